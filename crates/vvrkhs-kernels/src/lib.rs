@@ -1,0 +1,1 @@
+//! Scalar and operator-valued kernels, Gram operators, feature maps and Mercer decompositions

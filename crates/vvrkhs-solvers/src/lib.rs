@@ -1,0 +1,1 @@
+//! Multi-task regularization networks that tune themselves, and the solvers behind them
