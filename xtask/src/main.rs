@@ -1,0 +1,55 @@
+//! The project's development tasks. Each one only runs other programs, so this starts at once.
+
+mod python;
+mod shell;
+
+use anyhow::{Result, bail};
+
+use python::Environment;
+use shell::{Run, cargo};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  lint                   check formatting, lints and documentation, with warnings denied
+  test                   run every test
+  bench [OPTIONS]        time vvrkhs beside its peers (--help lists the experiments)
+  reproduce [OPTIONS]    measure accuracy on public data (--help lists the experiments)";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        ["lint"] => lint(),
+        ["test"] => test(),
+        ["bench" | "reproduce", ..] => measure(&arguments),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("`{}` is not a task\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn lint() -> Result<()> {
+    cargo("fmt --all --check").run()?;
+    cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings").run()?;
+    cargo("doc --workspace --lib --all-features --no-deps --locked")
+        .env("RUSTDOCFLAGS", "--deny warnings")
+        .run()
+}
+
+fn test() -> Result<()> {
+    cargo("test --workspace --all-features --locked --no-fail-fast").run()
+}
+
+/// Hands the whole command line to `vvrkhs-bench`, with an interpreter that has the peers.
+fn measure(arguments: &[&str]) -> Result<()> {
+    let mut driver = cargo("run --release --package vvrkhs-bench --");
+    if !arguments.iter().any(|argument| matches!(*argument, "--help" | "-h")) {
+        let peers = Environment::ensure("peers", "crates/vvrkhs-bench/scripts/requirements.txt")?;
+        driver.env("VVRKHS_BENCH_PYTHON", peers.program("python"));
+    }
+    // Paths on the command line are relative to where the user stands.
+    driver.current_dir(".").args(arguments).run()
+}
