@@ -1,7 +1,7 @@
 //! Axes: their range, the map onto the page, and ticks at round values.
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
+use jiff::tz::Offset;
 use jiff::{Timestamp, ToSpan};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
@@ -215,7 +215,7 @@ fn superscript(exponent: f64) -> String {
 fn date_ticks(low: f64, high: f64, wanted: f64) -> Option<Vec<Tick>> {
     let moment = |days: f64| {
         let second = Timestamp::from_second((days * SECONDS_A_DAY).round() as i64).ok()?;
-        Some(second.to_zoned(TimeZone::UTC).datetime())
+        Some(Offset::UTC.to_datetime(second))
     };
     let days = (high - low) / wanted;
     if days < 20.0 {
@@ -239,7 +239,7 @@ fn date_ticks(low: f64, high: f64, wanted: f64) -> Option<Vec<Tick>> {
     multiples(month_of(low)?, month_of(high)?, months)
         .map(|month| {
             let first = Date::ZERO.checked_add((month as i64).months()).ok()?;
-            let second = first.to_zoned(TimeZone::UTC).ok()?.timestamp().as_second();
+            let second = Offset::UTC.to_timestamp(first.into()).ok()?.as_second();
             Some((second as f64 / SECONDS_A_DAY, first.strftime(format).to_string()))
         })
         .collect()
