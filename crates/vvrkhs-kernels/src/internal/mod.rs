@@ -1,0 +1,14 @@
+//! What the sibling crates share. It is outside the compatibility promise.
+
+pub mod check;
+pub mod cholesky;
+pub mod eigen;
+pub mod linalg;
+pub mod parallel;
+pub mod random;
+pub mod simd;
+pub mod stats;
+
+pub use crate::features::PreparedFeatures;
+pub use crate::operator::cells::{all_cells, cell_rows};
+pub use crate::scalar::{Prepared, Profile, Warp};

@@ -1,0 +1,84 @@
+//! Deterministic parallel loops. Work inside one runs on a single thread, so they nest freely.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::Result;
+
+thread_local!(static NESTED: Cell<bool> = const { Cell::new(false) });
+
+/// The threads that the caller may use.
+pub fn threads() -> usize {
+    if NESTED.get() { 1 } else { rayon::current_num_threads() }
+}
+
+/// Runs `work` with every loop and product inside it on this thread.
+pub fn alone<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            NESTED.set(self.0);
+        }
+    }
+    let _restore = Restore(NESTED.replace(true));
+    work()
+}
+
+/// Splits `0..length` into ranges of `size`.
+pub fn blocks(length: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    (0..length.div_ceil(size)).map(move |b| b * size..length.min((b + 1) * size))
+}
+
+/// `work(0)`, …, `work(count - 1)`, in order.
+pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    if count < 2 || threads() == 1 {
+        return (0..count).map(work).collect();
+    }
+    (0..count).into_par_iter().map(|i| alone(|| work(i))).collect()
+}
+
+/// As [`map`], ending with the first error.
+pub fn try_map<T: Send>(count: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    map(count, work).into_iter().collect()
+}
+
+/// Deals the blocks of `0..length` to one state a thread, in a fixed order, and returns the states.
+pub fn fold<S: Send>(
+    length: usize,
+    size: usize,
+    start: impl Fn() -> S + Sync,
+    step: impl Fn(&mut S, Range<usize>) -> Result<()> + Sync,
+) -> Result<Vec<S>> {
+    let hands = threads().min(length.div_ceil(size)).max(1);
+    try_map(hands, |hand| {
+        let mut state = start();
+        for block in blocks(length, size).skip(hand).step_by(hands) {
+            step(&mut state, block)?;
+        }
+        Ok(state)
+    })
+}
+
+/// Calls `work(scratch, rows, out)` on each block of `size` rows of `width` numbers.
+pub fn for_rows<S: Default>(
+    data: &mut [f64],
+    width: usize,
+    size: usize,
+    work: impl Fn(&mut S, Range<usize>, &mut [f64]) + Sync,
+) {
+    if data.is_empty() {
+        return;
+    }
+    let run = |scratch: &mut S, (block, out): (usize, &mut [f64])| {
+        work(scratch, block * size..block * size + out.len() / width, out);
+    };
+    if data.len() <= width * size || threads() == 1 {
+        let mut scratch = S::default();
+        data.chunks_mut(width * size).enumerate().for_each(|chunk| run(&mut scratch, chunk));
+    } else {
+        let chunks = data.par_chunks_mut(width * size).enumerate();
+        chunks.for_each_init(S::default, |scratch, chunk| alone(|| run(scratch, chunk)));
+    }
+}

@@ -1,0 +1,96 @@
+//! Summaries of weighted numbers, and the normal distribution.
+
+use std::f64::consts::{SQRT_2, TAU};
+
+use statrs::function::erf::{erfc, erfc_inv};
+
+pub fn normal_quantile(level: f64) -> f64 {
+    -SQRT_2 * erfc_inv(2.0 * level)
+}
+
+pub fn normal_cdf(z: f64) -> f64 {
+    0.5 * erfc(-z / SQRT_2)
+}
+
+pub fn normal_density(z: f64) -> f64 {
+    (-0.5 * z * z).exp() / TAU.sqrt()
+}
+
+/// The mean, exact for a constant.
+pub fn mean(values: &[f64], weights: &[f64]) -> f64 {
+    let first = values.first().copied().unwrap_or(0.0);
+    let total: f64 = weights.iter().sum();
+    first + values.iter().zip(weights).map(|(v, w)| w / total * (v - first)).sum::<f64>()
+}
+
+/// The mean and standard deviation. The deviation is 0 if the values differ by rounding only.
+pub fn moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
+    let centre = mean(values, weights);
+    let reach = values.iter().fold(0.0, |most: f64, v| most.max((v - centre).abs()));
+    if reach <= 4.0 * f64::EPSILON * centre.abs() || reach < f64::MIN_POSITIVE {
+        return (centre, 0.0);
+    }
+    let squares: Vec<f64> = values.iter().map(|v| ((v - centre) / reach).powi(2)).collect();
+    (centre, reach * mean(&squares, weights).max(0.0).sqrt())
+}
+
+/// Weighted values in rising order.
+#[derive(Debug, Clone)]
+pub struct Sorted {
+    pub values: Vec<f64>,
+    /// The share of the weight up to and including each value.
+    pub shares: Vec<f64>,
+}
+
+impl Sorted {
+    pub fn new(values: &[f64], weights: &[f64]) -> Self {
+        let mut pairs: Vec<(f64, f64)> =
+            values.iter().copied().zip(weights.iter().copied()).collect();
+        pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let (total, mut below) = (weights.iter().sum::<f64>(), 0.0);
+        let mut sorted = Self { values: Vec::new(), shares: Vec::new() };
+        for (value, weight) in pairs {
+            below += weight;
+            if sorted.values.last() == Some(&value) {
+                sorted.shares.pop();
+            } else {
+                sorted.values.push(value);
+            }
+            sorted.shares.push(below / total);
+        }
+        sorted
+    }
+
+    /// The least value with at least `level` of the weight at or below it.
+    pub fn quantile(&self, level: f64) -> f64 {
+        let index = self.shares.partition_point(|&share| share < level - 1e-12);
+        self.values[index.min(self.values.len() - 1)]
+    }
+}
+
+/// Linear interpolation through rising `knots`, constant beyond them. It is exactly monotone where
+/// `values` are.
+pub fn interpolate(knots: &[f64], values: &[f64], at: f64) -> f64 {
+    match knots.partition_point(|&knot| knot <= at) {
+        0 => values[0],
+        k if k == knots.len() => values[k - 1],
+        k => between(values[k - 1], values[k], (at - knots[k - 1]) / (knots[k] - knots[k - 1])),
+    }
+}
+
+/// The point `share` of the way from `from` to `to`, never rounded past either.
+#[inline]
+pub fn between(from: f64, to: f64, share: f64) -> f64 {
+    (from + share * (to - from)).max(from.min(to)).min(from.max(to))
+}
+
+/// `count` evenly spaced numbers from `low` to `high`.
+pub fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|i| between(low, high, i as f64 / (count - 1).max(1) as f64)).collect()
+}
+
+/// The index of the least value; the first of equals.
+pub fn least(values: &[f64]) -> usize {
+    (0..values.len())
+        .fold(0, |best, i| if values[i] < values[best] || values[best].is_nan() { i } else { best })
+}

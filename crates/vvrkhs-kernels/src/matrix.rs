@@ -1,0 +1,180 @@
+//! The owned matrix that results come in.
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, MatrixView, Result};
+
+/// A dense row-major matrix. Rows are samples. It holds numbers and offers no algebra.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(try_from = "StoredMatrix")]
+pub struct Matrix {
+    rows: usize,
+    cols: usize,
+    data: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+struct StoredMatrix {
+    rows: usize,
+    cols: usize,
+    data: Vec<f64>,
+}
+
+impl TryFrom<StoredMatrix> for Matrix {
+    type Error = Error;
+
+    fn try_from(stored: StoredMatrix) -> Result<Self> {
+        Self::new(stored.rows, stored.cols, stored.data)
+    }
+}
+
+impl Matrix {
+    /// Takes `data` row after row.
+    pub fn new(rows: usize, cols: usize, data: Vec<f64>) -> Result<Self> {
+        MatrixView::row_major(&data, rows, cols)?;
+        Ok(Self { rows, cols, data })
+    }
+
+    /// Copies rows of equal length.
+    pub fn from_rows(rows: &[impl AsRef<[f64]>]) -> Result<Self> {
+        let cols = rows.first().map_or(0, |row| row.as_ref().len());
+        if let Some(i) = rows.iter().position(|row| row.as_ref().len() != cols) {
+            let name = format!("the length of row {i}");
+            return Err(Error::invalid(&name, rows[i].as_ref().len(), format!("row 0 has {cols}")));
+        }
+        Ok(Self::from_fn(rows.len(), cols, |i, j| rows[i].as_ref()[j]))
+    }
+
+    /// A single column.
+    pub fn from_column(data: Vec<f64>) -> Self {
+        Self { rows: data.len(), cols: 1, data }
+    }
+
+    /// Calls `entry(row, column)` for each entry, row after row.
+    pub fn from_fn(rows: usize, cols: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Self {
+        let mut data = Vec::with_capacity(rows * cols);
+        for i in 0..rows {
+            data.extend((0..cols).map(|j| entry(i, j)));
+        }
+        Self { rows, cols, data }
+    }
+
+    /// A matrix of zeros.
+    pub fn zeros(rows: usize, cols: usize) -> Self {
+        Self { rows, cols, data: vec![0.0; rows * cols] }
+    }
+
+    /// The identity matrix.
+    pub fn identity(size: usize) -> Self {
+        Self::from_fn(size, size, |i, j| f64::from(i == j))
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Row `i`. Panics if there is none, as indexing does.
+    #[inline]
+    pub fn row(&self, i: usize) -> &[f64] {
+        &self.data[i * self.cols..][..self.cols]
+    }
+
+    /// Row `i`, to change. Panics if there is none, as indexing does.
+    #[inline]
+    pub fn row_mut(&mut self, i: usize) -> &mut [f64] {
+        &mut self.data[i * self.cols..][..self.cols]
+    }
+
+    /// The rows, in order.
+    pub fn iter_rows(&self) -> impl ExactSizeIterator<Item = &[f64]> + Clone {
+        (0..self.rows).map(|i| self.row(i))
+    }
+
+    /// A copy of column `j`. Panics if there is none, as indexing does.
+    pub fn column(&self, j: usize) -> Vec<f64> {
+        self.iter_rows().map(|row| row[j]).collect()
+    }
+
+    /// A copy of the given rows, in the given order. Panics if one is missing, as indexing does.
+    pub fn select_rows(&self, rows: &[usize]) -> Self {
+        self.view().select_rows(rows)
+    }
+
+    /// A copy with rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.cols, self.rows, |i, j| self[(j, i)])
+    }
+
+    /// The entries, row after row.
+    #[inline]
+    pub fn as_slice(&self) -> &[f64] {
+        &self.data
+    }
+
+    /// The entries, row after row, to change.
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [f64] {
+        &mut self.data
+    }
+
+    /// The entries, row after row.
+    pub fn into_vec(self) -> Vec<f64> {
+        self.data
+    }
+
+    /// Borrows the matrix.
+    pub fn view(&self) -> MatrixView<'_> {
+        MatrixView::dense(&self.data, self.rows, self.cols)
+    }
+
+    /// Changes the shape and keeps the allocation, so that tiles cost no page faults.
+    #[doc(hidden)]
+    pub fn reshape(&mut self, rows: usize, cols: usize) {
+        self.data.resize(rows * cols, 0.0);
+        (self.rows, self.cols) = (rows, cols);
+    }
+
+    /// Replaces each entry by `change(row, column, entry)`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn update(&mut self, mut change: impl FnMut(usize, usize, f64) -> f64) {
+        for i in 0..self.rows {
+            for (j, entry) in self.row_mut(i).iter_mut().enumerate() {
+                *entry = change(i, j, *entry);
+            }
+        }
+    }
+
+    /// A copy with each entry replaced by `change(row, column, entry)`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn mapped(&self, mut change: impl FnMut(usize, usize, f64) -> f64) -> Self {
+        Self::from_fn(self.rows, self.cols, |i, j| change(i, j, self[(i, j)]))
+    }
+}
+
+impl Index<(usize, usize)> for Matrix {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, (i, j): (usize, usize)) -> &f64 {
+        &self.row(i)[j]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Matrix {
+    #[inline]
+    fn index_mut(&mut self, (i, j): (usize, usize)) -> &mut f64 {
+        &mut self.row_mut(i)[j]
+    }
+}
