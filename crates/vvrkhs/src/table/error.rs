@@ -1,0 +1,124 @@
+//! What can be wrong with a table.
+
+use std::fmt;
+
+use super::lookup::nearest;
+use super::{DecimalMark, cell, listed, quoted};
+
+/// Where a row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The row's number, counted from 1 below the header.
+    pub row: usize,
+    /// Its line in the file that it came from.
+    pub line: Option<u64>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}", self.row)?;
+        self.line.map_or(Ok(()), |line| write!(f, " (line {line})"))
+    }
+}
+
+/// A table that cannot be read as asked. The message names the place and the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// No column has the name.
+    #[error("there is no column named {}; {}", quoted(name), suggestion(name, columns))]
+    #[non_exhaustive]
+    NoSuchColumn {
+        /// The name that was asked for.
+        name: String,
+        /// The names that there are.
+        columns: Vec<String>,
+    },
+    /// A row is longer or shorter than the header.
+    #[error("{place} has {cells} cell{}, but the header has {columns}", if *cells == 1 { "" } else { "s" })]
+    #[non_exhaustive]
+    RowLength {
+        /// The row.
+        place: Place,
+        /// How many cells it has.
+        cells: usize,
+        /// How many it should have.
+        columns: usize,
+    },
+    /// A column of numbers holds something else.
+    #[error("{place}, column {}: {} is not a number{}", quoted(column), quoted(text), diagnosis(text, *mark))]
+    #[non_exhaustive]
+    NotANumber {
+        /// The cell's row.
+        place: Place,
+        /// The cell's column.
+        column: String,
+        /// What it holds.
+        text: String,
+        /// The decimal mark that was expected.
+        mark: DecimalMark,
+    },
+    /// A cell breaks another rule.
+    #[error("{place}, column {}: {problem}", quoted(column))]
+    #[non_exhaustive]
+    Cell {
+        /// The cell's row.
+        place: Place,
+        /// The cell's column.
+        column: String,
+        /// What it holds, and the rule.
+        problem: String,
+    },
+    /// A column cannot serve as an input, but the table could be read without it.
+    #[error("column {} {problem}", quoted(column))]
+    #[non_exhaustive]
+    UnusableInput {
+        /// The column.
+        column: String,
+        /// Why not.
+        problem: String,
+    },
+    /// Anything else about the table as a whole.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong.
+        problem: String,
+    },
+}
+
+impl TableError {
+    pub(crate) fn invalid(problem: impl Into<String>) -> Self {
+        Self::Invalid { problem: problem.into() }
+    }
+
+    /// The decimal mark under which the cell in question would be a number, if there is one.
+    pub fn mending_mark(&self) -> Option<DecimalMark> {
+        let Self::NotANumber { text, mark, .. } = self else { return None };
+        mark.other().parse(text).map(|_| mark.other())
+    }
+}
+
+fn suggestion(name: &str, columns: &[String]) -> String {
+    match nearest(name, columns) {
+        Some(near) => format!("did you mean {}?", quoted(near)),
+        None => format!("the columns are {}", listed(columns)),
+    }
+}
+
+fn diagnosis(text: &str, mark: DecimalMark) -> &'static str {
+    match mark {
+        DecimalMark::Point if mark.other().parse(text).is_some() => {
+            " as it stands: its comma may be a decimal mark or group thousands"
+        }
+        DecimalMark::Comma if mark.other().parse(text).is_some() => {
+            " here, where the decimal mark is a comma"
+        }
+        _ if cell::resembles_date(text) => "; write dates as 2024-01-31",
+        _ if cell::resembles_number(text) => {
+            "; write numbers as -1234.5, without grouping, units or symbols"
+        }
+        _ => "",
+    }
+}

@@ -1,0 +1,79 @@
+//! What reading a table changed or found doubtful.
+
+use super::quoted;
+
+/// Things that a user should be told. Counts add up when several tables, or batches of one, are read.
+#[derive(Clone, Debug, Default)]
+pub struct Warnings {
+    counted: Vec<(Event, usize)>,
+    remarks: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Event {
+    Filled { column: String },
+    Unseen { column: String, example: String },
+    NoTarget,
+}
+
+impl Warnings {
+    /// No warnings yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// One sentence for each warning.
+    pub fn messages(&self) -> impl Iterator<Item = String> {
+        self.remarks
+            .iter()
+            .cloned()
+            .chain(self.counted.iter().map(|(event, count)| event.message(*count)))
+    }
+
+    pub(super) fn remark(&mut self, column: &str, remark: impl AsRef<str>) {
+        self.remarks.push(format!("column {} {}", quoted(column), remark.as_ref()));
+    }
+
+    pub(super) fn note(&mut self, sentence: String) {
+        self.remarks.push(sentence);
+    }
+
+    pub(super) fn count(&mut self, event: Event, count: usize) {
+        if count == 0 {
+            return;
+        }
+        match self.counted.iter_mut().find(|(earlier, _)| earlier.is_like(&event)) {
+            Some((_, total)) => *total += count,
+            None => self.counted.push((event, count)),
+        }
+    }
+}
+
+impl Event {
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Filled { column: a }, Self::Filled { column: b })
+            | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
+            (Self::NoTarget, Self::NoTarget) => true,
+            _ => false,
+        }
+    }
+
+    fn message(&self, count: usize) -> String {
+        let s = if count == 1 { "" } else { "s" };
+        match self {
+            Self::Filled { column } => {
+                format!(
+                    "column {}: filled {count} missing cell{s} with the typical training value",
+                    quoted(column)
+                )
+            }
+            Self::Unseen { column, example } => format!(
+                "column {}: treated {count} cell{s} of unseen categories, such as {}, as missing",
+                quoted(column),
+                quoted(example)
+            ),
+            Self::NoTarget => format!("dropped {count} row{s} with no target"),
+        }
+    }
+}

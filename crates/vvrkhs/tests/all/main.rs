@@ -1,0 +1,5 @@
+//! The facade as a dependant sees it.
+
+mod labels;
+mod scores;
+mod tables;
