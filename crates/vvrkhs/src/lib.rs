@@ -6,3 +6,4 @@ pub mod table;
 
 pub use label::{Classes, Label};
 pub use vvrkhs_kernels::*;
+pub use vvrkhs_theory as theory;
