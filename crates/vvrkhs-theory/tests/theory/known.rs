@@ -37,8 +37,9 @@ fn samples_have_the_stated_noise_and_follow_the_seed() {
     assert_within(dot(&truth, &truth) / 20_000.0, problem.target().norms().l2.powi(2), 0.03);
 
     let largest = y.as_slice().iter().fold(0.0, |most, y| y.abs().max(most));
-    let bound = problem.learning_rate(1, 0.05).unwrap().report().output_bound;
-    assert!(largest <= bound && bound < 1.03 * largest);
+    let constants = problem.learning_rate(1, 0.05).unwrap().report();
+    assert!(largest <= constants.output_bound && constants.output_bound < 1.03 * largest);
+    assert_close(constants.source_norm, 3f64.sqrt());
 
     assert_eq!(generator.generate().unwrap().sample(9, 1).unwrap().1.row(8), y.row(8));
     assert_ne!(problem.sample(9, 2).unwrap().1.row(8), y.row(8));
@@ -85,6 +86,17 @@ fn theorem_4_4_is_attained_on_one_eigenfunction() {
             .approximation;
         let ratio = problem.approximation_error(lambda).unwrap().rkhs / bound.value();
         assert_close(ratio, s.powf(s) * (1.0 - s).powf(1.0 - s));
+    }
+}
+
+/// One eigenfunction peaks at √2 times its norm, between the points at which M is sought.
+#[test]
+fn the_output_bound_covers_a_peak_off_the_grid() {
+    for frequency in [1, 2, 7, 513, 1024] {
+        let single = Generator::new().lowest_frequency(frequency).highest_frequency(frequency);
+        let problem = single.noise(0.0).generate().unwrap();
+        let bound = problem.learning_rate(1, 0.05).unwrap().report().output_bound;
+        assert!(bound >= 2f64.sqrt() * problem.target().norms().l2);
     }
 }
 

@@ -40,6 +40,14 @@ fn too_few_samples_for_a_lambda_give_no_bound() {
 }
 
 #[test]
+fn the_bound_ends_exactly_where_beta_reaches_one() {
+    for samples in 500..1500 {
+        let bound = pinned().samples(samples).check().unwrap().at(0.07).unwrap();
+        assert_eq!(bound.l2.value().is_finite(), bound.covariance_deviation < 1.0);
+    }
+}
+
+#[test]
 fn a_violated_assumption_is_named() {
     assert!(pinned().smoothness(0.5).check().is_ok());
     assert_refused(pinned().smoothness(0.49).check(), &["smoothness"]);
