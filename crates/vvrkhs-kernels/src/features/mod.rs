@@ -160,6 +160,7 @@ impl FeatureMap {
 
 /// A feature map ready to evaluate on rows that passed its `check_inputs`.
 #[derive(Debug, Clone)]
+#[doc(hidden)]
 pub struct PreparedFeatures(Ready);
 
 #[derive(Debug, Clone)]
@@ -168,6 +169,7 @@ enum Ready {
     Waves(Waves),
 }
 
+#[doc(hidden)]
 impl PreparedFeatures {
     pub fn count(&self) -> usize {
         match &self.0 {

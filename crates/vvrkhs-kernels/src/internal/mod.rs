@@ -1,4 +1,5 @@
 //! What the sibling crates share. It is outside the compatibility promise.
+#![allow(missing_docs)]
 
 pub mod check;
 pub mod cholesky;

@@ -83,7 +83,7 @@ impl OperatorKernel {
     fn new(form: Form) -> Result<Self> {
         match &form {
             Form::CurlFree { length_scale, .. } => {
-                drop(check::positive("the length scale", *length_scale)?)
+                check::positive("the length scale", *length_scale)?;
             }
             Form::DivergenceFree { dimension, length_scale } => {
                 check::positive("the length scale", *length_scale)?;

@@ -17,6 +17,7 @@ const SQUARE_TILE: usize = 192;
 
 /// k(·, centres). Inputs must have passed [`Kernel::check_inputs`].
 #[derive(Debug, Clone)]
+#[doc(hidden)]
 pub struct Prepared {
     centres: usize,
     node: Node,
@@ -165,6 +166,7 @@ impl Kernel {
     }
 }
 
+#[doc(hidden)]
 impl Prepared {
     /// Squared Euclidean distances to `centres`, in place of kernel values.
     pub fn squared_distances(centres: &Matrix) -> Self {

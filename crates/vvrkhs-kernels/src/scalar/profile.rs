@@ -5,6 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 use crate::internal::simd::exp_negative;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub enum Profile {
     Gaussian,
     Laplace,
@@ -13,6 +14,7 @@ pub enum Profile {
     RationalQuadratic { alpha: f64 },
 }
 
+#[doc(hidden)]
 impl Profile {
     /// The value and its first two derivatives in s, by the textbook formulas.
     pub fn derivatives(self, s: f64) -> [f64; 3] {

@@ -7,6 +7,7 @@ use crate::internal::{check, stats};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[doc(hidden)]
 pub enum Warp {
     /// (x − origin) / scale.
     Affine { origin: f64, scale: f64 },
@@ -16,6 +17,7 @@ pub enum Warp {
     Probit,
 }
 
+#[doc(hidden)]
 impl Warp {
     pub fn validate(self) -> Result<()> {
         if let Self::Affine { origin, scale } | Self::Asinh { origin, scale } = self {

@@ -1,0 +1,317 @@
+//! Learning length scales, task matrices and noise levels from the Gaussian marginal likelihood.
+//!
+//! The points are dealt into a few blocks that count as independent, so the cost is bounded however
+//! many there are. Outputs must be centred and of variance near 1.
+
+mod likelihood;
+mod scales;
+mod tasks;
+
+use likelihood::Likelihood;
+pub use scales::Component;
+use scales::{Points, Scales};
+pub(crate) use tasks::Structure;
+use tasks::Tasks;
+use vvrkhs_kernels::internal::eigen::Eigen;
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{linalg, parallel};
+use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
+
+use crate::internal::lbfgs::{Evaluation, minimise};
+use crate::internal::scaling::Scaling;
+use crate::observations::Observations;
+
+/// What to learn, and how hard to try.
+#[derive(Debug, Clone)]
+#[doc(hidden)]
+pub struct Evidence<'a> {
+    pub scaling: &'a Scaling,
+    pub components: Vec<Component>,
+    pub(crate) structure: Option<Structure>,
+    pub(crate) own_noise: bool,
+    /// The size of a block's linear system, and the most blocks.
+    pub blocks: (usize, usize),
+    /// The points of each block, in place of random ones.
+    pub clusters: Option<Vec<Vec<usize>>>,
+    pub evaluations: usize,
+    /// The parameters of an earlier result with the same settings.
+    pub start: Option<Vec<f64>>,
+    pub seed: u64,
+}
+
+/// Outputs have covariance `kernel` ⊗ `coupling` plus `noise`, up to a factor.
+#[derive(Debug, Clone)]
+#[doc(hidden)]
+pub struct Learned {
+    pub kernel: Kernel,
+    pub coupling: Matrix,
+    pub noise: Vec<f64>,
+    /// The first component's length scales, in the scaling's units.
+    pub length_scales: Vec<f64>,
+    /// The negative log posterior for each observation.
+    pub cost: f64,
+    pub parameters: Vec<f64>,
+}
+
+struct Block {
+    points: Points,
+    weights: Vec<f64>,
+    y: Matrix,
+    kind: Kind,
+    /// For each task, the squares within cells and their degrees of freedom.
+    scatter: Vec<(f64, f64)>,
+}
+
+enum Kind {
+    Shared,
+    Cells(Vec<(usize, usize)>),
+    Spectral(Vec<f64>),
+}
+
+#[doc(hidden)]
+impl<'a> Evidence<'a> {
+    /// For independent tasks with one noise level.
+    pub fn new(scaling: &'a Scaling, components: Vec<Component>, seed: u64) -> Self {
+        Self {
+            scaling,
+            components,
+            structure: None,
+            own_noise: false,
+            blocks: (600, 2),
+            clusters: None,
+            evaluations: 60,
+            start: None,
+            seed,
+        }
+    }
+
+    pub fn learn(&self, seen: &Observations, context: &Context<'_>) -> Result<Learned> {
+        let identity = Structure::Fixed(Matrix::identity(seen.tasks()));
+        let scales = Scales { components: &self.components, dimension: self.scaling.dimension() };
+        let tasks = Tasks {
+            tasks: seen.tasks(),
+            own_noise: self.own_noise,
+            structure: self.structure.as_ref().unwrap_or(&identity),
+        };
+        let blocks = self.deal(seen)?;
+        let observations: f64 = blocks
+            .iter()
+            .map(|b| b.y.as_slice().len() as f64 + b.scatter.iter().map(|s| s.1).sum::<f64>())
+            .sum();
+
+        let mut history = Vec::new();
+        let objective = |parameters: &[f64]| {
+            context.step("learning the kernel", history.len(), None)?;
+            let (mut value, mut gradient) = posterior(&scales, &tasks, &blocks, parameters);
+            // Gains of a fraction of a unit of log likelihood change no prediction.
+            history.push(history.last().map_or(value, |best: &f64| best.min(value)));
+            let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * observations;
+            let done = value == history[history.len() - 1]
+                && history.iter().nth_back(4).is_some_and(settled);
+            // This puts the curvature near 1, so that the first step has a sensible length.
+            let unit = 0.25 * observations + 2.0;
+            value /= unit;
+            linalg::scale(&mut gradient, 1.0 / unit);
+            Ok(Evaluation { value, gradient, done, detail: value * unit })
+        };
+        let start = self.start.clone().unwrap_or_else(|| vec![0.0; scales.count() + tasks.count()]);
+        let minimum = minimise(start, self.evaluations, objective)?;
+
+        let (of_scales, of_tasks) = minimum.point.split_at(scales.count());
+        let (kernel, variance) = scales.kernel(of_scales, self.scaling)?;
+        Ok(Learned {
+            kernel,
+            coupling: tasks.coupling(of_tasks),
+            noise: tasks.noise(of_tasks).iter().map(|noise| noise / variance).collect(),
+            length_scales: scales.leading(of_scales),
+            cost: minimum.at.detail / observations,
+            parameters: minimum.point,
+        })
+    }
+
+    fn deal(&self, seen: &Observations) -> Result<Vec<Block>> {
+        let given =
+            if let [Component::Given(kernel)] = &self.components[..] { Some(kernel) } else { None };
+        let by_point = seen.is_complete()
+            && (given.is_some() || (self.structure.is_none() && !self.own_noise));
+        let (n, all_tasks) = (seen.points.rows(), (0..seen.tasks()).collect::<Vec<_>>());
+        let size = if by_point { n } else { seen.cell_count() };
+        let count = size.div_ceil(self.blocks.0).min(n);
+        let order = Random::new(self.seed).permutation(n);
+        // With too many blocks some are dropped, and the rest are as large as allowed.
+        let each = if count > self.blocks.1 {
+            (self.blocks.0 * n / size).max(1)
+        } else {
+            n.div_ceil(count)
+        };
+        let random = || order.chunks(each).take(self.blocks.1).map(<[usize]>::to_vec).collect();
+        let dealt: Vec<Vec<usize>> = self.clusters.clone().unwrap_or_else(random);
+        parallel::try_map(dealt.len(), |b| {
+            let chosen = &dealt[b];
+            let raw = seen.points.select_rows(chosen);
+            let local: Vec<(usize, usize)> = (0..chosen.len())
+                .flat_map(|i| {
+                    seen.cells([chosen[i]].into_iter(), &all_tasks)
+                        .into_iter()
+                        .map(move |(_, j)| (i, j))
+                })
+                .collect();
+            let read = |matrix: &Matrix| {
+                local.iter().map(|&(i, j)| matrix[(chosen[i], j)]).collect::<Vec<_>>()
+            };
+            let total =
+                |matrix: &Matrix, j: usize| chosen.iter().map(|&i| matrix[(i, j)]).sum::<f64>();
+            let scatter = all_tasks
+                .iter()
+                .map(|&j| (total(&seen.scatter, j), total(&seen.freedom, j)))
+                .collect();
+            let (weights, mut y) = match by_point {
+                true => (seen.weight.select_rows(chosen).column(0), seen.mean.select_rows(chosen)),
+                false => (read(&seen.weight), Matrix::from_column(read(&seen.mean))),
+            };
+            let kind = match given {
+                _ if !by_point => Kind::Cells(local),
+                None => Kind::Shared,
+                Some(kernel) => {
+                    let gram = kernel.prepare(&raw).gram(raw.view());
+                    let eigen = Eigen::semidefinite(
+                        &gram.mapped(|i, j, value| value * (weights[i] * weights[j]).sqrt()),
+                    )?;
+                    y = linalg::product(
+                        eigen.vectors.t(),
+                        y.mapped(|i, _, value| value * weights[i].sqrt()).mat(),
+                    );
+                    Kind::Spectral(eigen.values)
+                }
+            };
+            Ok(Block {
+                points: Points { scaled: self.scaling.apply(&raw), raw },
+                weights,
+                y,
+                kind,
+                scatter,
+            })
+        })
+    }
+}
+
+/// The negative log posterior and its gradient. It is infinite where a factorisation fails.
+fn posterior(
+    scales: &Scales<'_>,
+    tasks: &Tasks<'_>,
+    blocks: &[Block],
+    parameters: &[f64],
+) -> (f64, Vec<f64>) {
+    let (of_scales, of_tasks) = parameters.split_at(scales.count());
+    let (coupling, noise) = (tasks.coupling(of_tasks), tasks.noise(of_tasks));
+    let evaluate = |block: &Block| {
+        let mut gradient = vec![0.0; parameters.len()];
+        let (in_scales, in_tasks) = gradient.split_at_mut(scales.count());
+        let Likelihood { mut value, in_coupling, mut in_noise, .. } =
+            if let Kind::Spectral(spectrum) = &block.kind {
+                let variance = of_scales[0].exp();
+                let mut found = likelihood::spectral(
+                    spectrum,
+                    &coupling.mapped(|_, _, entry| variance * entry),
+                    &noise,
+                    &block.y,
+                )?;
+                linalg::scale(found.in_coupling.as_mut_slice(), variance);
+                in_scales[0] += linalg::dot(found.in_coupling.as_slice(), coupling.as_slice());
+                found
+            } else {
+                let (mut gram, evaluated) = scales.gram(of_scales, &block.points);
+                // A constant stands for the intercept, which centring only estimates.
+                gram.as_mut_slice().iter_mut().for_each(|value| *value += 1.0);
+                let found = match &block.kind {
+                    Kind::Cells(cells) => likelihood::cells(
+                        &gram,
+                        &coupling,
+                        &noise,
+                        cells,
+                        &block.weights,
+                        &block.y,
+                    )?,
+                    _ => likelihood::shared(gram, noise[0], &block.weights, &block.y)?,
+                };
+                scales.pull_back(of_scales, evaluated, &found.in_gram, in_scales);
+                found
+            };
+        for (j, &(squares, freedom)) in block.scatter.iter().enumerate() {
+            value += 0.5 * (squares / noise[j] + freedom * noise[j].ln());
+            in_noise[j] += 0.5 * (freedom - squares / noise[j]) / noise[j];
+        }
+        tasks.pull_back(of_tasks, &in_coupling, &in_noise, in_tasks);
+        Some((value, gradient))
+    };
+    let mut gradient = vec![0.0; parameters.len()];
+    let (in_scales, in_tasks) = gradient.split_at_mut(scales.count());
+    let mut value = scales.prior(of_scales, in_scales) + tasks.prior(of_tasks, in_tasks);
+    for found in parallel::map(blocks.len(), |b| evaluate(&blocks[b])) {
+        let (more, slopes) = found.unwrap_or((f64::INFINITY, Vec::new()));
+        value += more;
+        linalg::add_scaled(&mut gradient, 1.0, &slopes);
+    }
+    (value, gradient)
+}
+
+#[cfg(test)]
+mod tests {
+    use vvrkhs_kernels::KernelFamily::{Laplace, Matern52, RationalQuadratic};
+
+    use super::*;
+    use crate::data::Sample;
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        let mut random = Random::new(0);
+        let x = Matrix::from_fn(14, 3, |i, _| if i < 3 { 0.5 } else { random.normal() });
+        let scaling = Scaling::new(&x, &[1.0; 14], false);
+        let radial = |family, spread| Component::Radial { family, spread, start: 1.0 };
+        let learned = vec![
+            radial(Matern52, 0.7),
+            radial(Laplace, 0.0),
+            radial(RationalQuadratic, 1.0),
+            Component::Linear,
+        ];
+        let given = vec![Component::Given(Kernel::matern32(1.0).unwrap())];
+        let loadings = Structure::loadings(&Matrix::identity(3), 2).unwrap();
+        for (components, structure, missing) in [
+            (&learned, Structure::Fixed(Matrix::identity(3)), 0.0),
+            (&learned, loadings.clone(), 0.3),
+            (&learned, Structure::MixedEffect, 0.3),
+            (&given, loadings, 0.0),
+        ] {
+            let y = Matrix::from_fn(14, 3, |_, j| {
+                if j > 0 && random.uniform() < missing { f64::NAN } else { random.normal() }
+            });
+            let seen = Observations::new(
+                &Sample::new(x.clone(), y, (0..14).map(|i| 1.0 + f64::from(i % 3)).collect()),
+                3,
+                |_, y| y,
+            );
+            let coupled = !matches!(structure, Structure::Fixed(_));
+            let evidence =
+                Evidence { own_noise: coupled, ..Evidence::new(&scaling, components.clone(), 0) };
+            let (scales, tasks) = (
+                Scales { components, dimension: 3 },
+                Tasks { tasks: 3, own_noise: coupled, structure: &structure },
+            );
+            let blocks = evidence.deal(&seen).unwrap();
+            let point: Vec<f64> =
+                (0..scales.count() + tasks.count()).map(|_| 0.3 * random.normal()).collect();
+            for (k, slope) in posterior(&scales, &tasks, &blocks, &point).1.into_iter().enumerate()
+            {
+                let at = |step: f64| {
+                    let mut moved = point.clone();
+                    moved[k] += step;
+                    posterior(&scales, &tasks, &blocks, &moved).0
+                };
+                assert!(
+                    ((at(1e-5) - at(-1e-5)) / 2e-5 - slope).abs() < 1e-5,
+                    "{structure:?}, parameter {k}"
+                );
+            }
+        }
+    }
+}

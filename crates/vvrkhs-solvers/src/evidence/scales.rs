@@ -1,0 +1,192 @@
+//! The scalar kernel that the evidence adjusts: a sum of components, each with its own variance.
+
+use std::ops::Range;
+
+use vvrkhs_kernels::internal::Prepared;
+use vvrkhs_kernels::internal::linalg::{self, dot, product};
+use vvrkhs_kernels::{Kernel, KernelFamily, Matrix, Result};
+
+use crate::internal::scaling::Scaling;
+
+/// The prior's standard deviations, on logarithms. They only keep the search in a sane range.
+const VARIANCE_SPREAD: f64 = 3.0;
+const SCALE_SPREAD: f64 = 1.5;
+
+/// A summand of the kernel.
+#[derive(Debug, Clone)]
+#[doc(hidden)]
+pub enum Component {
+    /// A radial kernel. The logarithms of its length scales have a normal prior about their common
+    /// value, of standard deviation `spread`; at 0 they are all equal. The common value starts at
+    /// `start` times the typical distance.
+    Radial {
+        family: KernelFamily,
+        spread: f64,
+        start: f64,
+    },
+    Linear,
+    /// A kernel of the raw rows, of which only the variance is learned.
+    Given(Kernel),
+}
+
+/// A block's points, raw and scaled.
+pub(super) struct Points {
+    pub(super) raw: Matrix,
+    pub(super) scaled: Matrix,
+}
+
+/// A component's Gram matrix for unit variance and, if it is radial, the slopes of its profile and
+/// the points in its length scales.
+pub(super) struct Evaluated(Matrix, Option<(Matrix, Matrix)>);
+
+/// Each component's parameters are its log variance, then its common log scale, then each column's
+/// deviation in units of the spread.
+pub(super) struct Scales<'a> {
+    pub(super) components: &'a [Component],
+    pub(super) dimension: usize,
+}
+
+impl Scales<'_> {
+    fn parts(&self) -> impl Iterator<Item = (&Component, Range<usize>)> {
+        self.components.iter().scan(0, |start, component| {
+            let count = match component {
+                Component::Radial { spread, .. } if *spread > 0.0 && self.dimension > 1 => {
+                    2 + self.dimension
+                }
+                Component::Radial { .. } => 2,
+                _ => 1,
+            };
+            *start += count;
+            Some((component, *start - count..*start))
+        })
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.parts().last().map_or(0, |(_, range)| range.end)
+    }
+
+    fn variance(&self, own: &[f64]) -> f64 {
+        own[0].exp() / self.components.len() as f64
+    }
+
+    pub(super) fn length_scales(&self, component: &Component, own: &[f64]) -> Vec<f64> {
+        let typical = (self.dimension as f64).sqrt();
+        let scale = |c: usize| match component {
+            Component::Radial { spread, start, .. } => {
+                start * (own[1] + spread * own.get(2 + c).unwrap_or(&0.0)).exp()
+            }
+            _ => 1.0,
+        };
+        (0..self.dimension).map(|c| typical * scale(c)).collect()
+    }
+
+    /// Adds the prior's gradient, and returns its negative logarithm.
+    pub(super) fn prior(&self, parameters: &[f64], gradient: &mut [f64]) -> f64 {
+        let mut value = 0.0;
+        for (k, at) in self.parts().flat_map(|(_, range)| range.enumerate()) {
+            let precision =
+                [VARIANCE_SPREAD, SCALE_SPREAD].get(k).map_or(1.0, |spread| spread.powi(-2));
+            value += 0.5 * precision * parameters[at].powi(2);
+            gradient[at] += precision * parameters[at];
+        }
+        value
+    }
+
+    pub(super) fn gram(&self, parameters: &[f64], points: &Points) -> (Matrix, Vec<Evaluated>) {
+        let n = points.raw.rows();
+        let mut sum = Matrix::zeros(n, n);
+        let evaluate = |(component, range): (&Component, Range<usize>)| {
+            let scales = self.length_scales(component, &parameters[range.clone()]);
+            let inputs = points.scaled.mapped(|_, c, value| value / scales[c]);
+            let evaluated = match component {
+                Component::Given(kernel) => {
+                    Evaluated(kernel.prepare(&points.raw).gram(points.raw.view()), None)
+                }
+                Component::Linear => Evaluated(product(inputs.mat(), inputs.t()), None),
+                Component::Radial { family, .. } => {
+                    let mut values = Prepared::squared_distances(&inputs).gram(inputs.view());
+                    let mut slopes = values.clone();
+                    if let Some(profile) = family.profile() {
+                        profile.values(values.as_mut_slice());
+                        profile.slopes(slopes.as_mut_slice());
+                    }
+                    Evaluated(values, Some((slopes, inputs)))
+                }
+            };
+            linalg::add_scaled(
+                sum.as_mut_slice(),
+                self.variance(&parameters[range]),
+                evaluated.0.as_slice(),
+            );
+            evaluated
+        };
+        let evaluated = self.parts().map(evaluate).collect();
+        (sum, evaluated)
+    }
+
+    /// Adds the gradient of a function whose derivative in the Gram matrix is `outer`.
+    pub(super) fn pull_back(
+        &self,
+        parameters: &[f64],
+        evaluated: Vec<Evaluated>,
+        outer: &Matrix,
+        gradient: &mut [f64],
+    ) {
+        for ((component, range), Evaluated(values, radial)) in self.parts().zip(evaluated) {
+            let (variance, own) = (self.variance(&parameters[range.clone()]), &mut gradient[range]);
+            own[0] += variance * dot(outer.as_slice(), values.as_slice());
+            let (Component::Radial { spread, .. }, Some((mut slopes, inputs))) =
+                (component, radial)
+            else {
+                continue;
+            };
+            // Σᵢⱼ Sᵢⱼ(uᵢ − uⱼ)² = 2 Σᵢ uᵢ (uᵢ Σⱼ Sᵢⱼ − Σⱼ Sᵢⱼuⱼ), which is one matrix product.
+            slopes
+                .as_mut_slice()
+                .iter_mut()
+                .zip(outer.as_slice())
+                .for_each(|(slope, outer)| *slope *= outer);
+            let sums = product(
+                slopes.mat(),
+                linalg::beside(&inputs, &Matrix::from_column(vec![1.0; inputs.rows()])).mat(),
+            );
+            for c in 0..self.dimension {
+                let term =
+                    |(u, sums): (&[f64], &[f64])| u[c] * (u[c] * sums[self.dimension] - sums[c]);
+                let slope = 2.0
+                    * variance
+                    * inputs.iter_rows().zip(sums.iter_rows()).map(term).sum::<f64>();
+                own[1] += slope;
+                own.get_mut(2 + c).into_iter().for_each(|entry| *entry += spread * slope);
+            }
+        }
+    }
+
+    /// The kernel of raw rows divided by the sum of the variances, and that sum.
+    pub(super) fn kernel(&self, parameters: &[f64], scaling: &Scaling) -> Result<(Kernel, f64)> {
+        let total: f64 = self.parts().map(|(_, range)| self.variance(&parameters[range])).sum();
+        let mut terms = Vec::new();
+        for (component, range) in self.parts() {
+            let (share, scales) = (
+                self.variance(&parameters[range.clone()]) / total,
+                self.length_scales(component, &parameters[range]),
+            );
+            let term = match component {
+                Component::Given(kernel) => return Ok((kernel.clone(), total)),
+                Component::Linear => scaling.inner(KernelFamily::Linear, |c| scales[c])?,
+                Component::Radial { family, .. } => scaling.inner(*family, |c| scales[c])?,
+            };
+            terms.push(if share < 1.0 { term.scaled(share)? } else { term });
+        }
+        let sum =
+            terms.into_iter().reduce(|a, b| a + b).map_or_else(|| Kernel::constant(1.0), Ok)?;
+        Ok((scaling.of_raw_rows(sum)?, total))
+    }
+
+    /// The length scales of the first component.
+    pub(super) fn leading(&self, parameters: &[f64]) -> Vec<f64> {
+        self.parts().next().map_or(Vec::new(), |(component, range)| {
+            self.length_scales(component, &parameters[range])
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! A separable kernel with every output observed: rotated, each task is a scalar problem.
+
+use vvrkhs_kernels::internal::{linalg, parallel};
+use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
+
+use super::block::{Backend, Block};
+use super::conjugate::Convergence;
+use super::{LeftOut, Network, Rotation, Solution, VARIANCE_ROWS, is_everything};
+use crate::observations::Observations;
+
+pub(super) struct KroneckerSystem<'a> {
+    network: &'a Network,
+    seen: &'a Observations,
+    rotation: Rotation,
+    block: Block,
+    /// The rotated means, scaled by the block's roots.
+    targets: Matrix,
+}
+
+impl<'a> KroneckerSystem<'a> {
+    pub(super) fn new(
+        kernel: &Kernel,
+        rotation: Rotation,
+        network: &'a Network,
+        seen: &'a Observations,
+        backend: Backend,
+        context: &Context<'_>,
+    ) -> Result<Self> {
+        let roots: Vec<f64> = seen.weight.iter_rows().map(|weights| weights[0].sqrt()).collect();
+        let targets = rotation.forward(&seen.mean).mapped(|i, _, value| roots[i] * value);
+        let design = Matrix::from_fn(roots.len(), usize::from(network.intercept), |_, _| 1.0);
+        let block =
+            Block::new(kernel.clone(), seen.points.clone(), roots, design, backend, context)?;
+        Ok(Self { network, seen, rotation, block, targets })
+    }
+
+    pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {
+        let (n, m) = (self.targets.rows(), self.targets.cols());
+        let prepared = self.block.kernel.prepare(&self.block.rows);
+        let kernel_product =
+            |columns: &Matrix| Ok(prepared.apply_symmetric(&self.block.rows, columns));
+        let (mut coefficients, mut intercept) = (Matrix::zeros(n, m), Matrix::zeros(1, m));
+        let (mut jitter, mut convergence) = (0.0_f64, Convergence::default());
+        for (gain, columns) in self.rotation.groups() {
+            let fit = self.block.fit(
+                gain / alpha,
+                &linalg::select_columns(&self.targets, &columns),
+                &kernel_product,
+                context,
+            )?;
+            for (at, &k) in columns.iter().enumerate() {
+                (0..n).for_each(|i| coefficients[(i, k)] = fit.coefficients[(i, at)] / alpha);
+                intercept[(0, k)] = fit.intercepts.column(at).iter().sum();
+            }
+            (jitter, convergence) = (jitter.max(fit.jitter), convergence.and(fit.convergence));
+        }
+        let coefficients = self
+            .rotation
+            .backward(coefficients)
+            .mapped(|_, j, value| value / self.network.noise[j]);
+        Ok(Solution {
+            coefficients,
+            intercept: self.rotation.backward(intercept).into_vec(),
+            jitter,
+            convergence,
+        })
+    }
+
+    pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
+        let (seen, rows) = (self.seen, &self.seen.rows);
+        let total: f64 = rows.iter().map(|row| row.weight).sum();
+        let off_mean = Matrix::from_fn(rows.len(), seen.tasks(), |i, j| {
+            seen.entries(&rows[i])[j].1 - seen.mean[(rows[i].point, j)]
+        });
+        let (mut residuals, mut variances) =
+            (self.rotation.forward(&off_mean), vec![0.0; rows.len()]);
+        for (gain, columns) in self.rotation.groups() {
+            let smoother = self.block.smoother(gain / alpha, true)?;
+            let (fitted, entry) = (
+                smoother.fit(&linalg::select_columns(&self.targets, &columns)).0,
+                smoother.entries(),
+            );
+            let slack: Vec<f64> =
+                (0..self.targets.rows()).map(|point| entry(point, point)).collect();
+            // One minus each row's leverage.
+            let kept = |i: usize| {
+                let share = rows[i].held / seen.weight[(rows[i].point, 0)];
+                (1.0 - share + share * slack[rows[i].point]).max(1e-100)
+            };
+            let mean_kept = (0..rows.len()).map(kept).sum::<f64>() / rows.len() as f64;
+            for (i, row) in rows.iter().enumerate() {
+                let alone = self.network.intercept && is_everything(row.held, total);
+                let kept = if alone {
+                    f64::NAN
+                } else if generalised {
+                    mean_kept
+                } else {
+                    kept(i)
+                };
+                for (at, &k) in columns.iter().enumerate() {
+                    residuals[(i, k)] = (residuals[(i, k)]
+                        + fitted[(row.point, at)] / self.block.roots[row.point])
+                        / kept;
+                }
+                variances[i] = (1.0 - slack[row.point]) / seen.weight[(row.point, 0)] / kept;
+            }
+        }
+        Ok(LeftOut { residuals: self.rotation.backward(residuals).into_vec(), variances })
+    }
+
+    pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
+        let mut rotated = Matrix::zeros(x.rows(), self.targets.cols());
+        for (gain, columns) in self.rotation.groups() {
+            let smoother = self.block.smoother(gain / alpha, false)?;
+            for rows in parallel::blocks(x.rows(), VARIANCE_ROWS) {
+                let design = Matrix::from_fn(rows.len(), self.block.design.cols(), |_, _| 1.0);
+                let variances = self.block.variance(
+                    &smoother,
+                    gain / alpha,
+                    &x.copy_rows(rows.clone()),
+                    design,
+                );
+                for (i, variance) in rows.zip(variances) {
+                    columns.iter().for_each(|&k| rotated[(i, k)] = variance);
+                }
+            }
+        }
+        Ok(self.rotation.backward_variances(rotated))
+    }
+}

@@ -1,0 +1,274 @@
+//! The networks worth validating: the settings, completed by what the evidence learns.
+
+use vvrkhs_kernels::internal::{cell_rows, check};
+use vvrkhs_kernels::{Context, Kernel, KernelFamily, Matrix, OperatorKernel, Result, TaskCoupling};
+
+use super::{Coupling, MultiTaskRidge};
+use crate::KernelChoice;
+use crate::data::Sample;
+use crate::evidence::{Component, Evidence, Structure};
+use crate::exact::Network;
+use crate::internal::scaling::Scaling;
+use crate::observations::Observations;
+
+/// With more tasks than this, a full task matrix has too many entries to learn by default.
+const MOST_FULL_TASKS: usize = 20;
+
+pub(super) struct Tuner<'a> {
+    pub(super) settings: &'a MultiTaskRidge,
+    /// Canonical.
+    pub(super) sample: &'a Sample,
+    /// Each task's centre, and the unit in which its errors count.
+    pub(super) outputs: &'a [(f64, f64)],
+    pub(super) context: &'a Context<'a>,
+}
+
+impl Tuner<'_> {
+    fn tasks(&self) -> usize {
+        self.outputs.len()
+    }
+
+    fn evidence<'a>(&self, scaling: &'a Scaling, components: Vec<Component>) -> Evidence<'a> {
+        Evidence::new(scaling, components, self.settings.seed.unwrap_or(0))
+    }
+
+    fn standardised(&self, sample: &Sample) -> Observations {
+        Observations::new(sample, self.tasks(), |j, y| (y - self.outputs[j].0) / self.outputs[j].1)
+    }
+
+    /// A network for the raw outputs, from a task matrix and noise for the standardised ones.
+    fn network(&self, kernel: &Kernel, coupling: &Matrix, noise: &[f64]) -> Result<Network> {
+        let typical = geometric_mean(self.outputs.iter().map(|output| output.1));
+        let unit = |j: usize| {
+            if self.outputs.iter().all(|output| output.1 == self.outputs[0].1) {
+                1.0
+            } else {
+                self.outputs[j].1 / typical
+            }
+        };
+        let coupling =
+            TaskCoupling::new(&coupling.mapped(|a, b, entry| entry * unit(a) * unit(b)))?;
+        let noise = self
+            .relative(noise)
+            .iter()
+            .enumerate()
+            .map(|(j, noise)| noise * unit(j).powi(2))
+            .collect();
+        Ok(Network {
+            kernel: OperatorKernel::separable(kernel.clone(), coupling),
+            noise,
+            intercept: self.settings.has_intercept(),
+        })
+    }
+
+    /// Noise levels with a geometric mean of 1. Those that are set take precedence.
+    fn relative(&self, learned: &[f64]) -> Vec<f64> {
+        let noise = self.settings.task_lambdas.as_deref().unwrap_or(learned);
+        let typical = geometric_mean(noise.iter().copied());
+        noise
+            .iter()
+            .map(
+                |value| {
+                    if noise.iter().all(|other| other == value) { 1.0 } else { value / typical }
+                },
+            )
+            .collect()
+    }
+
+    /// The networks, and the names of what was learned for them.
+    pub(super) fn candidates(&self) -> Result<(Vec<Network>, Vec<&'static str>)> {
+        let (settings, m) = (self.settings, self.tasks());
+        let scaling = Scaling::new(&self.sample.x, &self.sample.weights, settings.is_plain());
+        let named = settings.kernel.as_ref().and_then(KernelChoice::family);
+        let family = named.unwrap_or(if settings.is_plain() {
+            KernelFamily::Gaussian
+        } else {
+            KernelFamily::Matern52
+        });
+        let fixed =
+            scaling.fixed(settings.kernel.as_ref(), settings.length_scale.as_ref(), family)?;
+        if let Some(KernelChoice::Operator(kernel)) = &settings.kernel {
+            return self.with_operator(kernel, &scaling);
+        }
+        let seen = self.standardised(self.sample);
+        let structure = self.structure(&seen)?;
+        let learns_coupling = !matches!(structure, Structure::Fixed(_));
+        let by_default =
+            matches!(structure, Structure::Loadings(_)) && settings.fixed_lambda().is_none();
+        let own_noise = m > 1
+            && settings.task_lambdas.is_none()
+            && settings.lambda_per_task.unwrap_or(by_default);
+        let learned = [
+            (fixed.is_none(), "length_scale"),
+            (learns_coupling, "coupling"),
+            (own_noise, "task_lambdas"),
+        ];
+        let learned =
+            learned.into_iter().filter_map(|(learned, name)| learned.then_some(name)).collect();
+        let jointly = |scaling: &Scaling, components, blocks| {
+            let evidence = Evidence {
+                structure: Some(structure.clone()),
+                own_noise,
+                blocks,
+                evaluations: 100,
+                ..self.evidence(scaling, components)
+            };
+            let found = evidence.learn(&seen, self.context)?;
+            self.network(&found.kernel, &found.coupling, &found.noise)
+        };
+
+        let kernels = match (fixed, family.profile()) {
+            (Some(kernel), _) => vec![kernel],
+            (None, None) => [0.1, 0.3, 1.0, 3.0, 10.0]
+                .iter()
+                .map(|&scale| scaling.isotropic(family, scale))
+                .collect::<Result<_>>()?,
+            (None, Some(_)) => {
+                let components = self.components(named.or(settings.is_plain().then_some(family)));
+                let unskewed = (named.is_none() && !settings.is_plain())
+                    .then(|| Scaling::unskewed(&self.sample.x, &self.sample.weights));
+                let scalings = [Some(&scaling), unskewed.as_ref().and_then(Option::as_ref)]
+                    .into_iter()
+                    .flatten();
+                if !seen.is_complete() {
+                    let networks =
+                        scalings.map(|scaling| jointly(scaling, components.clone(), (1000, 4)));
+                    return Ok((networks.collect::<Result<_>>()?, learned));
+                }
+                let learn = |scaling| {
+                    Ok(self
+                        .evidence(scaling, components.clone())
+                        .learn(&seen, self.context)?
+                        .kernel)
+                };
+                scalings.map(learn).collect::<Result<_>>()?
+            }
+        };
+        let mut networks = Vec::new();
+        for kernel in kernels {
+            kernel.check_inputs("x", self.sample.x.view())?;
+            match &structure {
+                Structure::Fixed(matrix) if !own_noise => {
+                    networks.push(self.network(&kernel, matrix, &vec![1.0; m])?)
+                }
+                _ => networks.push(jointly(
+                    &scaling,
+                    vec![Component::Given(kernel.clone())],
+                    (1000, 2),
+                )?),
+            }
+            // Correlated noise looks like related tasks, so by default the coupling must earn its place.
+            if learns_coupling
+                && settings.coupling.is_none()
+                && settings.lambda_per_task != Some(true)
+            {
+                networks.push(self.network(&kernel, &Matrix::identity(m), &vec![1.0; m])?);
+            }
+        }
+        Ok((networks, learned))
+    }
+
+    /// Scales for each column overfit small, wide tables, so by default they share the kernel with
+    /// a single scale, and the evidence weighs the two.
+    fn components(&self, family: Option<KernelFamily>) -> Vec<Component> {
+        let radial = |family, spread, start| Component::Radial { family, spread, start };
+        match family {
+            Some(family) => vec![radial(family, f64::from(!self.settings.is_plain()), 1.0)],
+            None => vec![
+                radial(KernelFamily::Matern52, 1.0, 1.0),
+                radial(KernelFamily::Matern32, 0.0, 0.5),
+            ],
+        }
+    }
+
+    fn structure(&self, seen: &Observations) -> Result<Structure> {
+        let m = self.tasks();
+        let mixed =
+            |omega| Ok(Structure::Fixed(TaskCoupling::mixed_effect(m, omega)?.matrix().clone()));
+        match &self.settings.coupling {
+            Some(Coupling::MixedEffect(omega)) => mixed(*omega),
+            Some(Coupling::Matrix(coupling)) => {
+                check::size(
+                    "the size of the task matrix",
+                    coupling.tasks(),
+                    m,
+                    "the number of tasks",
+                )?;
+                Ok(Structure::Fixed(coupling.matrix().clone()))
+            }
+            _ if m == 1 => mixed(0.0),
+            Some(Coupling::Full) => Structure::loadings(
+                &correlations(seen),
+                check::count("the number of tasks of a full task matrix", m, 1, 256)?,
+            ),
+            Some(Coupling::LowRank(rank)) => Structure::loadings(
+                &correlations(seen),
+                check::count("the task matrix's rank", *rank, 1, 256)?,
+            ),
+            None if self.settings.is_plain()
+                || (m > 10 * MOST_FULL_TASKS && seen.is_complete()) =>
+            {
+                mixed(0.0)
+            }
+            None if m <= MOST_FULL_TASKS => Structure::loadings(&correlations(seen), m),
+            None => Ok(Structure::MixedEffect),
+        }
+    }
+
+    /// An operator kernel leaves only the noise of each task to learn, and only on request.
+    fn with_operator(
+        &self,
+        kernel: &OperatorKernel,
+        scaling: &Scaling,
+    ) -> Result<(Vec<Network>, Vec<&'static str>)> {
+        let m = self.tasks();
+        check::size("the kernel's number of tasks", kernel.tasks(), m, "the data's")?;
+        kernel.check_inputs("x", self.sample.x.view())?;
+        let network = |noise: &[f64]| Network {
+            kernel: kernel.clone(),
+            noise: self.relative(noise),
+            intercept: self.settings.has_intercept(),
+        };
+        if self.settings.lambda_per_task != Some(true) || self.settings.task_lambdas.is_some() {
+            return Ok((vec![network(&vec![1.0; m])], Vec::new()));
+        }
+        // With each cell as a point of its own, the whole kernel is one given component.
+        let data = self.sample.data();
+        let observed =
+            (0..self.sample.rows()).flat_map(|i| data.outputs(i).map(move |(j, y)| ((i, j), y)));
+        let (cells, y): (Vec<_>, Vec<_>) = observed.unzip();
+        let weights = cells.iter().map(|cell| self.sample.weights[cell.0]).collect();
+        let tasks = Some(cells.iter().map(|cell| cell.1).collect());
+        let long = Sample {
+            tasks,
+            ..Sample::new(cell_rows(&self.sample.x, &cells), Matrix::from_column(y), weights)
+        };
+        let structure = Some(Structure::Fixed(Matrix::from_fn(m, m, |_, _| 1.0)));
+        let evidence = Evidence {
+            structure,
+            own_noise: true,
+            ..self.evidence(scaling, vec![Component::Given(kernel.on_cells())])
+        };
+        Ok((
+            vec![network(&evidence.learn(&self.standardised(&long), self.context)?.noise)],
+            vec!["task_lambdas"],
+        ))
+    }
+}
+
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Correlations of standardised outputs where they share a point. Pairs that never do get a mild one.
+fn correlations(seen: &Observations) -> Matrix {
+    Matrix::from_fn(seen.tasks(), seen.tasks(), |a, b| {
+        let both = (0..seen.points.rows())
+            .filter(|&i| seen.weight[(i, a)] > 0.0 && seen.weight[(i, b)] > 0.0);
+        let (sum, count) = both.fold((0.3, 1.0), |(sum, count), i| {
+            (sum + seen.mean[(i, a)] * seen.mean[(i, b)], count + 1.0)
+        });
+        if a == b { 1.0 } else { sum / count }
+    })
+}

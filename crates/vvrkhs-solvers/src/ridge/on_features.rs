@@ -1,0 +1,162 @@
+//! The ridge's low-rank routes.
+
+use vvrkhs_kernels::internal::{all_cells, cell_rows, check, linalg};
+use vvrkhs_kernels::{Matrix, Result};
+
+use super::fit::Job;
+use super::model::{Function, Solved};
+use crate::Route;
+use crate::data::Sample;
+use crate::exact::Network;
+use crate::internal::source::Source;
+use crate::low_rank::{Fit, Regression, Sums, Whitened, feature_map};
+use crate::observations::Observations;
+
+const DEFAULT_RANK: usize = 2000;
+/// Square matrices of the rank's size that are held at once.
+const SQUARES: f64 = 8.0;
+/// The rows that stand for the data in predictive standard deviations.
+const SUPPORT: usize = 2000;
+
+pub(super) fn rank(job: &Job<'_>) -> usize {
+    let given = job.settings.centres.as_ref().map(Matrix::rows).or(job.settings.rank);
+    let affordable =
+        (job.context.capacity() / (SQUARES + job.outputs.len() as f64)).sqrt() as usize;
+    given.unwrap_or(DEFAULT_RANK.min(affordable).max(32))
+}
+
+pub(super) fn solve(
+    job: &Job<'_>,
+    network: &Network,
+    canonical: &Sample,
+    route: Route,
+    alpha: f64,
+) -> Result<Solved> {
+    let (settings, context, m) = (job.settings, job.context, job.outputs.len());
+    let rotation = network.rotation()?.filter(|_| job.totals.complete);
+    let (rank, factors) =
+        (rank(job), rotation.as_ref().map_or(1, |rotation| rotation.groups().len()));
+    context.reserve(
+        &format!("a fit of rank {rank}"),
+        (SQUARES + factors as f64 - 1.0) * (rank as f64).powi(2),
+    )?;
+
+    let some = canonical.subset(job.rows_for(2 * rank, network), job.seed);
+    if let Some(centres) = &settings.centres {
+        check::count("the number of centres", centres.rows(), 1, usize::MAX)?;
+        check::size(
+            "the number of columns of the centres",
+            centres.cols(),
+            some.x.cols(),
+            "that of x",
+        )?;
+    }
+    let (kernel, candidates) =
+        match (network.kernel.as_separable().filter(|_| rotation.is_some()), &settings.centres) {
+            (Some((kernel, _)), centres) => (kernel.clone(), centres.clone().unwrap_or(some.x)),
+            (None, Some(centres)) => (network.kernel.on_cells(), all_cells(centres, m)),
+            (None, None) => {
+                let data = some.data();
+                let cells: Vec<_> = (0..some.rows())
+                    .flat_map(|i| data.outputs(i).map(move |(j, _)| (i, j)))
+                    .collect();
+                (network.kernel.on_cells(), cell_rows(&some.x, &cells))
+            }
+        };
+    let most = if settings.centres.is_some() { usize::MAX } else { rank };
+    let map = feature_map(route, &kernel, &candidates, most, job.seed, context)?;
+    let centre = job.outputs.iter().map(|output| output.0).collect();
+    let regression = Regression {
+        map,
+        rotation,
+        noise: network.noise.clone(),
+        centre,
+        intercept: network.intercept,
+        target: settings.target,
+    };
+
+    // Summing costs the rank for each kernel value, and iterating about a dozen passes.
+    let preconditioning = job.rows_for((10 * rank).max(5000), network);
+    let updatable = settings.updatable == Some(true);
+    let (fit, sums) = if updatable || job.totals.rows <= 2 * preconditioning {
+        let sums = regression.sums(job.source, context)?;
+        (regression.solve(&sums, alpha)?, updatable.then_some(sums))
+    } else {
+        let some = job.sample.subset(preconditioning, job.seed);
+        let sums = (
+            regression.sums(Source::Local(some.data()), context)?,
+            some.total_weight() / job.totals.weight,
+        );
+        (
+            regression.iterate(
+                job.source,
+                sums,
+                alpha,
+                settings.tolerance.unwrap_or(1e-7),
+                context,
+            )?,
+            None,
+        )
+    };
+
+    let support = canonical.subset(job.rows_for(SUPPORT, network), job.seed);
+    let mut seen = Observations::new(&support, m, |_, y| y);
+    linalg::scale(seen.weight.as_mut_slice(), job.totals.weight / support.total_weight());
+    solved(
+        regression,
+        fit,
+        sums,
+        (Some(seen.points), seen.weight),
+        job.totals.observed.iter().sum(),
+    )
+}
+
+/// Reads the model out of the regression's unknowns.
+pub(super) fn solved(
+    regression: Regression,
+    fit: Fit,
+    sums: Option<Sums>,
+    support: (Option<Matrix>, Matrix),
+    freedom: f64,
+) -> Result<Solved> {
+    let (whitened, gains, m) =
+        (Whitened::new(&regression.map)?, regression.gains(), regression.noise.len());
+    let features = whitened.raw.count();
+    let square = |k: usize, j: usize| {
+        if gains[j] > 0.0 { fit.unknowns[(k, j)].powi(2) / gains[j] } else { 0.0 }
+    };
+    let norm = Matrix::from_fn(features, gains.len(), square).as_slice().iter().sum::<f64>().sqrt();
+    let raw = whitened.raw_coefficients(fit.unknowns);
+    let raw =
+        regression.rotation.as_ref().map(|rotation| rotation.backward(raw.clone())).unwrap_or(raw);
+    let mut intercept = regression.centre.clone();
+    linalg::add_scaled(&mut intercept, 1.0, &raw.as_slice()[features * raw.cols()..]);
+    let coefficients = raw.view().copy_rows(0..features);
+    let function = match regression.map.centres().filter(|_| regression.rotation.is_none()) {
+        // Centres that are cells predict all tasks at once through the operator kernel.
+        Some(cells) => {
+            let last = cells.cols() - 1;
+            Function::Expansion {
+                centres: Matrix::from_fn(features, last, |i, c| cells[(i, c)]),
+                coefficients: Matrix::from_fn(features, m, |i, j| {
+                    f64::from(cells[(i, last)] == j as f64) * coefficients[(i, 0)]
+                }),
+            }
+        }
+        None => Function::Features { map: regression.map.clone(), coefficients },
+    };
+    let Fit { penalised_squares, jitter, convergence, .. } = fit;
+    let sums = sums.map(|sums| (regression, sums));
+    Ok(Solved {
+        function,
+        intercept,
+        support,
+        penalised_squares,
+        norm,
+        freedom,
+        jitter,
+        convergence,
+        rank: Some(features),
+        sums,
+    })
+}
