@@ -3,6 +3,8 @@
 mod python;
 mod shell;
 
+use std::process::ExitCode;
+
 use anyhow::{Result, bail};
 
 use python::Environment;
@@ -16,7 +18,13 @@ Usage: cargo xtask TASK
   bench [OPTIONS]        time vvrkhs beside its peers (--help lists the experiments)
   reproduce [OPTIONS]    measure accuracy on public data (--help lists the experiments)";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {

@@ -1,0 +1,86 @@
+//! `cargo xtask bench`: time and memory beside the peers, on the same data and threads.
+
+mod duel;
+mod pairs;
+mod scale;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use crate::data::Rows;
+use crate::table::Table;
+
+#[derive(Args)]
+pub struct Options {
+    /// The experiments to run [default: all]
+    pub experiments: Vec<Experiment>,
+    /// The folder of data sets that docs/data.md describes [default: made-up data of their size]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// How many times each side runs
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: u32,
+    /// Do not repeat a side that takes more than five seconds
+    #[arg(long)]
+    quick: bool,
+    /// Take the peers' figures from their last run, if there was one
+    #[arg(long)]
+    cached: bool,
+    /// Use only this percentage of the rows, to try the experiments out
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(2..=100))]
+    percent: u8,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Experiment {
+    /// A 5,000² Gaussian Gram matrix, d = 10, against scikit-learn's rbf_kernel
+    Gram,
+    /// Exact ridge on kin8nm, against scikit-learn's KernelRidge
+    Ridge,
+    /// Ridge on SARCOS with 20 values of α validated, against himalaya's KernelRidgeCV
+    RidgePath,
+    /// Ridge on 200,000 × 10 with 2,000 centres, against scikit-learn's Nystroem and Ridge
+    Nystrom,
+    /// Time and memory from 10,000 to 1,000,000 rows, with 1,000 centres
+    Growth,
+    /// The fused kernel product against the machine's matrix-product rate
+    KernelProduct,
+    /// The gain from the second thread
+    Threads,
+}
+
+impl Experiment {
+    pub fn run(self, options: &Options) -> Result<Table> {
+        let mut table = match self {
+            Self::Gram => pairs::gram(options),
+            Self::Ridge => pairs::ridge(options),
+            Self::RidgePath => pairs::ridge_path(options),
+            Self::Nystrom => pairs::nystrom(options),
+            Self::Growth => scale::growth(options),
+            Self::KernelProduct => scale::kernel_product(options),
+            Self::Threads => scale::threads(options),
+        }?;
+        if options.percent < 100 {
+            table.note(format!("On {}% of the rows; the targets are for all.", options.percent));
+        }
+        Ok(table)
+    }
+}
+
+impl Options {
+    /// `rows` after `--percent`.
+    fn size(&self, rows: usize) -> usize {
+        rows * usize::from(self.percent) / 100
+    }
+
+    /// The named files if there is a folder, else the stand-in; either shuffled and cut to size.
+    fn named(&self, files: &[&str], stand_in: Rows) -> Result<Rows> {
+        let rows = match &self.data {
+            Some(folder) => Rows::read(folder, files, stand_in.y.cols())?,
+            None => stand_in,
+        };
+        Ok(rows.hold_out(self.size(rows.len()), 0).test)
+    }
+}

@@ -1,0 +1,92 @@
+//! `cargo xtask reproduce`: accuracy with default settings, on the protocols of `docs/data.md`.
+
+mod ridge;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+
+use crate::data::{Rows, Split};
+use crate::exchange::Answer;
+use crate::side::Side;
+use crate::table::Table;
+
+#[derive(Args)]
+pub struct Options {
+    /// The experiments to run [default: all]
+    pub experiments: Vec<Experiment>,
+    /// The folder of data sets that docs/data.md describes
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Only these data sets, by name
+    #[arg(long, value_delimiter = ',')]
+    sets: Vec<String>,
+    /// At most this many splits or draws of each set
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    splits: Option<u32>,
+    /// Run the peers again instead of reading their answers from target/bench/cache
+    #[arg(long)]
+    refresh: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Experiment {
+    /// Cadmium in the Jura, helped by nickel and zinc measured at more sites
+    Jura,
+    /// Exam scores in 139 schools, against one pooled model and one model a school
+    School,
+    /// Nine sets with several outputs, against grid-searched KernelRidge
+    MultiOutput,
+}
+
+impl Experiment {
+    pub fn run(self, options: &Options) -> Result<Table> {
+        let mut table = match self {
+            Self::Jura => ridge::jura(options),
+            Self::School => ridge::school(options),
+            Self::MultiOutput => ridge::multi_output(options),
+        }?;
+        if options.splits.is_some() || !options.sets.is_empty() {
+            table.note("Cut down by `--sets` or `--splits`; the targets are for the whole.");
+        }
+        Ok(table)
+    }
+}
+
+impl Options {
+    fn folder(&self) -> Result<&Path> {
+        self.data.as_deref().context("this experiment needs --data DIR (see docs/data.md)")
+    }
+
+    fn read(&self, path: &str, targets: usize) -> Result<Rows> {
+        Rows::read(self.folder()?, &[path], targets)
+    }
+
+    /// Those of `all` that `--sets` asks for.
+    fn chosen<T>(&self, all: impl IntoIterator<Item = T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
+        let wanted = |set: &T| self.sets.is_empty() || self.sets.iter().any(|s| s == name(set));
+        let (chosen, others): (Vec<T>, Vec<T>) = all.into_iter().partition(wanted);
+        let names: Vec<&str> = others.iter().map(name).collect();
+        anyhow::ensure!(!chosen.is_empty(), "--sets names none of {}", names.join(", "));
+        Ok(chosen)
+    }
+
+    /// The seeds of the splits to run, of the `protocol`'s number.
+    fn seeds(&self, protocol: u32) -> std::ops::Range<u32> {
+        0..protocol.min(self.splits.unwrap_or(protocol))
+    }
+
+    /// The figures that `measure` gives for each seed.
+    fn over_seeds<T>(
+        &self,
+        protocol: u32,
+        measure: impl FnMut(u32) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.seeds(protocol).map(measure).collect()
+    }
+
+    fn peer(&self, function: &'static str, set: &str, seed: u32, split: &Split) -> Result<Answer> {
+        Side::Python(function).cached(&format!("{set}-{seed}"), split, self.refresh)
+    }
+}
