@@ -81,6 +81,12 @@ impl<'a> Context<'a> {
         pool.install(work)
     }
 
+    /// The same resources, for inner work too short to report.
+    #[doc(hidden)]
+    pub fn silent(&self) -> Self {
+        Self { observer: None, ..*self }
+    }
+
     /// How many `f64` the budget holds.
     #[doc(hidden)]
     pub fn capacity(&self) -> f64 {

@@ -104,6 +104,15 @@ impl Observations {
         }
     }
 
+    /// For one task: the mean and weight that remain at a row's point when it is left out, if any do.
+    pub fn without_row(&self, index: usize) -> Option<(f64, f64)> {
+        let row = &self.rows[index];
+        let (cell, y) = ((row.point, 0), self.entries(row)[0].1);
+        let left = self.weight[cell] - row.held;
+        (left > 1e-9 * row.held)
+            .then(|| (self.mean[cell] + row.held * (self.mean[cell] - y) / left, left))
+    }
+
     pub(crate) fn entries(&self, row: &Row) -> &[(usize, f64)] {
         &self.entries[row.entries.clone()]
     }

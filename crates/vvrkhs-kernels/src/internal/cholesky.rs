@@ -66,6 +66,11 @@ impl Cholesky {
         self.jitter
     }
 
+    /// Entry (i, i) of L.
+    pub fn pivot(&self, i: usize) -> f64 {
+        self.upper[(i, i)]
+    }
+
     pub fn log_determinant(&self) -> f64 {
         (0..self.size()).map(|i| 2.0 * self.upper[(i, i)].ln()).sum()
     }

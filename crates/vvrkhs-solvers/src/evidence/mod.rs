@@ -46,6 +46,8 @@ pub struct Learned {
     pub kernel: Kernel,
     pub coupling: Matrix,
     pub noise: Vec<f64>,
+    /// That factor.
+    pub variance: f64,
     /// The first component's length scales, in the scaling's units.
     pub length_scales: Vec<f64>,
     /// The negative log posterior for each observation.
@@ -123,6 +125,7 @@ impl<'a> Evidence<'a> {
             kernel,
             coupling: tasks.coupling(of_tasks),
             noise: tasks.noise(of_tasks).iter().map(|noise| noise / variance).collect(),
+            variance,
             length_scales: scales.leading(of_scales),
             cost: minimum.at.detail / observations,
             parameters: minimum.point,

@@ -25,7 +25,7 @@ pub enum Backend {
 #[doc(hidden)]
 impl Backend {
     /// The numbers it holds at once for `size` rows.
-    pub(crate) fn memory(self, size: usize) -> f64 {
+    pub fn memory(self, size: usize) -> f64 {
         size as f64
             * match self {
                 Self::Eigen => 6.0 * size as f64,

@@ -74,6 +74,26 @@ impl Scaling {
         })
     }
 
+    /// For each varying column: its index, and the warps that take it into units of `scales`.
+    pub fn coordinates(&self, scales: &[f64]) -> Vec<(usize, Vec<Warp>)> {
+        let chain = |k: usize| {
+            let last = Warp::Affine { origin: self.centres[k], scale: self.units[k] * scales[k] };
+            self.warps.iter().map(|warps| warps[k]).chain([last]).collect()
+        };
+        self.columns.iter().enumerate().map(|(k, &column)| (column, chain(k))).collect()
+    }
+
+    /// Slopes and then an intercept, for unwarped columns in these units, as those for raw rows.
+    pub fn raw_plane(&self, plane: &[f64]) -> Vec<f64> {
+        let mut raw = vec![0.0; self.width + 1];
+        raw[self.width] = plane[self.dimension()];
+        for (k, &column) in self.columns.iter().enumerate() {
+            raw[column] = plane[k] / self.units[k];
+            raw[self.width] -= raw[column] * self.centres[k];
+        }
+        raw
+    }
+
     /// The kernel of raw rows whose length scale in the k-th varying column is `scale(k)` units.
     pub fn kernel(&self, family: KernelFamily, scale: impl Fn(usize) -> f64) -> Result<Kernel> {
         self.of_raw_rows(self.inner(family, scale)?)

@@ -1,0 +1,276 @@
+//! A fitted conditional distribution.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{check, linalg, parallel, stats};
+use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
+use vvrkhs_solvers::internal::TargetMap;
+use vvrkhs_solvers::{Data, versioned};
+
+use super::distribution::{Conformal, Curve, Knots, Position, Support};
+use super::mean::Mean;
+use crate::loss::{Loss, Pinball};
+use crate::surface::{TaskModel, TaskReport};
+
+/// Rows are predicted this many at a time, which bounds the memory beyond the result.
+const BATCH: usize = 65_536;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Stored {
+    pub(super) mean: Option<Mean>,
+    pub(super) raw: TaskModel,
+    pub(super) knots: Knots,
+    pub(super) support: Support,
+    pub(super) conformal: Option<Conformal>,
+}
+
+impl Stored {
+    fn validate(&self) -> Result<()> {
+        self.mean.iter().try_for_each(Mean::validate)?;
+        self.conformal.iter().try_for_each(Conformal::validate)?;
+        self.knots.validate()
+    }
+}
+
+/// A fitted [`QuantileRegression`](crate::QuantileRegression): the whole distribution of the target
+/// at any input. It is cheap to clone, and serialises.
+#[derive(Debug, Clone)]
+pub struct QuantileModel(Arc<Stored>);
+
+versioned!(QuantileModel, Stored);
+
+/// The distribution at one input.
+struct Row<'a> {
+    model: &'a Stored,
+    curve: Curve<'a>,
+    /// The curve is in units of `spread` about `centre`, on the scale of `target`.
+    centre: f64,
+    spread: f64,
+    target: TargetMap,
+    inverse: &'a (dyn Fn(f64) -> f64 + Sync),
+}
+
+impl Row<'_> {
+    #[inline]
+    fn quantile(&self, position: Position) -> f64 {
+        self.model
+            .support
+            .nearest((self.inverse)(self.centre + self.spread * self.curve.at(position)))
+    }
+
+    fn score(&self, y: f64) -> f64 {
+        self.curve.score((self.target.forward(y) - self.centre) / self.spread)
+    }
+}
+
+impl QuantileModel {
+    pub(super) fn new(stored: Stored) -> Self {
+        Self(Arc::new(stored))
+    }
+
+    /// `width` numbers for each row, from `answer(index, distribution, out)`.
+    fn for_each(
+        &self,
+        x: MatrixView<'_>,
+        width: usize,
+        answer: impl Fn(usize, &Row<'_>, &mut [f64]) + Sync,
+    ) -> Result<Matrix> {
+        let (model, surface) = (&*self.0, &*self.0.raw.0);
+        check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        self.kernel().check_inputs("x", x)?;
+        check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
+        let slice = surface.slice((&model.knots.levels()).into())?;
+        let target = model.mean.as_ref().map_or(TargetMap::IDENTITY, |mean| mean.target);
+        let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
+        for (batch, out) in parallel::blocks(x.rows(), BATCH)
+            .zip(result.as_mut_slice().chunks_mut(BATCH * width.max(1)))
+        {
+            let mut inputs = x.copy_rows(batch.clone());
+            let frames = model.mean.as_ref().map(|mean| mean.frames(inputs.view())).transpose()?;
+            if let Some(frames) = frames.as_ref().filter(|_| surface.map.columns() > x.cols()) {
+                inputs = linalg::beside(&inputs, &frames.extras);
+            }
+            let coordinates = surface.coordinates(inputs.view())?;
+            parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
+                let mut values = slice.values(&coordinates.view().copy_rows(rows.clone()));
+                for ((k, i), out) in rows.enumerate().zip(out.chunks_mut(width)) {
+                    let (centre, spread) = frames
+                        .as_ref()
+                        .map_or((0.0, 1.0), |frames| (frames.centres[i], frames.spreads[i]));
+                    let (centre, spread) =
+                        (centre + spread * surface.target.centre, spread * surface.target.unit);
+                    let curve = model.knots.rearrange(values.row_mut(k));
+                    answer(
+                        batch.start + i,
+                        &Row { model, curve, centre, spread, target, inverse: &inverse },
+                        out,
+                    );
+                }
+            });
+        }
+        check::computed("the prediction", result.as_slice())?;
+        Ok(result)
+    }
+
+    fn position(&self, level: f64) -> Position {
+        self.0.knots.position(
+            self.0
+                .conformal
+                .as_ref()
+                .map_or_else(|| stats::normal_quantile(level), |conformal| conformal.score(level)),
+        )
+    }
+
+    /// One row for each row of `x`, and one column for each level. Quantiles rise with the level at
+    /// every input, except that a plain model, unless calibrated, answers from the raw h.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>, levels: &[f64]) -> Result<Matrix> {
+        for &level in levels {
+            check::share("a level", level)?;
+            self.0.conformal.iter().try_for_each(|conformal| conformal.check(level))?;
+        }
+        if self.report().plain && self.0.conformal.is_none() {
+            return Ok(self
+                .0
+                .raw
+                .predict(x.into(), levels)?
+                .mapped(|_, _, h| self.0.support.nearest(h)));
+        }
+        let positions: Vec<Position> = levels.iter().map(|&level| self.position(level)).collect();
+        self.for_each(x.into(), levels.len(), |_, row, out| {
+            out.iter_mut()
+                .zip(&positions)
+                .for_each(|(out, &position)| *out = row.quantile(position));
+        })
+    }
+
+    /// The two ends of the central interval that holds this share of the distribution.
+    pub fn interval<'a>(&self, x: impl Into<MatrixView<'a>>, coverage: f64) -> Result<Matrix> {
+        let tail = (1.0 - check::share("the coverage", coverage)?) / 2.0;
+        self.predict(x, &[tail, 1.0 - tail])
+    }
+
+    /// For each row, the probability of a target of at most that row's `y`.
+    pub fn cdf<'a>(&self, x: impl Into<MatrixView<'a>>, y: &[f64]) -> Result<Vec<f64>> {
+        let x = paired(x.into(), y)?;
+        let levels = self.for_each(x, 1, |i, row, out| {
+            out[0] = match (self.0.support.reach(y[i]), &self.0.conformal) {
+                (reach, _) if reach.is_infinite() => f64::from(reach > 0.0),
+                (reach, Some(conformal)) => conformal.level(row.score(reach)),
+                (reach, None) => stats::normal_cdf(row.score(reach)),
+            };
+        });
+        Ok(levels?.into_vec())
+    }
+
+    /// Levels with their positions and weights, for integrals over the distribution.
+    fn quadrature(&self) -> Vec<(f64, Position, f64)> {
+        let scores = stats::evenly(-5.0, 5.0, 501);
+        let total: f64 = scores.iter().map(|&z| stats::normal_density(z)).sum();
+        let node = |&z: &f64| {
+            (
+                stats::normal_cdf(z),
+                self.position(stats::normal_cdf(z)),
+                stats::normal_density(z) / total,
+            )
+        };
+        scores.iter().map(node).collect()
+    }
+
+    /// The mean of each row's distribution.
+    pub fn mean<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>> {
+        let nodes = self.quadrature();
+        let means = self.for_each(x.into(), 1, |_, row, out| {
+            let median = row.quantile(nodes[nodes.len() / 2].1);
+            out[0] = median
+                + nodes
+                    .iter()
+                    .map(|&(_, position, weight)| weight * (row.quantile(position) - median))
+                    .sum::<f64>();
+        });
+        Ok(means?.into_vec())
+    }
+
+    /// Each row's continuous ranked probability score: twice its pinball loss, averaged over all levels.
+    pub fn crps<'a>(&self, x: impl Into<MatrixView<'a>>, y: &[f64]) -> Result<Vec<f64>> {
+        let nodes = self.quadrature();
+        let scores = self.for_each(paired(x.into(), y)?, 1, |i, row, out| {
+            let term = |&(level, position, weight): &(f64, Position, f64)| {
+                weight * Pinball.evaluate(&[level], y[i], row.quantile(position), 1.0).value()
+            };
+            out[0] = 2.0 * nodes.iter().map(term).sum::<f64>();
+        });
+        Ok(scores?.into_vec())
+    }
+
+    /// `count` independent draws from each row's distribution.
+    pub fn sample<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        count: usize,
+        seed: u64,
+    ) -> Result<Matrix> {
+        let first = Random::new(seed).uniform().to_bits();
+        self.for_each(x.into(), count, |i, row, out| {
+            let mut random = Random::new(first.wrapping_add(i as u64));
+            out.fill_with(|| row.quantile(self.position(random.uniform())));
+        })
+    }
+
+    /// Split-conformal calibration on rows that the fit never saw.
+    ///
+    /// If they and a new row are exchangeable, an [`interval`](Self::interval) then covers its target
+    /// with at least the probability asked for, on average over inputs. Level θ needs
+    /// 1/min(θ, 1 − θ) − 1 rows, and is an error with fewer. Weights count as repeated rows. Bounds
+    /// that were set remain, but not those learned from the training targets.
+    pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        data.validate(false)?;
+        let sample = data.take(0..data.x.rows());
+        check::size(
+            "the number of columns of y",
+            sample.y.cols(),
+            1,
+            "the number of targets of this task",
+        )?;
+        check::count("the number of calibration rows", sample.rows(), 1, usize::MAX)?;
+        let scores =
+            self.for_each(sample.x.view(), 1, |i, row, out| out[0] = row.score(sample.y[(i, 0)]))?;
+        let (conformal, support) = (
+            Some(Conformal::new(scores.as_slice(), &sample.weights)),
+            Support::stated(self.0.support.stated),
+        );
+        Ok(Self::new(Stored { conformal, support, ..(*self.0).clone() }))
+    }
+
+    /// The number of rows it was calibrated on, if it was.
+    pub fn calibration_rows(&self) -> Option<f64> {
+        self.0.conformal.as_ref().map(Conformal::rows)
+    }
+
+    /// What was chosen, and how the fit went.
+    pub fn report(&self) -> &TaskReport {
+        self.0.raw.report()
+    }
+
+    /// The number of input columns.
+    pub fn columns(&self) -> usize {
+        self.0.mean.as_ref().map_or(self.0.raw.columns(), Mean::columns)
+    }
+
+    /// The kernel on the inputs: the mean's if there are two stages, else k_X.
+    pub fn kernel(&self) -> &Kernel {
+        self.0.mean.as_ref().map_or(self.0.raw.kernel(), Mean::kernel)
+    }
+
+    /// The raw h, with its kernels and anchors, if the model has no residual stage.
+    pub fn raw(&self) -> Option<&TaskModel> {
+        self.0.mean.is_none().then_some(&self.0.raw)
+    }
+}
+
+fn paired<'a>(x: MatrixView<'a>, y: &[f64]) -> Result<MatrixView<'a>> {
+    check::size("the number of targets", y.len(), x.rows(), "the number of rows of x")?;
+    check::finite("y", y.into())?;
+    Ok(x)
+}

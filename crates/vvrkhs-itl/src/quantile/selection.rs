@@ -1,0 +1,164 @@
+//! Choosing the mean stage's kernel and the target's warp, by the evidence.
+
+use vvrkhs_kernels::internal::cholesky::Cholesky;
+use vvrkhs_kernels::internal::linalg::{self, product};
+use vvrkhs_kernels::internal::{Warp, parallel, stats};
+use vvrkhs_kernels::{Context, KernelFamily, Matrix, Result};
+use vvrkhs_solvers::KernelChoice;
+use vvrkhs_solvers::internal::scaling::{Scaling, unskewing};
+use vvrkhs_solvers::internal::{Component, Evidence, Learned, Observations, Sample, TargetMap};
+
+use super::{MeanStage, knob, robust};
+
+/// A way to scale the inputs and the target, with the kernel that was learned for it.
+pub(super) struct Selection {
+    pub(super) scaling: Scaling,
+    pub(super) target: TargetMap,
+    /// The mapped targets, with gross errors drawn in, less the trend.
+    pub(super) y: Vec<f64>,
+    pub(super) trend: Option<Vec<f64>>,
+    pub(super) components: Vec<Component>,
+    pub(super) learned: Learned,
+}
+
+pub(super) fn observe(sample: &Sample, y: &[f64]) -> Observations {
+    Observations::new(
+        &Sample::new(sample.x.clone(), Matrix::from_column(y.to_vec()), sample.weights.clone()),
+        1,
+        |_, y| y,
+    )
+    .with_ties()
+}
+
+/// The slopes and then the intercept of `trend`, at a raw row.
+pub(super) fn along(trend: &[f64], x: &[f64]) -> f64 {
+    linalg::dot(&trend[..x.len()], x) + trend[x.len()]
+}
+
+fn components(settings: &MeanStage, scaling: &Scaling) -> Result<Vec<Component>> {
+    let named = settings.kernel.as_ref().and_then(KernelChoice::family);
+    let fixed = scaling.fixed(
+        settings.kernel.as_ref(),
+        settings.length_scale.as_ref(),
+        named.unwrap_or(KernelFamily::Matern32),
+    )?;
+    let radial = |family, spread, start| Component::Radial { family, spread, start };
+    Ok(match (fixed, named) {
+        (Some(kernel), _) => vec![Component::Given(kernel)],
+        (None, Some(family)) if family.profile().is_none() => {
+            vec![Component::Given(scaling.isotropic(family, 1.0)?)]
+        }
+        (None, Some(family)) => vec![radial(family, 1.0, 1.0)],
+        (None, None) => {
+            let mut all = vec![radial(
+                [KernelFamily::Matern32, KernelFamily::Matern52][knob("FAM", 0.0) as usize],
+                knob("SPREAD", 1.0),
+                knob("START", 1.0),
+            )];
+            if knob("LIN", 1.0) > 0.0 {
+                all.push(Component::Linear);
+            }
+            if knob("ISO", 0.0) > 0.0 {
+                all.push(radial(KernelFamily::Laplace, knob("ISO", 0.0) - 1.0, 1.0));
+            }
+            all
+        }
+    })
+}
+
+/// A plane that leaves almost nothing of the target. A kernel could not resolve what it does leave.
+fn dominant_trend(sample: &Sample, scaling: &Scaling, y: &[f64]) -> Result<Option<Vec<f64>>> {
+    if sample.rows() < 10 * (scaling.dimension() + 1) || scaling.dimension() > 200 {
+        return Ok(None);
+    }
+    let design =
+        linalg::beside(&scaling.apply(&sample.x), &Matrix::from_column(vec![1.0; y.len()]));
+    let (mut kept, mut fit) = (sample.weights.clone(), (Vec::new(), 1.0));
+    // Each round drops the rows that the one before found wild.
+    for _ in 0..4 {
+        let weighted = design.mapped(|i, _, value| kept[i] * value);
+        let factor = Cholesky::with_jitter(|| product(design.t(), weighted.mat()))?;
+        let slopes =
+            factor.solve(product(weighted.t(), Matrix::from_column(y.to_vec()).mat())).into_vec();
+        let residuals: Vec<f64> =
+            design.iter_rows().zip(y).map(|(row, y)| y - linalg::dot(row, &slopes)).collect();
+        let [low, high] = robust::fences(&residuals, &sample.weights, 1.0);
+        kept = residuals
+            .iter()
+            .zip(&sample.weights)
+            .map(|(r, &weight)| if (low..=high).contains(r) { weight } else { 0.0 })
+            .collect();
+        fit = (slopes, high - low);
+    }
+    Ok((fit.1 < 0.05).then(|| scaling.raw_plane(&fit.0)))
+}
+
+/// Tries warped inputs and a warped target where either is skewed, and keeps the likeliest.
+pub(super) fn select(
+    settings: &MeanStage,
+    sample: &Sample,
+    seed: u64,
+    context: &Context<'_>,
+) -> Result<Selection> {
+    let (raw, weights) = (sample.y.as_slice(), &sample.weights[..]);
+    let tame = robust::clipped(raw, robust::fences(raw, weights, knob("FENCE", 4.0)));
+    let standard = Scaling::new(&sample.x, weights, false);
+    let mapping = |warp| {
+        let unscaled = TargetMap { warp, ..TargetMap::IDENTITY };
+        let (centre, unit) = robust::moments(
+            &tame.iter().map(|&y| unscaled.forward(y)).collect::<Vec<_>>(),
+            weights,
+        );
+        TargetMap { warp, centre, unit }
+    };
+    let mapped = |target: &TargetMap| tame.iter().map(|&y| target.forward(y)).collect::<Vec<_>>();
+    let trend = dominant_trend(sample, &standard, &mapped(&mapping(None)))?;
+
+    let may_warp = settings.warp != Some(false) && trend.is_none();
+    let range = [
+        tame.iter().copied().fold(f64::MAX, f64::min),
+        tame.iter().copied().fold(f64::MIN, f64::max),
+    ];
+    let mut targets = vec![mapping(None)];
+    if let Some(Warp::Asinh { origin, scale }) =
+        unskewing(&tame, weights).filter(|_| may_warp && knob("WY", 1.0) > 0.0)
+    {
+        targets.push(mapping(Some(([origin, scale], range))));
+    }
+    let free = may_warp
+        && settings.kernel.is_none()
+        && settings.length_scale.is_none()
+        && knob("WX", 1.0) > 0.0;
+    let scalings: Vec<Scaling> =
+        [Some(standard), free.then(|| Scaling::unskewed(&sample.x, weights)).flatten()]
+            .into_iter()
+            .flatten()
+            .collect();
+
+    let attempt = |k: usize| -> Result<(f64, Selection)> {
+        let (scaling, mut target) =
+            (scalings[k % scalings.len()].clone(), targets[k / scalings.len()]);
+        let (mut y, mut trend) = (mapped(&target), trend.clone());
+        if let Some(plane) = &mut trend {
+            y.iter_mut().zip(sample.x.iter_rows()).for_each(|(y, x)| *y -= along(plane, x));
+            let unit = robust::moments(&y, weights).1.clamp(1e-13, 1.0);
+            linalg::scale(&mut y, 1.0 / unit);
+            linalg::scale(plane, 1.0 / unit);
+            (target.unit, y) =
+                (target.unit * unit, robust::clipped(&y, robust::fences(&y, weights, 4.0)));
+        }
+        let components = components(settings, &scaling)?;
+        if let [Component::Given(kernel)] = &components[..] {
+            kernel.check_inputs("x", sample.x.view())?;
+        }
+        let mut evidence = Evidence::new(&scaling, components.clone(), seed);
+        evidence.blocks = (knob("BLOCK", 400.0) as usize, knob("BLOCKS", 4.0) as usize);
+        let learned = evidence.learn(&observe(sample, &y), context)?;
+        let stretch =
+            stats::mean(&tame.iter().map(|&y| target.slope(y).ln()).collect::<Vec<_>>(), weights);
+        Ok((learned.cost - stretch, Selection { scaling, target, y, trend, components, learned }))
+    };
+    let (costs, mut attempts): (Vec<f64>, Vec<Selection>) =
+        parallel::try_map(scalings.len() * targets.len(), attempt)?.into_iter().unzip();
+    Ok(attempts.swap_remove(stats::least(&costs)))
+}

@@ -1,0 +1,282 @@
+//! The settings that every infinite-task estimator has.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{Anchors, Error, Kernel, KernelFamily, LengthScale, Matrix, Result};
+use vvrkhs_solvers::{KernelChoice, Route};
+
+use crate::engine::Order;
+
+/// The basis in θ needs an eigendecomposition of this size.
+const MOST_ANCHORS: usize = 2048;
+
+/// The measure on θ. `From` makes one of each.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a number of anchors, a list of them, or a table of points and weights"
+)]
+#[non_exhaustive]
+pub enum AnchorChoice {
+    /// This many Gauss-Legendre nodes, for the uniform measure on every θ.
+    Count(usize),
+    /// Exactly these θ, with equal weights.
+    Points(Vec<f64>),
+    /// Any weighted points.
+    Rule(Anchors),
+}
+
+impl From<usize> for AnchorChoice {
+    fn from(count: usize) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<Vec<f64>> for AnchorChoice {
+    fn from(points: Vec<f64>) -> Self {
+        Self::Points(points)
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for AnchorChoice {
+    fn from(points: [f64; N]) -> Self {
+        Self::Points(points.into())
+    }
+}
+
+impl From<Anchors> for AnchorChoice {
+    fn from(rule: Anchors) -> Self {
+        Self::Rule(rule)
+    }
+}
+
+/// The penalty that λ multiplies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Regulariser {
+    /// ‖f‖² in the space of k_X · k_Θ.
+    #[default]
+    Squared,
+    /// Σⱼ wⱼ‖f(·)(θⱼ)‖ in the space of k_X, which can make a task ignore the inputs altogether. It
+    /// has no duality gap.
+    Unsquared,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub(crate) kernel: Option<KernelChoice>,
+    pub(crate) length_scale: Option<LengthScale>,
+    pub(crate) lambda: Option<f64>,
+    pub(crate) lambdas: Option<Vec<f64>>,
+    pub(crate) anchors: Option<AnchorChoice>,
+    pub(crate) theta_kernel: Option<Kernel>,
+    pub(crate) theta_length_scale: Option<f64>,
+    pub(crate) bias_kernel: Option<Kernel>,
+    pub(crate) bias_lambda: Option<f64>,
+    pub(crate) crossing_penalty: Option<f64>,
+    pub(crate) hard_non_crossing: Option<bool>,
+    pub(crate) regulariser: Option<Regulariser>,
+    pub(crate) smoothing: Option<f64>,
+    pub(crate) tolerance: Option<f64>,
+    pub(crate) max_evaluations: Option<usize>,
+    pub(crate) folds: Option<usize>,
+    pub(crate) plain: Option<bool>,
+    pub(crate) route: Option<Route>,
+    pub(crate) rank: Option<usize>,
+    pub(crate) centres: Option<Matrix>,
+    pub(crate) seed: Option<u64>,
+}
+
+/// Defines setters of the shared [`Settings`], on a type that has them in a field `shared`.
+macro_rules! shared_setters {
+    () => {
+        shared_setters! {
+            /// k_X: a [`KernelFamily`](crate::KernelFamily), whose scale is tuned, or a
+            /// [`Kernel`](crate::Kernel).
+            kernel: impl Into<$crate::KernelChoice>,
+            /// The family's length scale, or one for each column, in the data's units.
+            length_scale: impl Into<vvrkhs_kernels::LengthScale>,
+            /// λ. scikit-learn's `C` is 1/(2nλ).
+            lambda: f64,
+            /// The measure on θ: a number of anchors, a list of θ, or [`Anchors`](crate::Anchors).
+            anchors: impl Into<$crate::AnchorChoice>,
+            /// k_Θ.
+            theta_kernel: $crate::Kernel,
+            /// Makes k_Θ a Gaussian kernel on θ with this length scale.
+            theta_length_scale: f64,
+            /// The kernel of the bias, or of the thresholds of level sets.
+            bias_kernel: $crate::Kernel,
+            /// The width s of the Huber smoothing, in the units of the predictions that the loss
+            /// sees. The duality gap falls with it.
+            smoothing: f64,
+            /// The relative distance from the smoothed optimum at which to stop. When it is set, or
+            /// the fit is plain, the duality gap has to prove it.
+            tolerance: f64,
+            /// The most evaluations of the objective in the final fit.
+            max_evaluations: usize,
+            /// The number of cross-validation folds. Setting it validates even a fit with nothing to
+            /// tune.
+            folds: usize,
+            /// The textbook problem on the numbers as given: no scaling, bias, residual stage,
+            /// calibration, rearrangement, or approximation beyond the tolerance.
+            plain: bool,
+            /// Forces the features: `Cholesky` factors K_X to the tolerance, whatever the rank.
+            route: $crate::Route,
+            /// The most centres or Fourier features.
+            rank: usize,
+            /// The Nyström centres, one a row.
+            centres: $crate::Matrix,
+            /// Seeds folds, subsets, centres and frequencies.
+            seed: u64,
+        }
+    };
+    (supervised) => {
+        shared_setters!();
+        shared_setters! {
+            /// The values among which cross-validation chooses λ.
+            lambdas: impl Into<Vec<f64>>,
+            /// λ_b, the penalty on the bias. Setting it gives a plain fit a bias.
+            bias_lambda: f64,
+            /// λ_nc, the weight of the mean of max(0, −∂h/∂θ) over the training points and anchors.
+            crossing_penalty: f64,
+            /// Constrains ∂h/∂θ ≥ 0 at every training point and anchor.
+            hard_non_crossing: bool,
+            /// The penalty that λ multiplies.
+            regulariser: $crate::Regulariser,
+        }
+    };
+    ($($(#[$doc:meta])* $name:ident: $kind:ty,)+) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $name: $kind) -> Self {
+            self.shared.$name = Some($name.into());
+            self
+        }
+    )+};
+}
+pub(crate) use shared_setters;
+
+impl Settings {
+    pub(crate) fn is_plain(&self) -> bool {
+        self.plain == Some(true)
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    pub(crate) fn family(&self) -> Option<KernelFamily> {
+        self.kernel.as_ref().and_then(KernelChoice::family)
+    }
+
+    /// Whether K_X must be factored to the tolerance.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.route.map_or(
+            self.is_plain() && self.rank.is_none() && self.centres.is_none(),
+            Route::is_exact,
+        )
+    }
+
+    pub(crate) fn order(&self) -> Order {
+        match self.crossing_penalty {
+            _ if self.hard_non_crossing == Some(true) => Order::Constraint,
+            Some(weight) if weight > 0.0 => Order::Penalty(weight),
+            _ => Order::Free,
+        }
+    }
+
+    /// k_Θ, if it is set.
+    pub(crate) fn fixed_theta_kernel(&self) -> Result<Option<Kernel>> {
+        Ok(self.theta_length_scale.map(Kernel::gaussian).transpose()?.or(self.theta_kernel.clone()))
+    }
+
+    /// The anchors: by default `count` nodes on the interval.
+    pub(crate) fn anchors_on(&self, count: usize, low: f64, high: f64) -> Result<Anchors> {
+        let limit = |count: usize| check::count("the number of anchors", count, 1, MOST_ANCHORS);
+        match self.anchors.as_ref().unwrap_or(&AnchorChoice::Count(count)) {
+            AnchorChoice::Count(count) => Anchors::gauss_legendre(limit(*count)?, low, high),
+            AnchorChoice::Points(points) => limit(points.len()).and_then(|_| Anchors::new(points)),
+            AnchorChoice::Rule(rule) => limit(rule.count()).map(|_| rule.clone()),
+        }
+    }
+
+    /// Whether the anchors are a set of tasks in their own right, and not a quadrature rule.
+    pub(crate) fn has_finite_measure(&self) -> bool {
+        match &self.anchors {
+            Some(AnchorChoice::Points(_)) => true,
+            Some(AnchorChoice::Rule(rule)) => rule.count() < 8,
+            Some(AnchorChoice::Count(count)) => *count < 8,
+            None => false,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let lambdas =
+            self.lambda.iter().chain(self.lambdas.iter().flatten()).map(|value| ("lambda", value));
+        let others = [("bias_lambda", &self.bias_lambda), ("the smoothing", &self.smoothing)];
+        for (name, &value) in lambdas
+            .chain(others.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?))))
+        {
+            check::within(name, check::positive(name, value)?, 1e-100, 1e100)?;
+        }
+        self.crossing_penalty
+            .map(|weight| check::non_negative("the crossing penalty", weight))
+            .transpose()?;
+        self.tolerance.map(|tolerance| check::share("the tolerance", tolerance)).transpose()?;
+        let counts = [
+            ("the number of lambdas", self.lambdas.as_ref().map(Vec::len), 1, 1000),
+            ("the most evaluations", self.max_evaluations, 1, usize::MAX),
+            ("the number of folds", self.folds, 2, 100),
+            ("the rank", self.rank, 1, 32_768),
+            ("the number of centres", self.centres.as_ref().map(Matrix::rows), 1, 32_768),
+        ];
+        for (name, count, least, most) in counts {
+            count.map(|count| check::count(name, count, least, most)).transpose()?;
+        }
+        let conflict = match self.route {
+            _ if matches!(self.kernel, Some(KernelChoice::Operator(_))) => {
+                "an infinite task takes a scalar kernel"
+            }
+            _ if self.lambda.is_some() && self.lambdas.is_some() => {
+                "set only one of lambda and lambdas"
+            }
+            _ if self.theta_kernel.is_some() && self.theta_length_scale.is_some() => {
+                "set only one of theta_kernel and theta_length_scale"
+            }
+            Some(Route::Kronecker | Route::ConjugateGradients) => {
+                "that route is the ridge's; the exact one here is cholesky"
+            }
+            Some(Route::Cholesky) if self.rank.is_some() || self.centres.is_some() => {
+                "rank and centres need a low-rank route"
+            }
+            Some(Route::Fourier | Route::FourierSobol) if self.centres.is_some() => {
+                "Fourier features have no centres"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(conflict.into()))
+    }
+}
+
+/// Checks that the anchors are single numbers that `allowed` accepts, and returns them in order.
+pub(crate) fn scalar_anchors(
+    anchors: &Anchors,
+    rule: &str,
+    allowed: impl Fn(f64) -> bool,
+) -> Result<Vec<f64>> {
+    check::size(
+        "the dimension of the anchors",
+        anchors.points().cols(),
+        1,
+        "that of this task's θ",
+    )?;
+    let mut points = anchors.points().column(0);
+    points
+        .iter()
+        .try_for_each(|&theta| check::require(allowed(theta), "an anchor", theta, rule))?;
+    points.sort_by(f64::total_cmp);
+    points.dedup();
+    Ok(points)
+}
