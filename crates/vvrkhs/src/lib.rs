@@ -1,9 +1,29 @@
-//! Multi-task kernel learning.
+#![doc = include_str!("../README.md")]
 
+pub mod diagnostics;
+pub mod file;
 mod label;
+mod model;
 pub mod score;
 pub mod table;
 
+pub use file::ModelFile;
 pub use label::{Classes, Label};
-pub use vvrkhs_kernels::*;
+pub use model::{Model, Report};
+pub use vvrkhs_itl as itl;
+pub use vvrkhs_itl::{
+    AnchorChoice, CostClassification, CostModel, CurveModel, CurveRegression, HeldOut,
+    InfiniteTask, LevelSetEstimation, LevelSetModel, MeanStage, QuantileModel, QuantileRegression,
+    Regulariser, TaskModel, TaskReport,
+};
+pub use vvrkhs_kernels as kernels;
+pub use vvrkhs_kernels::{
+    Anchors, Context, Error, Kernel, KernelFamily, LengthScale, Matrix, MatrixView, Mercer,
+    Observer, OperatorKernel, Progress, Result, TaskCoupling,
+};
+pub use vvrkhs_solvers as solvers;
+pub use vvrkhs_solvers::{
+    Coupling, Data, KernelChoice, MultiTaskRidge, RidgeModel, RidgeReport, Route, Status,
+    Validation,
+};
 pub use vvrkhs_theory as theory;

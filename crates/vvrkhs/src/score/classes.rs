@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::losses::cost_of;
 use super::{Rows, check, check_shares};
-use crate::{Error, Result};
+use crate::{Error, Matrix, Result};
 
 /// How good the probabilities of the positive class are.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,6 +50,28 @@ pub struct DecisionScore {
 }
 
 impl DecisionScore {
+    /// Scores `decisions`, which has a column of 1 or 0 for each of `thetas`.
+    pub fn for_each(
+        observed: &[bool],
+        decisions: &Matrix,
+        thetas: &[f64],
+        weights: Option<&[f64]>,
+    ) -> Result<Vec<Self>> {
+        if decisions.cols() != thetas.len() {
+            let rule = format!("there are {} θ", thetas.len());
+            return Err(Error::invalid(
+                "the number of columns of decisions",
+                decisions.cols(),
+                rule,
+            ));
+        }
+        let at = |(column, &theta): (usize, &f64)| {
+            let decided: Vec<bool> = decisions.iter_rows().map(|row| row[column] == 1.0).collect();
+            Self::new(observed, &decided, theta, weights)
+        };
+        thetas.iter().enumerate().map(at).collect()
+    }
+
     /// Scores one decision for each observation.
     pub fn new(
         observed: &[bool],
@@ -59,12 +82,11 @@ impl DecisionScore {
         let rows = Rows::new(observed.len(), decided.len(), weights)?;
         check("theta", &[theta], "from −1 to 1", |theta| theta.abs() <= 1.0)?;
         let right = |row: usize| f64::from(observed[row] == decided[row]);
-        let cost_of_error = |row: usize| (1.0 + if observed[row] { theta } else { -theta }) / 2.0;
         let right_among =
             |class| rows.mean_where(|row| (observed[row] == class).then(|| right(row)));
         Ok(Self {
             theta,
-            cost: rows.mean(|row| (1.0 - right(row)) * cost_of_error(row)),
+            cost: rows.mean(|row| cost_of(observed[row], decided[row], theta)),
             accuracy: rows.mean(right),
             sensitivity: right_among(true),
             specificity: right_among(false),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Rows, check_shares};
-use crate::{Error, Result};
+use crate::{Error, Matrix, Result};
 
 /// How closely the share of rows flagged follows θ.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,22 +26,18 @@ pub struct FlaggedShare {
 }
 
 impl LevelSetScore {
-    /// Scores `outliers`, which holds for each row whether it is flagged at each of `thetas`.
-    pub fn new(
-        outliers: &[impl AsRef<[bool]>],
-        thetas: &[f64],
-        weights: Option<&[f64]>,
-    ) -> Result<Self> {
-        let rows = Rows::new(outliers.len(), outliers.len(), weights)?;
+    /// Scores `outliers`, which has a column of 1 or 0 for each of `thetas`.
+    pub fn new(outliers: &Matrix, thetas: &[f64], weights: Option<&[f64]>) -> Result<Self> {
+        let rows = Rows::new(outliers.rows(), outliers.rows(), weights)?;
         check_shares("thetas", thetas)?;
-        if let Some(row) = outliers.iter().position(|flags| flags.as_ref().len() != thetas.len()) {
-            let (name, rule) =
-                (format!("the length of outliers[{row}]"), format!("there are {} θ", thetas.len()));
-            return Err(Error::invalid(&name, outliers[row].as_ref().len(), rule));
+        check_shares("outliers", outliers.as_slice())?;
+        if outliers.cols() != thetas.len() {
+            let rule = format!("there are {} θ", thetas.len());
+            return Err(Error::invalid("the number of columns of outliers", outliers.cols(), rule));
         }
         let share = |(index, &theta): (usize, &f64)| FlaggedShare {
             theta,
-            flagged: rows.mean(|row| f64::from(outliers[row].as_ref()[index])),
+            flagged: rows.mean(|row| outliers[(row, index)]),
         };
         let levels: Vec<_> = thetas.iter().enumerate().map(share).collect();
         let largest_gap =

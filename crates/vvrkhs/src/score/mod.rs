@@ -12,6 +12,7 @@
 
 mod classes;
 mod level_sets;
+pub mod losses;
 mod quantiles;
 mod regression;
 
@@ -23,6 +24,17 @@ pub use quantiles::{IntervalScore, LevelScore, QuantileScore};
 pub use regression::RegressionScore;
 
 use crate::{Error, Result};
+
+/// The range in which the share observed among `rows` independent rows falls 95 times in 100, if `share` is the true one.
+///
+/// It is the normal approximation, and unequal weights count as fewer rows.
+pub fn chance_range(share: f64, rows: usize, weights: Option<&[f64]>) -> (f64, f64) {
+    let effective = |weights: &[f64]| {
+        weights.iter().sum::<f64>().powi(2) / weights.iter().map(|w| w * w).sum::<f64>()
+    };
+    let reach = 1.96 * (share * (1.0 - share) / weights.map_or(rows as f64, effective)).sqrt();
+    ((share - reach).max(0.0), (share + reach).min(1.0))
+}
 
 /// The rows being scored, with weights that have been checked.
 #[derive(Clone, Copy)]

@@ -39,6 +39,7 @@ pub use warning::Warnings;
 pub use cell::is_value;
 pub(crate) use lookup::{Lookup, listed, natural_order, quoted};
 
+pub(crate) use schema::Tasks;
 use unicode_normalization::UnicodeNormalization;
 
 type Result<T, E = TableError> = std::result::Result<T, E>;
@@ -48,7 +49,7 @@ pub const MAX_COLUMNS: usize = 20_000;
 /// The most categories that one input may have.
 pub const MAX_CATEGORIES: usize = 1_000;
 /// The most tasks that a task column may name.
-pub const MAX_TASKS: usize = 5_000;
+pub const MAX_TASKS: usize = 4_096;
 /// The most numbers that a table may be encoded as.
 pub const MAX_CELLS: usize = 2_000_000_000;
 
@@ -136,6 +137,11 @@ impl Table {
         Ok((0..self.rows()).map(move |row| column.text(row)))
     }
 
+    /// Where the row with this index is, for messages. Panics if there is none.
+    pub fn place(&self, row: usize) -> Place {
+        Place { row: self.rows_cleared + row + 1, line: self.lines[row] }
+    }
+
     fn column(&self, name: &str) -> Result<Column<'_>> {
         match self.lookup.find(name) {
             [index] => Ok(Column { table: self, index: *index }),
@@ -186,10 +192,6 @@ impl<'a> Column<'a> {
         &joined[row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]]
     }
 
-    fn place(self, row: usize) -> Place {
-        Place { row: self.table.rows_cleared + row + 1, line: self.table.lines[row] }
-    }
-
     /// The cell's number, or `None` if it is missing.
     fn number(self, row: usize) -> Result<Option<f64>> {
         let text = self.text(row);
@@ -198,7 +200,7 @@ impl<'a> Column<'a> {
             _ if cell::is_missing(text) => Ok(None),
             Some(_) => Err(self.refuse(row, "is not a finite number")),
             None => Err(TableError::NotANumber {
-                place: self.place(row),
+                place: self.table.place(row),
                 column: self.name().to_owned(),
                 text: text.to_owned(),
                 mark: self.table.decimal_mark,
@@ -221,6 +223,6 @@ impl<'a> Column<'a> {
             "" => format!("the empty cell {rule}"),
             text => format!("{} {rule}", quoted(text)),
         };
-        TableError::Cell { place: self.place(row), column: self.name().to_owned(), problem }
+        TableError::Cell { place: self.table.place(row), column: self.name().to_owned(), problem }
     }
 }

@@ -7,12 +7,14 @@ use super::input::{WeightedRow, tally};
 use super::lookup::loosen;
 use super::warning::Event;
 use super::{Lookup, Schema, Table, TableError, Warnings, cell, listed, quoted};
-use crate::{Classes, Label, Matrix};
+use crate::{Classes, Data, Label, Matrix};
 
 /// The rows of a table that have a target and a positive weight, as numbers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Observations {
+    /// The index of each row in the table.
+    pub rows: Vec<usize>,
     /// The encoded inputs.
     pub x: Matrix,
     /// A column for each target, with NaN where one is missing. A class is 1 if positive and 0 if not.
@@ -23,6 +25,25 @@ pub struct Observations {
     pub groups: Option<Vec<usize>>,
     /// The index of each row's task, if a column names the tasks.
     pub tasks: Option<Vec<usize>>,
+}
+
+impl Observations {
+    /// The rows as estimators take them.
+    pub fn data(&self) -> Data<'_> {
+        let data = if self.y.cols() == 0 {
+            Data::unlabelled(&self.x)
+        } else {
+            Data::new(&self.x, &self.y)
+        };
+        let data = self.weights.iter().fold(data, |data, weights| data.weights(weights));
+        let data = self.groups.iter().fold(data, |data, groups| data.groups(groups));
+        self.tasks.iter().fold(data, |data, tasks| data.tasks(tasks))
+    }
+
+    /// Whether each row is of the positive class.
+    pub fn positives(&self) -> Vec<bool> {
+        self.y.as_slice().iter().map(|&class| class == 1.0).collect()
+    }
 }
 
 impl Schema {
@@ -77,6 +98,7 @@ impl Schema {
                 .as_ref()
                 .map(|tasks| tasks.encode(table, rows.iter().copied()))
                 .transpose()?,
+            rows,
         })
     }
 

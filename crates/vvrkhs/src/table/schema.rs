@@ -83,6 +83,11 @@ impl Schema {
         Err(TableError::invalid(problem))
     }
 
+    /// The same schema with other names for the targets.
+    pub fn with_targets(self, targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { targets: targets.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// The input columns, in the model's order.
     pub fn inputs(&self) -> &[Input] {
         &self.inputs

@@ -1,5 +1,6 @@
 //! The facade as a dependant sees it.
 
 mod labels;
+mod model_file;
 mod scores;
 mod tables;

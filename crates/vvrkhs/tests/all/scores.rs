@@ -1,6 +1,7 @@
 use vvrkhs::Matrix;
 use vvrkhs::score::{
-    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore, reliability,
+    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore, losses,
+    reliability,
 };
 
 #[track_caller]
@@ -82,8 +83,28 @@ fn reliability_describes_the_bins_that_have_rows() {
 
 #[test]
 fn the_largest_gap_is_between_theta_and_the_share_flagged() {
-    let score = LevelSetScore::new(&[[false, true], [false, false]], &[0.2, 0.6], None).unwrap();
+    let score = LevelSetScore::new(
+        &Matrix::from_rows(&[[0.0, 1.0], [0.0, 0.0]]).unwrap(),
+        &[0.2, 0.6],
+        None,
+    )
+    .unwrap();
     assert_near([score.levels[1].flagged, score.largest_gap], [0.5, 0.2]);
+}
+
+#[test]
+fn losses_are_given_row_by_row() {
+    let both = |rows: [[f64; 2]; 2]| Matrix::from_rows(&rows).unwrap();
+    let predicted = both([[1.0, 3.0], [0.0, 1.0]]);
+    assert_eq!(
+        losses::squared(&both([[0.0, 1.0], [f64::NAN, 4.0]]), &predicted).unwrap(),
+        [5.0, 9.0]
+    );
+    assert_eq!(losses::pinball(&[2.0, 3.0], &predicted, &[0.25, 0.5]).unwrap(), [0.375, 0.875]);
+    assert_eq!(
+        losses::cost(&[true, false], &both([[0.0, 0.0], [0.0, 1.0]]), &[0.0, 0.5]).unwrap(),
+        [0.625, 0.125]
+    );
 }
 
 #[test]

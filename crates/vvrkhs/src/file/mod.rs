@@ -1,0 +1,159 @@
+//! The model file: one self-contained format for Rust, the command line and Python.
+
+mod destination;
+mod envelope;
+mod stored;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+#[doc(hidden)]
+pub use destination::Destination;
+
+use crate::table::Schema;
+use crate::{Error, Model, Result};
+
+/// The version of the format that this release writes. It reads this one and all before it.
+pub const FORMAT_VERSION: u32 = 1;
+/// The most bytes that a stored model may take.
+pub const MAX_BYTES: u64 = 4_000_000_000;
+
+/// What a model file holds: a model and, if its columns have names, their [`Schema`].
+///
+/// ```
+/// use vvrkhs::{Model, ModelFile, MultiTaskRidge};
+///
+/// let model = MultiTaskRidge::new().fit(&[0.0, 1.0, 2.0, 3.0], &[0.1, 0.9, 2.1, 2.9])?;
+/// let bytes = ModelFile::new(model.clone()).to_bytes()?;
+///
+/// let Model::Ridge(restored) = ModelFile::read(&bytes[..])?.into_model() else { panic!("another kind") };
+/// assert_eq!(restored.predict(&[1.5])?, model.predict(&[1.5])?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ModelFile {
+    model: Model,
+    schema: Option<Schema>,
+}
+
+impl ModelFile {
+    /// A model whose columns are known only by their position.
+    pub fn new(model: impl Into<Model>) -> Self {
+        Self { model: model.into(), schema: None }
+    }
+
+    /// Names the model's columns. The schema must have as many as the model, though it may name no targets.
+    pub fn with_schema(self, schema: Schema) -> Result<Self> {
+        let (inputs, outputs) = (self.model.columns(), self.model.outputs());
+        if schema.width() != inputs {
+            return Err(Error::invalid(
+                "the schema's number of inputs",
+                schema.width(),
+                format!("the model has {inputs}"),
+            ));
+        }
+        if ![0, outputs].contains(&schema.outputs().len()) {
+            let rule = format!("the model has {outputs}");
+            return Err(Error::invalid(
+                "the schema's number of outputs",
+                schema.outputs().len(),
+                rule,
+            ));
+        }
+        if let Some(column) = schema.task_column()
+            && !(matches!(self.model, Model::Ridge(_)) && schema.targets().len() == 1)
+        {
+            return Err(Error::invalid(
+                "the task column",
+                column,
+                "only a ridge model of one target can have one",
+            ));
+        }
+        Ok(Self { schema: Some(schema), ..self })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model alone.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// The names and encoding of the model's columns, if it has them.
+    pub fn schema(&self) -> Option<&Schema> {
+        self.schema.as_ref()
+    }
+
+    /// The file's bytes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        envelope::seal(&stored::encode(self)?)
+    }
+
+    /// Reads a model file to its end, and checks all of it.
+    pub fn read(source: impl Read) -> Result<Self, FileError> {
+        stored::decode(&envelope::open(source)?)
+    }
+
+    /// Writes the file. An earlier file at `path` stays whole until the new one is complete.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let bytes = self.to_bytes()?;
+        let mut file = Destination::open(path.as_ref())?;
+        file.write_all(&bytes)?;
+        Ok(file.commit()?)
+    }
+
+    /// Reads the file at `path`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::read(File::open(path)?)
+    }
+}
+
+/// Why a model could not be written or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The system could not read or write the file.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file does not start as a model file does.
+    #[error("this is not a vvrkhs model file")]
+    NotAModel,
+    /// The file ends too soon.
+    #[error("the model file is cut short: it has {bytes} bytes and needs at least {expected}")]
+    #[non_exhaustive]
+    CutShort {
+        /// The file's length.
+        bytes: u64,
+        /// What it should be.
+        expected: u64,
+    },
+    /// The file's bytes do not match its checksum.
+    #[error("the model file was altered or damaged: its checksum does not match")]
+    Altered,
+    /// The file comes from a later release.
+    #[error(
+        "the model file has the newer format {version}, and this release reads up to {FORMAT_VERSION}: upgrade vvrkhs"
+    )]
+    #[non_exhaustive]
+    Newer {
+        /// The file's format version.
+        version: u32,
+    },
+    /// The model passes [`MAX_BYTES`].
+    #[error("the model takes {bytes} bytes, and the limit is {MAX_BYTES}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The model's size.
+        bytes: u64,
+    },
+    /// The checksum matches, but the contents are not a valid model.
+    #[error("the model file holds no valid model: {0}")]
+    Invalid(String),
+    /// The model holds something that could not be restored, such as a user's own kernel.
+    #[error("the model cannot be saved: {0}")]
+    Unsavable(String),
+}
