@@ -1,0 +1,115 @@
+//! One module for each command.
+
+mod bound;
+mod fit;
+mod predict;
+mod score;
+mod settings;
+mod spectrum;
+mod thetas;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use clap::CommandFactory;
+use serde::Serialize;
+use vvrkhs::{Context, Model, ModelFile};
+
+use crate::arguments::{
+    Arguments, Calibrate, Command, Inspect, Plot, is_standard_stream, wrong_call,
+};
+use crate::chart::Figure;
+use crate::console::Console;
+use crate::dataset::{Dataset, load_model, output_names};
+use crate::output::{check_writable, print, save};
+use crate::plots::{self, Rows};
+use crate::summary;
+use crate::text::counted;
+
+pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let context = Context::new().observer(console);
+    let context = arguments.threads.map_or(context, |threads| context.threads(threads.into()));
+    let context = arguments.memory.map_or(context, |bytes| context.memory(bytes));
+    context.run(|| {
+        Ok(match &arguments.command {
+            Command::Fit(estimator) => fit::run(estimator, console, &context),
+            Command::Predict(arguments) => predict::run(arguments, console),
+            Command::Score(arguments) => score::run(arguments, console),
+            Command::Plot(arguments) => plot(arguments, console),
+            Command::Inspect(arguments) => inspect(arguments),
+            Command::Calibrate(arguments) => calibrate(arguments, console),
+            Command::Spectrum(arguments) => spectrum::run(arguments, console, &context),
+            Command::Bound(arguments) => bound::run(arguments, console, &context),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "vvrkhs", &mut script);
+                print(script)
+            }
+        })
+    })?
+}
+
+fn plot(Plot { source, output }: &Plot, console: &Console) -> Result<()> {
+    check_writable(output, &[&source.model, &source.file.data])?;
+    let file = load_model(&source.model)?;
+    let data = Dataset::labelled(&file, source, console)?;
+    draw(output, &plots::model(file.model(), &data, Rows::Given)?)
+}
+
+fn inspect(Inspect { model: path, plot, json }: &Inspect) -> Result<()> {
+    let file = load_model(path)?;
+    if let Some(plot) = plot {
+        check_writable(plot, &[path])?;
+        let Some(correlations) = summary::task_correlations(file.model()) else {
+            return Err(wrong_call(
+                "--plot draws task correlations, which only a separable ridge of several tasks has",
+            ));
+        };
+        let panel =
+            plots::task_correlations(&correlations, &output_names(file.model(), file.schema()));
+        draw(
+            plot,
+            &Figure::new(format!("Ridge regression of {} tasks", correlations.rows()), [panel]),
+        )?;
+    }
+    if *json { print_json(&summary::json(&file)) } else { print(summary::long(&file)) }
+}
+
+fn calibrate(Calibrate { source, output }: &Calibrate, console: &Console) -> Result<()> {
+    check_writable(output, &[&source.file.data])?;
+    let file = load_model(&source.model)?;
+    let data = Dataset::labelled(&file, source, console)?;
+    let rows = data.seen.data();
+    let calibrated = match file.model() {
+        Model::Quantile(model) => model.calibrate(rows).map(ModelFile::new),
+        Model::Classify(model, classes) => model
+            .calibrate(rows)
+            .map(|model| ModelFile::new(Model::Classify(model, classes.clone()))),
+        Model::Density(model) => model.calibrate(rows).map(ModelFile::new),
+        other => bail!(
+            "only quantile, classify and density models can be calibrated, and this is a {} model",
+            other.task()
+        ),
+    };
+    let mut calibrated = calibrated.map_err(|error| data.blame(error))?;
+    if let Some(schema) = file.schema() {
+        calibrated = calibrated.with_schema(schema.clone())?;
+    }
+    save(output, calibrated.to_bytes()?)?;
+    if console.is_quiet() || is_standard_stream(output) {
+        return Ok(());
+    }
+    print(format!(
+        "Calibrated on {}, and saved as {}\n",
+        counted(data.seen.x.rows(), "row"),
+        output.display()
+    ))
+}
+
+fn draw(path: &Path, figure: &Figure) -> Result<()> {
+    save(path, figure.to_svg())
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value)? + "\n")
+}

@@ -1,0 +1,66 @@
+//! Which θ a model can be asked about, and which options it can answer.
+
+use anyhow::Result;
+use vvrkhs::{CostModel, Model};
+
+use crate::arguments::{Thetas, wrong_call};
+
+/// More θ than this are refused, since a column is held for each.
+const MOST_THETAS: usize = 10_000;
+
+/// The θ that the options ask for, in order.
+pub(super) fn requested(thetas: &Thetas, model: &Model) -> Result<Vec<f64>> {
+    let Thetas { at, costs, sensitivity, specificity } = thetas;
+    let given = [
+        ("--costs", costs.len()),
+        ("--sensitivity", sensitivity.len()),
+        ("--specificity", specificity.len()),
+    ];
+    only_for("classify", model, given.map(|(option, count)| (option, count > 0)))?;
+    check("--at", at, model.task())?;
+    let Model::Classify(model, _) = model else { return Ok(at.clone()) };
+    let thetas = (at.iter().copied().map(Ok))
+        .chain(costs.iter().map(|&(miss, alarm)| CostModel::theta_for_costs(miss, alarm)))
+        .chain(sensitivity.iter().map(|&share| model.theta_for_sensitivity(share)))
+        .chain(specificity.iter().map(|&share| model.theta_for_specificity(share)));
+    Ok(thetas.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn check(option: &str, thetas: &[f64], task: &str) -> Result<()> {
+    let (holds, rule): (fn(f64) -> bool, _) = match task {
+        "quantile" => {
+            (|theta| theta > 0.0 && theta < 1.0, "a quantile's level lies strictly between 0 and 1")
+        }
+        "classify" => (|theta| theta.abs() <= 1.0, "a classifier's θ lies from -1 to 1"),
+        "density" => (
+            |theta| theta > 0.0 && theta <= 1.0,
+            "a share of outliers lies above 0 and at most at 1",
+        ),
+        _ => (|_| false, "a ridge model has no θ"),
+    };
+    if thetas.len() > MOST_THETAS {
+        return Err(wrong_call(format!(
+            "{option} has {} values, and the limit is {MOST_THETAS}",
+            thetas.len()
+        )));
+    }
+    match thetas.iter().find(|&&theta| !holds(theta)) {
+        Some(theta) => Err(wrong_call(format!("{option} has {theta}, but {rule}"))),
+        None => Ok(()),
+    }
+}
+
+/// Refuses those of `options` that were given, unless the model is of this task.
+pub(super) fn only_for<const N: usize>(
+    task: &str,
+    model: &Model,
+    options: [(&str, bool); N],
+) -> Result<()> {
+    match options.iter().find(|(_, given)| *given && model.task() != task) {
+        Some((option, _)) => Err(wrong_call(format!(
+            "{option} is for a {task} model, and this is a {} model",
+            model.task()
+        ))),
+        None => Ok(()),
+    }
+}

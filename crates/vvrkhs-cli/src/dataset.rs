@@ -1,0 +1,150 @@
+//! A model and a table brought together.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use vvrkhs::table::{Observations, Schema};
+use vvrkhs::{Classes, Error, Model, ModelFile};
+
+use crate::arguments::{ModelAndData, wrong_call};
+use crate::console::Console;
+use crate::reader::Reader;
+use crate::text::{counted, first_few};
+
+pub(crate) fn load_model(path: &Path) -> Result<ModelFile> {
+    ModelFile::load(path).with_context(|| path.display().to_string())
+}
+
+/// A whole table, read as a model sees it.
+pub(crate) struct Dataset {
+    pub(crate) reader: Reader,
+    pub(crate) schema: Schema,
+    pub(crate) seen: Observations,
+}
+
+impl Dataset {
+    pub(crate) fn new(
+        reader: Reader,
+        schema: Schema,
+        classes: Option<&Classes>,
+        console: &Console,
+    ) -> Result<Self> {
+        let seen = reader
+            .interpret(console, |table, warnings| schema.observations(table, classes, warnings))?;
+        Ok(Self { reader, schema, seen })
+    }
+
+    /// The inputs and targets of a fitted model.
+    pub(crate) fn labelled(
+        file: &ModelFile,
+        source: &ModelAndData,
+        console: &Console,
+    ) -> Result<Self> {
+        let reader = Reader::whole(&source.file, console)?;
+        let schema = schema_for(file, &reader, &source.target)?;
+        if schema.outputs().len() != file.model().outputs() {
+            bail!(
+                "the model file does not name its target: say which columns hold it with --target"
+            );
+        }
+        Self::new(reader, schema, file.model().classes(), console)
+    }
+
+    /// The inputs alone.
+    pub(crate) fn unlabelled(
+        file: &ModelFile,
+        source: &ModelAndData,
+        console: &Console,
+    ) -> Result<Self> {
+        let reader = Reader::whole(&source.file, console)?;
+        let schema = schema_for(file, &reader, &source.target)?.with_targets([""; 0]);
+        Self::new(reader, schema, None, console)
+    }
+
+    pub(crate) fn weights(&self) -> Option<&[f64]> {
+        self.seen.weights.as_deref()
+    }
+
+    /// An error of the library about these rows, in the file's terms.
+    pub(crate) fn blame(&self, error: Error) -> anyhow::Error {
+        locate(error, &self.reader, &self.schema, |row| self.seen.rows.get(row).copied())
+    }
+}
+
+/// Rewrites an error about an entry of a matrix as one about a cell of the table.
+pub(crate) fn locate(
+    error: Error,
+    reader: &Reader,
+    schema: &Schema,
+    row_in_table: impl Fn(usize) -> Option<usize>,
+) -> anyhow::Error {
+    let rewritten = || {
+        let Error::Entry { name, row, column, value, rule, .. } = &error else { return None };
+        let names = match name.as_str() {
+            "x" => schema.encoded_names(),
+            "y" => schema.targets().to_vec(),
+            _ => return None,
+        };
+        let row = row_in_table(*row).filter(|row| *row < reader.table().rows())?;
+        let place = reader.table().place(row);
+        Some(anyhow!(
+            "{}: {place}, column `{}`: the value is {value:?}, but {rule}",
+            reader.name(),
+            names.get(*column)?
+        ))
+    };
+    rewritten().unwrap_or_else(|| error.into())
+}
+
+/// The model's schema, completed from the table where the file has no names: inputs are then taken in order, and the
+/// columns left over are the targets if there are just enough of them.
+pub(crate) fn schema_for(file: &ModelFile, reader: &Reader, targets: &[String]) -> Result<Schema> {
+    let model = file.model();
+    let columns = |except: &[String]| -> Vec<String> {
+        let is_free = |name: &&String| {
+            !name.is_empty() && !except.iter().any(|other| other.eq_ignore_ascii_case(name))
+        };
+        reader.table().names().iter().filter(is_free).cloned().collect()
+    };
+    let schema = match file.schema() {
+        Some(schema) => schema.clone(),
+        None => {
+            let free = columns(targets);
+            if ![0, model.outputs()].map(|more| model.columns() + more).contains(&free.len()) {
+                bail!(
+                    "the model has no column names, so it takes its {} by position, but {} has {}: {}",
+                    counted(model.columns(), "input"),
+                    reader.name(),
+                    counted(free.len(), "column"),
+                    first_few(&free, 8)
+                );
+            }
+            Schema::numeric(&free[..model.columns()], [""; 0])
+        }
+    };
+    let wanted = if schema.task_column().is_some() { 1 } else { model.outputs() };
+    let left_over =
+        columns(&schema.inputs().iter().map(|input| input.name().to_owned()).collect::<Vec<_>>());
+    Ok(match targets.len() {
+        _ if matches!(model, Model::Density(_)) => schema,
+        0 if schema.targets().is_empty() && left_over.len() == wanted => {
+            schema.with_targets(left_over)
+        }
+        0 => schema,
+        given if given == wanted => schema.with_targets(targets),
+        given => {
+            return Err(wrong_call(format!(
+                "--target names {}, but the model has {wanted}",
+                counted(given, "column")
+            )));
+        }
+    })
+}
+
+/// The names of a model's outputs, or numbers where it has none.
+pub(crate) fn output_names(model: &Model, schema: Option<&Schema>) -> Vec<String> {
+    match schema.map(Schema::outputs) {
+        Some(names) if !names.is_empty() => names.to_vec(),
+        _ => (1..=model.outputs()).map(|output| format!("y{output}")).collect(),
+    }
+}

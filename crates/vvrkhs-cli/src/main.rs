@@ -1,0 +1,5 @@
+//! The `vvrkhs` program.
+
+fn main() -> std::process::ExitCode {
+    vvrkhs_cli::main()
+}

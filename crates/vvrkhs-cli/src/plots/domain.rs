@@ -1,0 +1,77 @@
+//! Grids over the inputs, for models that have only one or two.
+
+use vvrkhs::Matrix;
+use vvrkhs::table::Encoding;
+
+use super::evenly;
+use crate::chart::{Axis, Panel, Surface};
+use crate::dataset::Dataset;
+
+/// An input with its axis and a grid along it.
+pub(super) struct Span {
+    pub(super) axis: Axis,
+    pub(super) grid: Vec<f64>,
+}
+
+pub(super) enum Domain {
+    Line(Span),
+    Plane(Plane),
+    /// More inputs than a page can show, or categories.
+    Other,
+}
+
+pub(super) struct Plane(Span, Span);
+
+impl Domain {
+    pub(super) fn of(data: &Dataset) -> Self {
+        // A plane reaches past the data, so that contours can close around them.
+        let span = |column: usize, margin: f64, points| {
+            let input = &data.schema.inputs()[column];
+            let axis = match input.encoding() {
+                Encoding::Number { .. } => Axis::linear(input.name()),
+                Encoding::Date { .. } => Axis::dates(input.name()),
+                _ => return None,
+            };
+            let values = data.seen.x.column(column);
+            let (low, high) =
+                (values.iter().copied().reduce(f64::min)?, values.into_iter().reduce(f64::max)?);
+            let margin = margin * (high - low);
+            // Some kernels refuse negative inputs.
+            let floor = if low >= 0.0 { 0.0 } else { f64::MIN };
+            (high > low).then(|| Span {
+                axis,
+                grid: evenly((low - margin).max(floor), high + margin, points),
+            })
+        };
+        match data.schema.inputs().len() {
+            1 => span(0, 0.0, 300).map(Self::Line),
+            2 => span(0, 0.1, 140).zip(span(1, 0.1, 140)).map(|(x, y)| Self::Plane(Plane(x, y))),
+            _ => None,
+        }
+        .unwrap_or(Self::Other)
+    }
+}
+
+impl Plane {
+    /// The nodes of the grid, one a row.
+    pub(super) fn nodes(&self) -> Matrix {
+        let (x, y) = (&self.0.grid, &self.1.grid);
+        Matrix::from_fn(x.len() * y.len(), 2, |node, column| {
+            [x[node / y.len()], y[node % y.len()]][column]
+        })
+    }
+
+    /// The surface with these values at the [`nodes`](Self::nodes).
+    pub(super) fn surface(&self, values: Vec<f64>) -> Surface {
+        Surface::new(self.0.grid.clone(), self.1.grid.clone(), values)
+    }
+
+    /// A panel that ends just inside the grid, which hides where contours run along its edge.
+    pub(super) fn panel(&self) -> Panel {
+        let inside = |Span { axis, grid }: &Span| {
+            let sliver = (grid[1] - grid[0]) / 2.0;
+            axis.clone().range(grid[0] + sliver, grid[grid.len() - 1] - sliver)
+        };
+        Panel::new(inside(&self.0), inside(&self.1))
+    }
+}

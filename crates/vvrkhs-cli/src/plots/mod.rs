@@ -1,0 +1,74 @@
+//! The figures that the program draws.
+
+mod classes;
+mod domain;
+mod level_sets;
+mod quantiles;
+mod ridge;
+mod theory;
+
+use anyhow::{Result, bail};
+use vvrkhs::Model;
+
+use crate::chart::{Colour, Figure, Layer, Point};
+use crate::dataset::Dataset;
+use crate::text::counted;
+
+pub(crate) use ridge::task_correlations;
+pub(crate) use theory::{error_bounds, risk_bounds, spectrum};
+
+/// Whether the model was fitted on the rows that it is drawn against.
+#[derive(Clone, Copy)]
+pub(crate) enum Rows {
+    Training,
+    Given,
+}
+
+pub(crate) fn model(model: &Model, data: &Dataset, rows: Rows) -> Result<Figure> {
+    let figure = match model {
+        Model::Ridge(model) => ridge::figure(model, data),
+        Model::Quantile(model) => quantiles::figure(model, data),
+        Model::Classify(model, classes) => classes::figure(model, classes, data),
+        Model::Density(model) => level_sets::figure(model, data),
+        _ => bail!("there is no plot for a {} model", model.task()),
+    };
+    let noun = match rows {
+        Rows::Training => "training row",
+        Rows::Given => "row",
+    };
+    Ok(figure.map_err(|error| data.blame(error))?.subtitle(caption(data, noun)))
+}
+
+fn caption(data: &Dataset, noun: &str) -> String {
+    let name = data.reader.name().rsplit(std::path::is_separator).next().unwrap_or_default();
+    format!("{} of {name}", counted(data.seen.x.rows(), noun))
+}
+
+fn zip(x: &[f64], y: &[f64]) -> Vec<Point> {
+    x.iter().copied().zip(y.iter().copied()).collect()
+}
+
+/// `count` values from `low` to `high`, both included.
+fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|k| (low + (high - low) * k as f64 / (count - 1) as f64).min(high)).collect()
+}
+
+/// The levels 0.01, 0.02, …, 0.99.
+pub(crate) fn percentiles() -> Vec<f64> {
+    (1..100).map(|percent| f64::from(percent) / 100.0).collect()
+}
+
+/// A curve of observed shares against the nominal ones, over the band that chance allows a calibrated model.
+fn calibration(nominal: &[f64], observed: &[f64], data: &Dataset) -> [Layer; 3] {
+    let ranges = nominal
+        .iter()
+        .map(|&share| vvrkhs::score::chance_range(share, data.seen.x.rows(), data.weights()));
+    let (low, high): (Vec<f64>, Vec<f64>) = ranges.unzip();
+    [
+        Layer::band(nominal, &low, &high)
+            .colour(Colour::GREY.tint(0.22))
+            .label("95% range if calibrated"),
+        Layer::diagonal(),
+        Layer::line(zip(nominal, observed)).label("observed"),
+    ]
+}

@@ -1,0 +1,143 @@
+//! A ridge model: its curves or its predictions against the observations, and how its tasks are related.
+
+use vvrkhs::{Matrix, Result, RidgeModel};
+
+use super::domain::{Domain, Span};
+use super::zip;
+use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
+use crate::dataset::Dataset;
+
+/// With the heat map, this many panels fill three rows of three.
+const MOST_TASKS: usize = 8;
+/// The largest heat map with room for numbers, and the largest drawn at all.
+const MOST_NUMBERED: usize = 8;
+const MOST_MAPPED: usize = 200;
+
+pub(super) fn figure(model: &RidgeModel, data: &Dataset) -> Result<Figure> {
+    let names = data.schema.outputs();
+    let title = |task: usize| match data.schema.task_column() {
+        Some(column) => format!("{column} = {}", names[task]),
+        None if names.len() > 1 => names[task].clone(),
+        None => String::new(),
+    };
+    let target = |task: usize| &data.schema.targets()[task.min(data.schema.targets().len() - 1)];
+    let shown = 0..names.len().min(MOST_TASKS);
+    let mut is_partial = shown.len() < names.len();
+
+    let mut panels: Vec<Panel> = if let Domain::Line(Span { axis, grid }) = Domain::of(data) {
+        let (means, deviations) = (model.predict(&grid)?, model.predict_std(&grid)?);
+        let panel = |task| {
+            let (mean, deviation) = (means.column(task), deviations.column(task));
+            let edge = |side: f64| {
+                mean.iter().zip(&deviation).map(|(m, s)| m + side * s).collect::<Vec<_>>()
+            };
+            let rows = observed(data, task).map(|(row, y)| (data.seen.x[(row, 0)], y));
+            Panel::new(axis.clone(), Axis::linear(target(task))).title(title(task)).with_all([
+                Layer::band(&grid, &edge(-2.0), &edge(2.0))
+                    .colour(Colour::BLUE.tint(0.17))
+                    .label("± 2 sd of a new value"),
+                Layer::scatter(rows),
+                Layer::line(zip(&grid, &mean)).label("mean"),
+            ])
+        };
+        shown.map(panel).collect()
+    } else if let Some(tasks) = data.seen.tasks.as_ref().filter(|_| is_partial) {
+        is_partial = false;
+        overview(target(0), zip(&model.predict_tasks(&data.seen.x, tasks)?, data.seen.y.as_slice()))
+    } else {
+        let predicted = model.predict(&data.seen.x)?;
+        let pairs = |task| {
+            observed(data, task).map(|(row, y)| (predicted[(row, task)], y)).collect::<Vec<_>>()
+        };
+        match names.len() {
+            1 => overview(target(0), pairs(0)),
+            _ => shown
+                .map(|task| (task, pairs(task)))
+                .filter(|(_, pairs)| !pairs.is_empty())
+                .map(|(task, pairs)| agreement(target(task), pairs).title(title(task)))
+                .collect(),
+        }
+    };
+    panels.extend(
+        model
+            .task_correlations()
+            .filter(|_| names.len() > 1)
+            .map(|matrix| task_correlations(&matrix, names)),
+    );
+    let heading = match data.schema.targets() {
+        [target] => format!("Ridge regression of {target}"),
+        targets => format!("Ridge regression of {} targets", targets.len()),
+    };
+    Ok(Figure::new(
+        if is_partial { format!("{heading}: the first {MOST_TASKS} tasks") } else { heading },
+        panels,
+    ))
+}
+
+/// Each row that observes the task, with the value.
+fn observed(data: &Dataset, task: usize) -> impl Iterator<Item = (usize, f64)> {
+    let value = move |row| match &data.seen.tasks {
+        Some(tasks) => (tasks[row] == task).then(|| data.seen.y[(row, 0)]),
+        None => Some(data.seen.y[(row, task)]).filter(|y| !y.is_nan()),
+    };
+    (0..data.seen.y.rows()).filter_map(move |row| Some((row, value(row)?)))
+}
+
+fn agreement(target: &str, predicted_and_observed: Vec<Point>) -> Panel {
+    Panel::new(
+        Axis::linear(format!("predicted {target}")),
+        Axis::linear(format!("observed {target}")),
+    )
+    .with_all([Layer::scatter(predicted_and_observed).colour(Colour::BLUE), Layer::diagonal()])
+}
+
+fn overview(target: &str, predicted_and_observed: Vec<Point>) -> Vec<Panel> {
+    let residuals = predicted_and_observed
+        .iter()
+        .map(|&(predicted, observed)| (predicted, observed - predicted));
+    let residuals = Panel::new(
+        Axis::linear(format!("predicted {target}")),
+        Axis::linear("observed − predicted"),
+    )
+    .with_all([Layer::scatter(residuals).colour(Colour::BLUE), Layer::horizontal(0.0)]);
+    vec![
+        agreement(target, predicted_and_observed).title("Observed against predicted"),
+        residuals.title("Residuals"),
+    ]
+}
+
+pub(crate) fn task_correlations(correlations: &Matrix, names: &[String]) -> Panel {
+    let count = names.len().min(MOST_MAPPED);
+    let axis = Axis::names("", names[..count].to_vec());
+    let cells = || {
+        (0..count)
+            .flat_map(|i| (0..count).map(move |j| ((j as f64, i as f64), correlations[(i, j)])))
+    };
+    // One area for each shade keeps the file small when there are many tasks.
+    let shade = |step: i32| {
+        let square = |((x, y), _): (Point, f64)| {
+            vec![(x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)]
+        };
+        let squares =
+            cells().filter(|(_, value)| (20.0 * value).round() == f64::from(step)).map(square);
+        let area = Layer::area(squares.collect()).colour(Colour::diverging(f64::from(step) / 20.0));
+        if step % 10 == 0 {
+            area.label(format!("{}", f64::from(step) / 20.0).replace('-', "−"))
+        } else {
+            area
+        }
+    };
+    let number = |(at, value): (Point, f64)| {
+        let ink = if value.abs() > 0.7 { Colour::WHITE } else { Colour::INK };
+        Layer::text(at, format!("{value:.2}").replace('-', "−")).colour(ink)
+    };
+    let title = if count < names.len() {
+        format!("Correlations of the first {count} tasks")
+    } else {
+        "Task correlations".into()
+    };
+    Panel::new(axis.clone(), axis.range(count as f64 - 0.5, -0.5))
+        .title(title)
+        .with_all((-20..=20).map(shade))
+        .with_all(cells().filter(|_| count <= MOST_NUMBERED).map(number))
+}

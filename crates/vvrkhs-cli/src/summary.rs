@@ -1,0 +1,284 @@
+//! A model in words, and in JSON.
+
+use serde_json::{Value, json};
+use vvrkhs::file::FORMAT_VERSION;
+use vvrkhs::table::{Encoding, Input, Schema};
+use vvrkhs::{
+    HeldOut, Label, Matrix, Model, ModelFile, Report, RidgeModel, RidgeReport, Route, TaskReport,
+    Validation,
+};
+
+use crate::dataset::output_names;
+use crate::text::{self, Grid, counted, first_few, maybe, percent};
+
+/// The largest table of correlations that fits a terminal.
+const MOST_CORRELATED: usize = 16;
+
+/// What was chosen, how well it does on held-out rows, and whether it converged.
+pub(crate) fn short(file: &ModelFile) -> Grid {
+    let model = file.model();
+    let mut grid = Grid::default();
+    grid.entry("Model", heading(file));
+    let names: Vec<_> =
+        file.schema().iter().flat_map(|schema| schema.inputs()).map(input_in_brief).collect();
+    grid.entry(
+        "Inputs",
+        if names.is_empty() {
+            format!("{}, without names", model.columns())
+        } else {
+            first_few(&names, 12)
+        },
+    );
+    match model.report() {
+        Report::Ridge(report) => {
+            ridge_entries(&mut grid, report, &output_names(model, file.schema()))
+        }
+        Report::Task(report) => task_entries(&mut grid, report),
+        _ => {}
+    }
+    grid
+}
+
+fn heading(file: &ModelFile) -> String {
+    let model = file.model();
+    let of = match file.schema().map(Schema::targets) {
+        Some(targets) if !targets.is_empty() => format!(" of {}", first_few(targets, 6)),
+        _ => String::new(),
+    };
+    match (model, file.schema().and_then(Schema::task_column)) {
+        (Model::Ridge(_), Some(column)) => {
+            format!("ridge regression{of}, for {} in {column}", counted(model.outputs(), "task"))
+        }
+        (Model::Ridge(_), None) => format!("ridge regression{of}"),
+        (Model::Quantile(_), _) => format!("every quantile{of}"),
+        (Model::Classify(_, classes), _) => {
+            format!(
+                "classification{of} at every cost: {} (positive) against {}",
+                classes.positive(),
+                classes.negative()
+            )
+        }
+        (Model::Density(_), _) => "density level sets at every share of outliers".into(),
+        _ => model.task().into(),
+    }
+}
+
+fn input_in_brief(input: &Input) -> String {
+    match input.encoding() {
+        Encoding::Date { .. } => format!("{} (date)", input.name()),
+        Encoding::Categories { shares, .. } => {
+            format!("{} (text, {})", input.name(), counted(shares.len(), "value"))
+        }
+        _ => input.name().into(),
+    }
+}
+
+fn route(route: Route, rank: Option<usize>) -> String {
+    let rank = rank.map_or(String::new(), |rank| format!(" of rank {rank}"));
+    match route {
+        Route::Kronecker => "exact, by Kronecker factors".into(),
+        Route::Cholesky => format!("exact, by a Cholesky factor{rank}"),
+        Route::ConjugateGradients => "exact, by conjugate gradients".into(),
+        Route::Nystrom => format!("Nyström approximation{rank}"),
+        _ => format!("Fourier features{rank}"),
+    }
+}
+
+fn chosen_entries(grid: &mut Grid, lambda: f64, tuned: &[String], plain: bool) {
+    grid.entry("λ", text::short(lambda));
+    let tuned = if tuned.is_empty() { "nothing".into() } else { tuned.join(", ") };
+    grid.entry("Tuned", tuned + if plain { " (plain model)" } else { "" });
+}
+
+fn ridge_entries(grid: &mut Grid, report: &RidgeReport, names: &[String]) {
+    grid.entry("Rows", report.rows);
+    grid.entry("Kernel", &report.kernel);
+    chosen_entries(grid, report.lambda, &report.tuned, report.plain);
+    let errors: Vec<_> = match &report.validation_rmse[..] {
+        [only] => vec![maybe(*only)],
+        each => each
+            .iter()
+            .zip(names)
+            .map(|(rmse, name)| format!("{} for {name}", maybe(*rmse)))
+            .collect(),
+    };
+    let method = report.validation.map(|validation| match validation {
+        Validation::LeaveOneOut => "leave-one-out".into(),
+        Validation::KFold(folds) => format!("{folds} folds"),
+        Validation::Grouped(folds) => format!("{folds} folds of whole groups"),
+        Validation::Forward(blocks) => format!("{} forward in time", counted(blocks, "block")),
+        _ => "generalised".into(),
+    });
+    let validated =
+        method.map(|method: String| format!("RMSE {} ({method})", first_few(&errors, 6)));
+    grid.entry("Cross-validated", validated.unwrap_or("no: --validation loo asks for it".into()));
+    let jitter = if report.jitter > 0.0 {
+        format!(", with jitter {}", text::short(report.jitter))
+    } else {
+        String::new()
+    };
+    grid.entry(
+        "Status",
+        format_args!("{} ({}{jitter})", report.status, route(report.route, report.rank)),
+    );
+}
+
+fn task_entries(grid: &mut Grid, report: &TaskReport) {
+    grid.entry("Rows", report.rows);
+    report.mean_stage.iter().for_each(|stage| grid.entry("Mean", stage));
+    grid.entry(
+        if report.mean_stage.is_some() { "Residual kernel" } else { "Kernel" },
+        &report.kernel,
+    );
+    chosen_entries(grid, report.lambda, &report.tuned, report.plain);
+    grid.entry(
+        "Cross-validated",
+        report.held_out.as_ref().map_or("no: --folds K asks for it".into(), held_out),
+    );
+    let work = counted(report.evaluations, "evaluation");
+    grid.entry(
+        "Status",
+        format_args!("{} after {work} ({})", report.status, route(report.route, Some(report.rank))),
+    );
+}
+
+fn held_out(found: &HeldOut) -> String {
+    let measure = match found.measure.as_str() {
+        "pinball" => "pinball loss",
+        "brier" => "Brier score",
+        "flagged_share_gap" => "before calibration, the share flagged missed θ by at most",
+        other => other,
+    };
+    let coverage = found
+        .coverage
+        .map_or(String::new(), |share| format!("; the 90% interval covers {}", percent(share)));
+    format!("{measure} {}{coverage} ({} folds)", text::short(found.score), found.folds)
+}
+
+/// The short summary, the solver's figures, and tables of the tasks.
+pub(crate) fn long(file: &ModelFile) -> String {
+    let (model, mut grid) = (file.model(), short(file));
+    match model.report() {
+        Report::Ridge(report) => {
+            grid.entry("Objective", text::short(report.objective));
+            grid.entry("RKHS norm", text::short(report.rkhs_norm));
+        }
+        Report::Task(report) => {
+            grid.entry(
+                "Kernel on θ",
+                format_args!("{}, at {}", report.theta_kernel, counted(report.anchors, "anchor")),
+            );
+            grid.entry("Smoothing", text::short(report.smoothing));
+            grid.entry("Objective", text::short(report.objective));
+            grid.entry("Duality gap", maybe(report.gap));
+            grid.entry("Truncation error", maybe(report.truncation_error));
+            grid.entry("RKHS norm", text::short(report.rkhs_norm));
+        }
+        _ => {}
+    }
+    calibration_rows(model)
+        .into_iter()
+        .for_each(|rows| grid.entry("Calibrated", format_args!("on {rows} rows")));
+    grid.entry("Format", FORMAT_VERSION);
+    match model {
+        Model::Ridge(ridge) => {
+            format!("{grid}{}", task_tables(ridge, model, &output_names(model, file.schema())))
+        }
+        _ => grid.to_string(),
+    }
+}
+
+fn task_tables(ridge: &RidgeModel, model: &Model, names: &[String]) -> String {
+    let mut tasks = Grid::headed(["task", "intercept", "noise sd", "held-out RMSE"]);
+    for (task, (name, noise)) in names.iter().zip(ridge.noise_levels()).enumerate() {
+        let rmse = ridge.report().validation_rmse.get(task).copied().flatten();
+        tasks.row([
+            name.clone(),
+            text::short(ridge.intercept()[task]),
+            text::short(noise),
+            maybe(rmse),
+        ]);
+    }
+    match task_correlations(model) {
+        None => format!("\n{tasks}"),
+        Some(_) if names.len() > MOST_CORRELATED => {
+            format!("\n{tasks}\nTask correlations: see --json or --plot\n")
+        }
+        Some(correlations) => {
+            let mut table = Grid::headed(
+                ["Task correlations"].into_iter().chain(names.iter().map(String::as_str)),
+            );
+            for (name, row) in names.iter().zip(correlations.iter_rows()) {
+                table.row(
+                    [name.clone()]
+                        .into_iter()
+                        .chain(row.iter().map(|value| format!("{value:5.2}"))),
+                );
+            }
+            format!("\n{tasks}\n{table}")
+        }
+    }
+}
+
+pub(crate) fn task_correlations(model: &Model) -> Option<Matrix> {
+    let Model::Ridge(model) = model else { return None };
+    model.task_correlations().filter(|_| model.tasks() > 1)
+}
+
+fn calibration_rows(model: &Model) -> Option<f64> {
+    if let Model::Quantile(model) = model { model.calibration_rows() } else { None }
+}
+
+pub(crate) fn json(file: &ModelFile) -> Value {
+    let (model, schema) = (file.model(), file.schema());
+    let label = |label: &Label| match label {
+        Label::Bool(label) => json!(label),
+        Label::Integer(label) => json!(label),
+        Label::Float(label) => json!(label),
+        text => json!(text.to_string()),
+    };
+    let input = |input: &Input| match input.encoding() {
+        Encoding::Number { fill, .. } => {
+            json!({ "name": input.name(), "type": "number", "fill": fill })
+        }
+        Encoding::Date { fill, .. } => {
+            json!({ "name": input.name(), "type": "date", "fill": fill })
+        }
+        Encoding::Categories { shares, .. } => {
+            json!({ "name": input.name(), "type": "categories", "shares": shares })
+        }
+        _ => json!({ "name": input.name() }),
+    };
+    let mut json = json!({
+        "task": model.task(),
+        "format_version": FORMAT_VERSION,
+        "lambda": model.report().lambda(),
+        "report": model.report(),
+        "kernel": model.kernel(),
+        "columns": model.columns(),
+        "inputs": schema.map(|schema| schema.inputs().iter().map(input).collect::<Value>()),
+        "targets": schema.map(Schema::targets),
+    });
+    match model {
+        Model::Ridge(ridge) => {
+            json["task_column"] = json!(schema.and_then(Schema::task_column));
+            json["tasks"] = json!(output_names(model, schema));
+            json["intercepts"] = json!(ridge.intercept());
+            json["noise_levels"] = json!(ridge.noise_levels());
+            json["task_lambdas"] = json!(ridge.task_lambdas());
+            json["task_correlations"] = json!(
+                ridge
+                    .task_correlations()
+                    .as_ref()
+                    .map(|matrix| matrix.iter_rows().collect::<Vec<_>>())
+            );
+        }
+        Model::Quantile(model) => json["calibration_rows"] = json!(model.calibration_rows()),
+        Model::Classify(_, classes) => {
+            json["classes"] = json!({ "negative": label(classes.negative()), "positive": label(classes.positive()) });
+        }
+        Model::Density(model) => json["calibrated"] = model.is_calibrated().into(),
+        _ => {}
+    }
+    json
+}

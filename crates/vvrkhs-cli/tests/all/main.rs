@@ -1,0 +1,8 @@
+//! The program, run as a user runs it.
+
+mod failures;
+mod models;
+mod plots;
+mod real_tables;
+mod support;
+mod theory;
