@@ -3,8 +3,6 @@
 //! It makes each problem, hands the same one to vvrkhs and to a peer, and scores both answers
 //! with the same code. An experiment is a function that returns a [`table::Table`].
 
-#![allow(unused, reason = "the infinite-task experiments use the rest")]
-
 mod bench;
 mod data;
 mod exchange;

@@ -4,12 +4,17 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use vvrkhs_kernels::{Context, Kernel, Matrix};
+use vvrkhs_itl::{
+    CostClassification, CostModel, LevelSetEstimation, LevelSetModel, QuantileModel,
+    QuantileRegression,
+};
+use vvrkhs_kernels::{Anchors, Context, Kernel, KernelFamily, Matrix};
 use vvrkhs_solvers::{Coupling, Data, MultiTaskRidge, RidgeModel};
 
 use crate::THREADS;
 use crate::data::Rows;
 use crate::exchange::{Answer, Figures, Problem};
+use crate::score;
 
 /// The centres of the large models and of the kernel product.
 pub const CENTRES: usize = 1000;
@@ -24,6 +29,12 @@ pub enum Job {
     Nystrom,
     LargeRidge,
     TaskRidge,
+    Engine,
+    Quantiles,
+    LargeQuantiles,
+    DefaultQuantiles,
+    Classes,
+    LevelSets,
 }
 
 impl Job {
@@ -45,6 +56,7 @@ impl Job {
         let mut ridge = |settings: MultiTaskRidge| {
             figures.timed("fit", || settings.fit_with(train.data(), context))?.predict(x_test)
         };
+        let from_c = |c: f64| 1.0 / (2.0 * n * c);
         let plain_ridge = MultiTaskRidge::new().plain(true);
         match self {
             Self::Gram => {
@@ -76,6 +88,38 @@ impl Job {
                 let (tasks, x) = tasks_and_inputs(x_test);
                 model.predict_tasks(&x, &tasks).map(Matrix::from_column)
             }
+            Self::Engine => {
+                let settings = plain_quantiles(2.2, 1e-4)?.smoothing(0.05).tolerance(1e-4);
+                let settings = settings.anchors(Anchors::midpoints(32, 0.0, 1.0)?);
+                let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
+                figures.set("objective", model.report().smoothed_objective);
+                figures.set("evaluations", model.report().evaluations as f64);
+                model.predict(x_test, &[0.5])
+            }
+            Self::Quantiles | Self::LargeQuantiles => {
+                let one_stage = QuantileRegression::new().residual_stage(false);
+                let settings = match self {
+                    Self::Quantiles => one_stage.kernel(gaussian(0.1)?).lambda(from_c(10.0)),
+                    _ => one_stage.kernel(gaussian(0.05)?).lambda(1e-5).rank(CENTRES),
+                };
+                let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
+                model.predict(x_test, &[0.5])
+            }
+            Self::DefaultQuantiles => {
+                let settings = QuantileRegression::new();
+                let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
+                figures.timed("predict", || model.predict(x_test, &score::levels(100)))
+            }
+            Self::Classes => {
+                let settings = CostClassification::new().kernel(gaussian(0.2)?).lambda(from_c(2.0));
+                let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
+                model.decisions(x_test, &score::thetas())
+            }
+            Self::LevelSets => {
+                let settings = LevelSetEstimation::new().kernel(gaussian(0.2)?).calibrate(false);
+                let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
+                model.outliers(x_test, &score::levels(100))
+            }
         }
     }
 }
@@ -97,4 +141,56 @@ pub fn tasks_and_inputs(x: &Matrix) -> (Vec<usize>, Matrix) {
 
 pub fn default_ridge(rows: &Rows) -> Result<RidgeModel> {
     Ok(MultiTaskRidge::new().fit_with(rows.data(), &context())?)
+}
+
+pub fn default_quantiles(rows: &Rows) -> Result<QuantileModel> {
+    Ok(QuantileRegression::new().fit_with(rows.data(), &context())?)
+}
+
+/// The textbook problem with Gaussian kernels, of length scale 0.2 on θ.
+fn plain_quantiles(length_scale: f64, lambda: f64) -> vvrkhs_kernels::Result<QuantileRegression> {
+    let plain = QuantileRegression::new().plain(true).theta_length_scale(0.2);
+    Ok(plain.kernel(Kernel::gaussian(length_scale)?).lambda(lambda))
+}
+
+/// The model of Brault et al. The estimator cross-validates λ and the input scale; the θ scale is
+/// chosen here, by the same score.
+pub fn paper_quantiles(rows: &Rows) -> Result<QuantileModel> {
+    let paper = QuantileRegression::new().plain(true).kernel(KernelFamily::Gaussian);
+    let paper = paper.bias_lambda(1e-5).crossing_penalty(1.0).tolerance(1e-3);
+    let [narrow, wide] = [0.25, 1.0]
+        .map(|scale| paper.clone().theta_length_scale(scale).fit_with(rows.data(), &context()));
+    let loss = |model: &QuantileModel| model.report().held_out.as_ref().map(|found| found.score);
+    let (narrow, wide) = (narrow?, wide?);
+    Ok(if loss(&narrow) < loss(&wide) { narrow } else { wide })
+}
+
+/// A model loose enough for its raw quantiles to cross.
+pub fn raw_quantiles(rows: &Rows, crossing_penalty: f64) -> Result<QuantileModel> {
+    let settings = plain_quantiles(0.15, 1e-4)?.bias_lambda(1e-4).anchors(48).tolerance(1e-3);
+    Ok(settings.crossing_penalty(crossing_penalty).fit_with(rows.data(), &context())?)
+}
+
+pub fn default_classes(rows: &Rows) -> Result<CostModel> {
+    Ok(CostClassification::new().fit_with(rows.data(), &context())?)
+}
+
+/// The textbook problem for every θ, or the ordinary weighted SVM for `only` one.
+pub fn plain_classes(rows: &Rows, only: Option<f64>) -> Result<CostModel> {
+    let joint = CostClassification::new().plain(true).kernel(Kernel::gaussian(0.6)?);
+    let joint = joint.lambda(2e-4).bias_lambda(1e-4).theta_length_scale(0.8);
+    let settings = match only {
+        Some(theta) => joint.anchors([theta]),
+        None => joint,
+    };
+    Ok(settings.fit_with(rows.data(), &context())?)
+}
+
+pub fn default_level_sets(x: &Matrix) -> Result<LevelSetModel> {
+    Ok(LevelSetEstimation::new().fit_with(Data::unlabelled(x), &context())?)
+}
+
+pub fn uncalibrated_level_sets(x: &Matrix, length_scale: f64) -> Result<LevelSetModel> {
+    let settings = LevelSetEstimation::new().kernel(Kernel::gaussian(length_scale)?);
+    Ok(settings.calibrate(false).fit_with(Data::unlabelled(x), &context())?)
 }

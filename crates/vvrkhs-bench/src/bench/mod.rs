@@ -37,12 +37,22 @@ pub struct Options {
 pub enum Experiment {
     /// A 5,000² Gaussian Gram matrix, d = 10, against scikit-learn's rbf_kernel
     Gram,
+    /// All quantiles to 10⁻⁴ of the optimum, against L-BFGS on the representer coefficients
+    Engine,
     /// Exact ridge on kin8nm, against scikit-learn's KernelRidge
     Ridge,
     /// Ridge on SARCOS with 20 values of α validated, against himalaya's KernelRidgeCV
     RidgePath,
     /// Ridge on 200,000 × 10 with 2,000 centres, against scikit-learn's Nystroem and Ridge
     Nystrom,
+    /// All quantiles on 2,000 rows of kin8nm, against one level of kernlab's kqr
+    Kqr,
+    /// All level sets of Wilt, against 99 fits of scikit-learn's OneClassSVM
+    LevelSets,
+    /// All costs on phoneme, against 19 fits of scikit-learn's SVC
+    Classes,
+    /// The default quantile model on California, against 99 levels of LightGBM; fit and predict
+    California,
     /// Time and memory from 10,000 to 1,000,000 rows, with 1,000 centres
     Growth,
     /// The fused kernel product against the machine's matrix-product rate
@@ -55,9 +65,14 @@ impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
         let mut table = match self {
             Self::Gram => pairs::gram(options),
+            Self::Engine => pairs::engine(options),
             Self::Ridge => pairs::ridge(options),
             Self::RidgePath => pairs::ridge_path(options),
             Self::Nystrom => pairs::nystrom(options),
+            Self::Kqr => pairs::kqr(options),
+            Self::LevelSets => pairs::level_sets(options),
+            Self::Classes => pairs::classes(options),
+            Self::California => pairs::california(options),
             Self::Growth => scale::growth(options),
             Self::KernelProduct => scale::kernel_product(options),
             Self::Threads => scale::threads(options),

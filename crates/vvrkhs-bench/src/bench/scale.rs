@@ -31,7 +31,9 @@ fn rmse(test: &Rows, predicted: &Matrix) -> f64 {
 pub fn growth(options: &Options) -> Result<Table> {
     let rate = machine_rate()?;
     let mut table = Table::new(&["model", "rows", "fit, s", "peak memory, MB", "test RMSE"]);
-    for (name, job, allowance) in [("ridge", Job::LargeRidge, 3.0)] {
+    for (name, job, allowance) in
+        [("ridge", Job::LargeRidge, 3.0), ("quantiles", Job::LargeQuantiles, 9.0)]
+    {
         for rows in [10_000, 100_000, 1_000_000] {
             let split = problem(options.size(rows));
             let [runs] = Runs::interleaved([Side::Ours(job, THREADS)], &split, options)?;
@@ -46,7 +48,8 @@ pub fn growth(options: &Options) -> Result<Table> {
         }
     }
     table.note(format!(
-        "{INPUTS} inputs, no tuning; the quantile model is scored by its median. The machine \
+        "{INPUTS} inputs, no tuning, γ = 0.05. The ridge has α = 0.01; the quantile model has \
+         λ = 10⁻⁵ and one stage, and is scored by its median. The machine \
          multiplies matrices at {} GFLOP/s, so 10¹² operations take {} s.",
         figure(rate / 1e9),
         figure(1e12 / rate)
@@ -81,6 +84,7 @@ pub fn threads(options: &Options) -> Result<Table> {
         ("Gram matrix", Job::Gram, 5000),
         ("exact ridge", Job::Ridge, 5000),
         ("ridge, 1,000 centres", Job::LargeRidge, 100_000),
+        ("quantiles, 1,000 centres", Job::LargeQuantiles, 100_000),
     ] {
         let split = problem(options.size(rows));
         let runs = Runs::interleaved([1, 2].map(|count| Side::Ours(job, count)), &split, options)?;

@@ -1,5 +1,8 @@
 //! `cargo xtask reproduce`: accuracy with default settings, on the protocols of `docs/data.md`.
 
+mod classes;
+mod level_sets;
+mod quantiles;
 mod ridge;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +41,24 @@ pub enum Experiment {
     School,
     /// Nine sets with several outputs, against grid-searched KernelRidge
     MultiOutput,
+    /// Table 1 of Brault et al. with the default model; coverage; time against LightGBM
+    QuantilesSmall,
+    /// Table 1 of Brault et al. with their own model, cross-validated
+    QuantilesPaper,
+    /// Eight larger sets against LightGBM and quantile-forest; coverage; time
+    QuantilesLarge,
+    /// Figure: quantiles with and without the crossing penalty
+    Crossing,
+    /// Cost and Brier score against grid-searched SVMs
+    Classes,
+    /// Sensitivity and specificity beside Table S.3 of Brault et al.
+    Sensitivity,
+    /// Figure: joint against independent classification
+    Boundaries,
+    /// The share of rows flagged at each θ, with its figure
+    ThetaProperty,
+    /// Level sets against the true density of a mixture
+    Mixture,
 }
 
 impl Experiment {
@@ -46,6 +67,15 @@ impl Experiment {
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),
+            Self::QuantilesSmall => quantiles::small(options),
+            Self::QuantilesPaper => quantiles::paper(options),
+            Self::QuantilesLarge => quantiles::large(options),
+            Self::Crossing => quantiles::crossing(),
+            Self::Classes => classes::against_svms(options),
+            Self::Sensitivity => classes::sensitivity(options),
+            Self::Boundaries => classes::boundaries(),
+            Self::ThetaProperty => level_sets::theta_property(options),
+            Self::Mixture => level_sets::mixture(options),
         }?;
         if options.splits.is_some() || !options.sets.is_empty() {
             table.note("Cut down by `--sets` or `--splits`; the targets are for the whole.");
