@@ -1,0 +1,3 @@
+//! The tests that span crates.
+
+mod theory;
