@@ -4,6 +4,7 @@ mod classes;
 mod level_sets;
 mod quantiles;
 mod ridge;
+mod theory;
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,10 @@ pub enum Experiment {
     School,
     /// Nine sets with several outputs, against grid-searched KernelRidge
     MultiOutput,
+    /// The error bounds beside the exact error, against rows and tasks, with their figure
+    Bounds,
+    /// The error under each choice of λ from the theory, against leave-one-out
+    LambdaChoice,
     /// Table 1 of Brault et al. with the default model; coverage; time against LightGBM
     QuantilesSmall,
     /// Table 1 of Brault et al. with their own model, cross-validated
@@ -67,6 +72,8 @@ impl Experiment {
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),
+            Self::Bounds => theory::bounds(options),
+            Self::LambdaChoice => theory::lambda_choice(options),
             Self::QuantilesSmall => quantiles::small(options),
             Self::QuantilesPaper => quantiles::paper(options),
             Self::QuantilesLarge => quantiles::large(options),
