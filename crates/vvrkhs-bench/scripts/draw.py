@@ -20,7 +20,9 @@ def draw_panel(axes: Axes, panel: dict) -> None:
             case "Dashes":
                 axes.plot(x, y, "--", color=colour or "grey", label=label, linewidth=1)
             case "Points":
-                axes.scatter(x, y, 8, color=colour or "black", label=label, alpha=0.5, lw=0)
+                axes.scatter(x, y, 12, color=colour or "black", label=label, lw=0, zorder=3)
+            case "Ticks":
+                axes.plot(x, y, "|", color="crimson", label=label)
             case {"Boundary": values}:
                 grid = [values[row : row + len(x)] for row in range(0, len(values), len(x))]
                 axes.contour(x, y, grid, [0.0], colors=[colour], linewidths=1.3)

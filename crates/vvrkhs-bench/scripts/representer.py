@@ -5,6 +5,7 @@ import time
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from sklearn.metrics.pairwise import rbf_kernel
+from threadpoolctl import ThreadpoolController
 
 from exchange import Array, Problem
 
@@ -44,8 +45,16 @@ def optimum(problem: Problem) -> float:
     return minimize(objective, start, jac=True, method="L-BFGS-B", options=tight).fun
 
 
+def leave_the_cores_to_numpy() -> None:
+    """SciPy has an OpenBLAS of its own, whose idle threads would spin against NumPy's products."""
+    pools = ThreadpoolController()
+    paths = [pool["filepath"] for pool in pools.info() if "scipy.libs" in pool["filepath"]]
+    pools.select(filepath=paths).limit(limits=1)
+
+
 def lbfgs(problem: Problem) -> Array:
     """Run until within 10⁻⁴ of the optimum, or for a minute."""
+    leave_the_cores_to_numpy()
     least = optimum(problem)
     shape = (len(problem.x), len(ANCHORS))
     deadline = time.perf_counter() + 60

@@ -23,6 +23,8 @@ pub enum Style {
     Line,
     Dashes,
     Points,
+    /// Red strokes, to point places out.
+    Ticks,
     /// Where these values, on the grid of x and y with x running fastest, change sign.
     Boundary(Vec<f64>),
 }

@@ -7,6 +7,7 @@ mod bench;
 mod data;
 mod exchange;
 mod figure;
+mod load;
 mod ours;
 mod reproduce;
 mod score;
@@ -52,9 +53,14 @@ fn run_each<E: clap::ValueEnum>(chosen: &[E], run: impl Fn(&E) -> Result<Table>)
         let about = experiment.to_possible_value().expect("no experiment is hidden");
         let name = about.get_name();
         println!("## {name}: {}\n", about.get_help().unwrap_or_default());
-        let start = Instant::now();
+        let (start, ticks) = (Instant::now(), load::Ticks::now());
         match run(experiment) {
-            Ok(table) => println!("{table}"),
+            Ok(mut table) => {
+                if let Some(warning) = ticks.and_then(|ticks| ticks.warning()) {
+                    table.note(warning);
+                }
+                println!("{table}");
+            }
             Err(error) => {
                 println!("Failed: {error:#}\n");
                 failed.push(name.to_owned());

@@ -167,7 +167,7 @@ pub fn paper_quantiles(rows: &Rows) -> Result<QuantileModel> {
 
 /// A model loose enough for its raw quantiles to cross.
 pub fn raw_quantiles(rows: &Rows, crossing_penalty: f64) -> Result<QuantileModel> {
-    let settings = plain_quantiles(0.15, 1e-4)?.bias_lambda(1e-4).anchors(48).tolerance(1e-3);
+    let settings = plain_quantiles(0.25, 1e-5)?.bias_lambda(1e-4).anchors(48).tolerance(1e-3);
     Ok(settings.crossing_penalty(crossing_penalty).fit_with(rows.data(), &context())?)
 }
 

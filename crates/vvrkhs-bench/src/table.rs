@@ -52,7 +52,7 @@ impl Table {
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write_grid(out, &self.header, &self.rows)?;
-        write_grid(out, &cells!["measure", "result", "target", "met"], &self.targets)?;
+        write_grid(out, &["measure", "result", "target", "met"].map(String::from), &self.targets)?;
         self.notes.iter().try_for_each(|note| writeln!(out, "{note}"))
     }
 }

@@ -84,8 +84,11 @@ impl Experiment {
             Self::ThetaProperty => level_sets::theta_property(options),
             Self::Mixture => level_sets::mixture(options),
         }?;
-        if options.splits.is_some() || !options.sets.is_empty() {
-            table.note("Cut down by `--sets` or `--splits`; the targets are for the whole.");
+        if let Some(splits) = options.splits {
+            table.note(format!("Run with `--splits {splits}`; the targets are for all splits."));
+        }
+        if !options.sets.is_empty() {
+            table.note("Run with `--sets`; the targets are for all sets.");
         }
         Ok(table)
     }
@@ -109,18 +112,13 @@ impl Options {
         Ok(chosen)
     }
 
-    /// The seeds of the splits to run, of the `protocol`'s number.
-    fn seeds(&self, protocol: u32) -> std::ops::Range<u32> {
-        0..protocol.min(self.splits.unwrap_or(protocol))
-    }
-
-    /// The figures that `measure` gives for each seed.
+    /// The figures that `measure` gives for each of the `protocol`'s seeds, up to `--splits`.
     fn over_seeds<T>(
         &self,
         protocol: u32,
         measure: impl FnMut(u32) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.seeds(protocol).map(measure).collect()
+        (0..protocol.min(self.splits.unwrap_or(protocol))).map(measure).collect()
     }
 
     fn peer(&self, function: &'static str, set: &str, seed: u32, split: &Split) -> Result<Answer> {

@@ -226,23 +226,31 @@ pub fn large(options: &Options) -> Result<Table> {
 pub fn crossing() -> Result<Table> {
     let rows = synthetic::wave(40);
     let grid: Vec<f64> = (0..=300).map(|step| f64::from(step) / 200.0).collect();
-    let levels = score::levels(20);
-    let mut table = Table::new(&["model", "crossing loss × 100 between the rows"]);
+    let levels = score::levels(10);
+    let mut table = Table::new(&["model", "crossing loss × 100 at the rows", "on a grid"]);
     let mut panels = Vec::new();
     for (title, penalty) in [("No crossing penalty", 0.0), ("Crossing penalty 10", 10.0)] {
-        let quantiles = ours::raw_quantiles(&rows, penalty)?.predict(&grid[..], &levels)?;
+        let model = ours::raw_quantiles(&rows, penalty)?;
+        let quantiles = model.predict(&grid[..], &levels)?;
         let mut panel = Panel::new(title, "x", "y");
         for (column, &level) in levels.iter().enumerate() {
             let curve = panel.mark(Style::Line, &grid, &quantiles.column(column)).shade(level);
-            if column % 9 == 0 {
+            if column % 4 == 0 {
                 curve.label(format!("θ = {level}"));
             }
         }
         panel.mark(Style::Points, rows.x.as_slice(), rows.y.as_slice());
+        let crossed = grid.iter().zip(quantiles.iter_rows()).filter(|(_, row)| !row.is_sorted());
+        let crossed: Vec<f64> = crossed.map(|(&x, _)| x).collect();
+        panel.mark(Style::Ticks, &crossed, &vec![-4.0; crossed.len()]).label("curves cross");
         panels.push(panel);
-        table.row(cells![title, figure(100.0 * score::crossing(&quantiles))]);
+        let [at_rows, on_grid] = [&model.predict(&rows.x, &levels)?, &quantiles]
+            .map(|quantiles| figure(100.0 * score::crossing(quantiles)));
+        table.row(cells![title, at_rows, on_grid]);
     }
-    table.note("The plain model on 40 rows, before any rearrangement.");
+    table.note(
+        "The plain model on 40 rows, before any rearrangement. The penalty acts at the rows.",
+    );
     table.note(draw("crossing", &panels)?);
     Ok(table)
 }
