@@ -7,6 +7,7 @@ use vvrkhs::table::{Observations, Schema};
 use vvrkhs::{Classes, Error, Model, ModelFile};
 
 use crate::arguments::{ModelAndData, wrong_call};
+use crate::chart::thinned;
 use crate::console::Console;
 use crate::reader::Reader;
 use crate::text::{counted, first_few};
@@ -20,6 +21,7 @@ pub(crate) struct Dataset {
     pub(crate) reader: Reader,
     pub(crate) schema: Schema,
     pub(crate) seen: Observations,
+    rows_before_thinning: usize,
 }
 
 impl Dataset {
@@ -31,7 +33,7 @@ impl Dataset {
     ) -> Result<Self> {
         let seen = reader
             .interpret(console, |table, warnings| schema.observations(table, classes, warnings))?;
-        Ok(Self { reader, schema, seen })
+        Ok(Self { reader, schema, rows_before_thinning: seen.x.rows(), seen })
     }
 
     /// The inputs and targets of a fitted model.
@@ -57,8 +59,25 @@ impl Dataset {
         console: &Console,
     ) -> Result<Self> {
         let reader = Reader::whole(&source.file, console)?;
-        let schema = schema_for(file, &reader, &source.target)?.with_targets([""; 0]);
-        Self::new(reader, schema, None, console)
+        let schema = schema_for(file, &reader, &source.target)?;
+        let inputs = Self::new(reader, schema.clone().with_targets([""; 0]), None, console)?;
+        Ok(Self { schema, ..inputs })
+    }
+
+    /// Keeps about `most` rows.
+    pub(crate) fn thinned(self, most: usize) -> Self {
+        Self {
+            seen: self.seen.select(&thinned(self.seen.x.rows(), most).collect::<Vec<_>>()),
+            ..self
+        }
+    }
+
+    /// The number of rows, and out of how many if they were thinned.
+    pub(crate) fn describe_rows(&self) -> String {
+        match (self.seen.x.rows(), self.rows_before_thinning) {
+            (kept, all) if kept < all => format!("{kept} of the {all}"),
+            (_, all) => all.to_string(),
+        }
     }
 
     pub(crate) fn weights(&self) -> Option<&[f64]> {

@@ -20,7 +20,7 @@ Examples:
 
 /// Kernel models of many tasks at once: several outputs, every quantile, every cost, every level set
 #[derive(Parser)]
-#[command(name = "vvrkhs", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "vvrkhs", bin_name = "vvrkhs", version, after_help = EXAMPLES, max_term_width = 110)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -56,6 +56,9 @@ pub(crate) enum Command {
     Spectrum(Spectrum),
     /// Compute error bounds, from assumptions or from a model and its training rows
     Bound(Bound),
+    /// Print the help of every command, as Markdown
+    #[command(hide = true)]
+    Reference,
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -5,6 +5,12 @@ use super::{Colour, Point};
 /// More dots than this hide each other and bloat the file.
 const MAX_DOTS: usize = 4000;
 
+/// About `most` of the indices below `count`, spread evenly but with no period for the rows' order to fall in step with.
+pub(crate) fn thinned(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    (0..count).filter(move |&index| (index as f64 * GOLDEN).fract() < most as f64 / count as f64)
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
     /// Broken wherever a point cannot be drawn.
@@ -53,8 +59,7 @@ impl Layer {
             400..1500 => (1.9, 0.45),
             _ => (1.5, 0.3),
         };
-        let stride = points.len().div_ceil(MAX_DOTS).max(1);
-        Self::dots(points.into_iter().step_by(stride))
+        Self::dots(thinned(points.len(), MAX_DOTS).map(|index| points[index]))
             .colour(Colour::INK)
             .size(radius)
             .opacity(opacity)

@@ -18,6 +18,7 @@ pub use axis::Axis;
 pub use colour::Colour;
 pub use contour::Surface;
 pub use layer::Layer;
+pub(crate) use layer::thinned;
 
 /// A point in the data's units.
 pub type Point = (f64, f64);

@@ -42,7 +42,7 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
             } else {
                 settings.fit_with(data.seen.data(), context)
             };
-            finish(model.map(Model::Ridge), &data, common, console)
+            finish(model.map(Model::Ridge), data, common, console)
         }
         Estimator::Quantile {
             target,
@@ -62,7 +62,7 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
             let data = Dataset::new(reader, schema, None, console)?;
             finish(
                 settings.fit_with(data.seen.data(), context).map(Model::Quantile),
-                &data,
+                data,
                 common,
                 console,
             )
@@ -74,7 +74,7 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
                 reader.interpret(console, |table, _| schema.classes(table, positive.as_deref()))?;
             let data = Dataset::new(reader, schema, Some(&classes), console)?;
             let model = settings.fit_with(data.seen.data(), context);
-            finish(model.map(|model| Model::Classify(model, classes)), &data, common, console)
+            finish(model.map(|model| Model::Classify(model, classes)), data, common, console)
         }
         Estimator::Density { target, common, infinite } => {
             let settings = infinite!(LevelSetEstimation, "density", common, infinite);
@@ -83,7 +83,7 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
             let data = Dataset::new(reader, schema, None, console)?;
             finish(
                 settings.fit_with(data.seen.data(), context).map(Model::Density),
-                &data,
+                data,
                 common,
                 console,
             )
@@ -111,7 +111,7 @@ fn read(common: &Common, roles: Roles, console: &Console) -> Result<(Reader, Sch
 
 fn finish(
     model: vvrkhs::Result<Model>,
-    data: &Dataset,
+    data: Dataset,
     common: &Common,
     console: &Console,
 ) -> Result<()> {
@@ -136,6 +136,10 @@ fn finish(
         return Ok(());
     }
     let mut summary = summary::short(&file);
+    if common.wants_theory() {
+        summary
+            .entry("λ from", "Gui and Zhang's theorem, with constants estimated from these rows");
+    }
     summary.entry(
         "Saved",
         common

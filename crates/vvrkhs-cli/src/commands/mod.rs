@@ -3,6 +3,7 @@
 mod bound;
 mod fit;
 mod predict;
+mod reference;
 mod score;
 mod settings;
 mod spectrum;
@@ -40,6 +41,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             Command::Calibrate(arguments) => calibrate(arguments, console),
             Command::Spectrum(arguments) => spectrum::run(arguments, console, &context),
             Command::Bound(arguments) => bound::run(arguments, console, &context),
+            Command::Reference => print(reference::page()),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "vvrkhs", &mut script);
@@ -53,7 +55,7 @@ fn plot(Plot { source, output }: &Plot, console: &Console) -> Result<()> {
     check_writable(output, &[&source.model, &source.file.data])?;
     let file = load_model(&source.model)?;
     let data = Dataset::labelled(&file, source, console)?;
-    draw(output, &plots::model(file.model(), &data, Rows::Given)?)
+    draw(output, &plots::model(file.model(), data, Rows::Given)?)
 }
 
 fn inspect(Inspect { model: path, plot, json }: &Inspect) -> Result<()> {

@@ -51,7 +51,7 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
         + usize::from(draws.unwrap_or(0));
     let (mut output, mut warnings, mut done) = (Output::open(output)?, Warnings::new(), 0);
     loop {
-        reader.read(BATCH_CELLS.div_ceil(width + 8))?;
+        reader.read(BATCH_CELLS.div_ceil(width + 8), console)?;
         let table = reader.table();
         let x = schema.encode(table, &mut warnings).map_err(|error| reader.blame(error))?;
         match (table.rows(), done) {
@@ -74,10 +74,11 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
         let mut columns =
             kept.collect::<Result<Columns<'_>, _>>().map_err(|error| reader.blame(error))?;
         columns.extend(predictions.map_err(|error| locate(error, &reader, &schema, Some))?);
-        console.clear();
+        if matches!(output, Output::Standard) {
+            console.clear();
+        }
         output.write(&to_csv(&columns, table.rows(), done == 0)?)?;
         done += table.rows() as u64;
-        console.step("rows predicted:", done, None);
     }
     console.warn_about(reader.name(), &warnings);
     output.commit()

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{Read, read_to_string};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytes;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use toml::Table;
 use vvrkhs::{AnchorChoice, LengthScale};
 
 use crate::arguments::{Common, Infinite, Lambda, wrong_call};
@@ -14,7 +16,7 @@ use crate::arguments::{Common, Infinite, Lambda, wrong_call};
 const MOST_CONFIG_BYTES: u64 = 16 << 20;
 
 /// The settings in the file, if there is one.
-pub(super) fn configured<Settings: DeserializeOwned + Default>(
+pub(super) fn configured<Settings: DeserializeOwned + Default + Serialize>(
     path: Option<&Path>,
 ) -> Result<Settings> {
     let Some(path) = path else { return Ok(Settings::default()) };
@@ -26,9 +28,33 @@ pub(super) fn configured<Settings: DeserializeOwned + Default>(
             "the file passes the limit of {} MiB",
             MOST_CONFIG_BYTES >> 20
         );
-        Ok(toml::from_str(&text)?)
+        parse(&text)
     };
     read().with_context(|| path.display().to_string())
+}
+
+fn parse<Settings: DeserializeOwned + Default + Serialize>(text: &str) -> Result<Settings> {
+    let table: Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        anyhow!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())
+    })?;
+    let defaults = serde_json::to_value(Settings::default())?;
+    let known: Vec<&str> = defaults
+        .as_object()
+        .into_iter()
+        .flat_map(|fields| fields.keys().map(String::as_str))
+        .collect();
+    // Each setting is tried alone, since serde does not say which of several was at fault.
+    for (name, value) in &table {
+        ensure!(
+            known.contains(&name.as_str()),
+            "there is no setting {name:?}; the settings are {}",
+            known.join(", ")
+        );
+        let alone = Table::from_iter([(name.clone(), value.clone())]);
+        alone.try_into::<Settings>().map_err(|error| anyhow!("`{name}`: {}", error.message()))?;
+    }
+    Ok(table.try_into()?)
 }
 
 /// Calls each setter whose option was given.

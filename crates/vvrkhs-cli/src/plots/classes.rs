@@ -83,9 +83,12 @@ fn costs(model: &CostModel, observed: &[bool], data: &Dataset) -> Result<Panel> 
         .into_iter()
         .zip(fixed(&|_| false)?)
         .map(|(yes, no)| (yes.0, yes.1.min(no.1)));
+    // The curves of a good classifier would vanish below the peak of the blind one.
+    let top = ours.iter().chain(&equal).fold(0.0, |top: f64, point| top.max(point.1));
+    let top = (1.6 * top).min(top.max(0.26));
     Ok(Panel::new(
         Axis::linear("θ: a miss costs (1+θ)/2, a false alarm (1−θ)/2"),
-        Axis::linear("mean cost"),
+        Axis::linear("mean cost").range(-0.03 * top, 1.03 * top),
     )
     .title("Cost curve")
     .with_all([
@@ -112,7 +115,7 @@ fn reliability_diagram(observed: &[bool], probabilities: &[f64], data: &Dataset)
     let bins = reliability(
         observed,
         probabilities,
-        if observed.len() < 300 { 5 } else { 10 },
+        if observed.len() < 2000 { 5 } else { 10 },
         data.weights(),
     )?;
     let points = || bins.iter().map(|bin| (bin.predicted, bin.observed));

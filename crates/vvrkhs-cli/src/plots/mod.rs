@@ -12,10 +12,12 @@ use vvrkhs::Model;
 
 use crate::chart::{Colour, Figure, Layer, Point};
 use crate::dataset::Dataset;
-use crate::text::counted;
 
 pub(crate) use ridge::task_correlations;
 pub(crate) use theory::{error_bounds, risk_bounds, spectrum};
+
+/// More rows than this would change no curve visibly, so larger tables are thinned.
+const MOST_ROWS: usize = 50_000;
 
 /// Whether the model was fitted on the rows that it is drawn against.
 #[derive(Clone, Copy)]
@@ -24,7 +26,8 @@ pub(crate) enum Rows {
     Given,
 }
 
-pub(crate) fn model(model: &Model, data: &Dataset, rows: Rows) -> Result<Figure> {
+pub(crate) fn model(model: &Model, data: Dataset, rows: Rows) -> Result<Figure> {
+    let data = &data.thinned(MOST_ROWS);
     let figure = match model {
         Model::Ridge(model) => ridge::figure(model, data),
         Model::Quantile(model) => quantiles::figure(model, data),
@@ -32,16 +35,17 @@ pub(crate) fn model(model: &Model, data: &Dataset, rows: Rows) -> Result<Figure>
         Model::Density(model) => level_sets::figure(model, data),
         _ => bail!("there is no plot for a {} model", model.task()),
     };
-    let noun = match rows {
-        Rows::Training => "training row",
-        Rows::Given => "row",
+    let remark = match rows {
+        Rows::Training => ", on which the model was fitted",
+        Rows::Given => "",
     };
-    Ok(figure.map_err(|error| data.blame(error))?.subtitle(caption(data, noun)))
+    Ok(figure.map_err(|error| data.blame(error))?.subtitle(caption(data) + remark))
 }
 
-fn caption(data: &Dataset, noun: &str) -> String {
+fn caption(data: &Dataset) -> String {
     let name = data.reader.name().rsplit(std::path::is_separator).next().unwrap_or_default();
-    format!("{} of {name}", counted(data.seen.x.rows(), noun))
+    let noun = if data.seen.x.rows() == 1 { "row" } else { "rows" };
+    format!("{} {noun} of {name}", data.describe_rows())
 }
 
 fn zip(x: &[f64], y: &[f64]) -> Vec<Point> {
@@ -54,7 +58,7 @@ fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
 }
 
 /// The levels 0.01, 0.02, …, 0.99.
-pub(crate) fn percentiles() -> Vec<f64> {
+fn percentiles() -> Vec<f64> {
     (1..100).map(|percent| f64::from(percent) / 100.0).collect()
 }
 

@@ -133,6 +133,8 @@ pub(crate) fn task_correlations(correlations: &Matrix, names: &[String]) -> Pane
     };
     let title = if count < names.len() {
         format!("Correlations of the first {count} tasks")
+    } else if *correlations == Matrix::identity(count) {
+        "Task correlations: fitted as independent".into()
     } else {
         "Task correlations".into()
     };

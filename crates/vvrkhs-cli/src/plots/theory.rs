@@ -11,8 +11,13 @@ use crate::dataset::Dataset;
 
 const FUNCTIONS: [&str; 4] = ["φ₁", "φ₂", "φ₃", "φ₄"];
 
-pub(crate) fn spectrum(mercer: &Mercer, lambda: Option<f64>, data: &Dataset) -> Result<Figure> {
-    let points = || (1..).map(f64::from).zip(mercer.eigenvalues().iter().copied());
+pub(crate) fn spectrum(
+    mercer: &Mercer,
+    eigenvalues: &[f64],
+    lambda: Option<f64>,
+    data: &Dataset,
+) -> Result<Figure> {
+    let points = || (1..).map(f64::from).zip(eigenvalues.iter().copied());
     let mut panels = vec![
         Panel::new(Axis::counts("j"), Axis::log("eigenvalue"))
             .title("Eigenvalues")
@@ -30,7 +35,7 @@ pub(crate) fn spectrum(mercer: &Mercer, lambda: Option<f64>, data: &Dataset) -> 
             name.map_or(FUNCTIONS[j].into(), |name| format!("{} in {name}", FUNCTIONS[j])),
         ))
     };
-    let count = mercer.eigenvalues().len().min(FUNCTIONS.len());
+    let count = eigenvalues.len().min(FUNCTIONS.len());
     match Domain::of(data) {
         Domain::Line(Span { axis, grid }) => {
             let mut panel = Panel::new(axis, Axis::linear("value")).title("Eigenfunctions");
@@ -60,11 +65,7 @@ pub(crate) fn spectrum(mercer: &Mercer, lambda: Option<f64>, data: &Dataset) -> 
             }
         }
         Domain::Other if count >= 3 => {
-            let x = data.seen.x.select_rows(
-                &(0..data.seen.x.rows())
-                    .step_by(data.seen.x.rows().div_ceil(2000))
-                    .collect::<Vec<_>>(),
-            );
+            let x = &data.seen.x;
             let ((second, across), (third, up)) = (function(1, x.view())?, function(2, x.view())?);
             let rows = Layer::scatter(zip(&second, &third)).colour(Colour::BLUE);
             panels.push(
@@ -75,7 +76,7 @@ pub(crate) fn spectrum(mercer: &Mercer, lambda: Option<f64>, data: &Dataset) -> 
         }
         Domain::Other => {}
     }
-    Ok(Figure::new("Spectrum of the kernel", panels).subtitle(caption(data, "row")))
+    Ok(Figure::new("Spectrum of the kernel", panels).subtitle(caption(data)))
 }
 
 /// The bounds on a ridge's L² error.
@@ -84,9 +85,9 @@ pub(crate) fn error_bounds(curves: &Curves, lambda: f64, data: &Dataset) -> Figu
         vec![
             Layer::line(points.iter().map(|point| (point.x, point.paper)))
                 .colour(Colour::ORANGE)
-                .label("Gui and Zhang"),
+                .label("Gui–Zhang"),
             Layer::line(points.iter().map(|point| (point.x, point.sharp.unwrap_or(f64::NAN))))
-                .label("effective dimension"),
+                .label("sharper"),
         ]
     };
     let (against_lambda, against_rows) =
@@ -116,7 +117,7 @@ pub(crate) fn risk_bounds(risk: &RiskBounds, lambda: f64, data: &Dataset) -> Res
         bounds("risk", both, risk.extrapolate(lambda, rows as u64)?[0].trivial(), lambda, data);
     Ok(figure.subtitle(format!(
         "The empirical risk, ‖h‖ and the anchors are held at those of {}",
-        caption(data, "row")
+        caption(data)
     )))
 }
 
@@ -133,10 +134,10 @@ fn bounds(
             .title(format!("Against {name}"))
             .with_all(lines)
             .with_all([
-                Layer::horizontal(trivial).colour(Colour::INK).size(1.5).label("trivial bound"),
+                Layer::horizontal(trivial).colour(Colour::INK).size(1.5).label("trivial"),
                 Layer::vertical(here).label("this model"),
             ])
     });
     Figure::new(format!("Bounds on the {quantity}"), panels)
-        .subtitle(format!("Constants from {}", caption(data, "row")))
+        .subtitle(format!("Constants from {}", caption(data)))
 }

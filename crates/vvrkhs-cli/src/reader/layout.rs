@@ -12,7 +12,7 @@ use crate::arguments::Dialect;
 /// On a tie the later wins: a comma may well be part of a number, and a tab hardly.
 const DELIMITERS: [u8; 4] = *b",|;\t";
 /// How many lines of notes may stand above a header that they resemble.
-const MAX_NOTES: usize = 12;
+pub(super) const MOST_NOTES: usize = 12;
 
 pub(super) struct Layout {
     pub(super) delimiter: u8,
@@ -97,7 +97,7 @@ fn find_header(rows: &[Row]) -> Result<usize> {
         let all_names = three[1].used == width && !has_values(&three[1]);
         three[1].line > three[0].line + 1 && all_names && has_values(&three[2])
     };
-    let notes = rows.windows(3).take(MAX_NOTES).take_while(|three| !is_value(&three[0].cells[0]));
+    let notes = rows.windows(3).take(MOST_NOTES).take_while(|three| !is_value(&three[0].cells[0]));
     if let Some(last_note) = notes.into_iter().position(follows_notes) {
         return Ok(last_note + 1);
     }

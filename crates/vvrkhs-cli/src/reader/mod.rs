@@ -14,7 +14,7 @@ use vvrkhs::table::{DecimalMark, Table, TableError, Warnings};
 
 use crate::arguments::{DataFile, is_standard_stream};
 use crate::console::Console;
-use layout::Layout;
+use layout::{Layout, MOST_NOTES};
 use lines::LineFeeds;
 
 /// The layout is worked out from this many lines, or fewer if they pass this many bytes.
@@ -63,7 +63,7 @@ impl Reader {
     /// Opens the file and reads all its rows.
     pub(crate) fn whole(file: &DataFile, console: &Console) -> Result<Self> {
         let mut reader = Self::open(file, console)?;
-        reader.read(usize::MAX)?;
+        reader.read(usize::MAX, console)?;
         if let Some(word) = reader.closing_total() {
             console.warn(format!(
                 "{}: the last row says `{word}`; remove it if it sums up the others",
@@ -74,12 +74,15 @@ impl Reader {
     }
 
     /// Replaces the table's rows with the next ones, up to `rows` of them.
-    pub(crate) fn read(&mut self, rows: usize) -> Result<()> {
+    pub(crate) fn read(&mut self, rows: usize, console: &Console) -> Result<()> {
         self.table.clear();
         let (mut record, width) = (StringRecord::new(), self.table.names().len());
         while self.table.rows() < rows {
             let next = self.records.next_after(self.header_line, &mut record);
             let Some(line) = next.with_context(|| self.name.clone())? else { break };
+            if line % 50_000 == 0 {
+                console.step("reading line", line, None);
+            }
             // A delimiter at the end of a line adds no cell.
             let used = |length: &usize| *length <= width || !record[length - 1].trim().is_empty();
             let length = (0..=record.len()).rfind(used).unwrap_or(0);
@@ -118,23 +121,45 @@ impl Reader {
     }
 
     fn remedy(&self, error: &TableError) -> Option<String> {
+        const SKIP: &str =
+            "if the header is further down, --skip N passes over the N lines above it";
         let one_column = self.table.names().len() == 1;
+        let first_cells =
+            |column: &String| self.table.cells(column).into_iter().flatten().take(MOST_NOTES);
         Some(match error {
-            TableError::NotANumber { column, place, .. } => match error.mending_mark() {
-                Some(DecimalMark::Comma) => "pass --decimal comma, or remove separators of thousands".into(),
+            TableError::NotANumber { column, text, .. } => match error.mending_mark() {
+                Some(DecimalMark::Comma) => {
+                    "pass --decimal comma, or remove separators of thousands".into()
+                }
                 Some(_) => "pass --decimal point, or remove separators of thousands".into(),
+                None if !first_cells(column).any(|cell| cell.contains(char::is_numeric)) => {
+                    "a target that holds labels is for `fit classify`".into()
+                }
                 None => format!(
-                    "correct or empty the cell; in `fit`, --categorical or --ignore {column:?} takes the column as text or not at all{}",
-                    if place.row == 1 { "; --skip N puts the header on line N+1" } else { "" }
+                    "correct or empty the cell, or fit with --categorical {column:?} or --ignore {column:?}{}",
+                    if first_cells(column).next() == Some(text) {
+                        format!("; {SKIP}")
+                    } else {
+                        String::new()
+                    }
                 ),
             },
-            TableError::UnusableInput { column, .. } => format!("--ignore {column:?} leaves it out"),
-            TableError::NoSuchColumn { .. } if one_column => "--delimiter C says what separates the columns".into(),
+            TableError::UnusableInput { column, .. } => {
+                format!("--ignore {column:?} leaves it out")
+            }
+            TableError::NoSuchColumn { name, columns, .. }
+                if columns.iter().flat_map(first_cells).any(|cell| cell == name) =>
+            {
+                SKIP.into()
+            }
+            TableError::NoSuchColumn { .. } if one_column => {
+                "--delimiter C says what separates the columns".into()
+            }
             TableError::RowLength { .. } if one_column => {
                 "if this is one column with decimal commas, pass --delimiter ';'".into()
             }
             TableError::RowLength { place, .. } if place.row == 1 => {
-                "--delimiter C says what separates the columns, and --skip N puts the header on line N+1".into()
+                format!("--delimiter C says what separates the columns; {SKIP}")
             }
             _ => return None,
         })

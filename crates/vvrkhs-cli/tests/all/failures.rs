@@ -6,7 +6,7 @@ use std::process::Stdio;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{FIXED, Folder, waves};
+use crate::support::{FIXED, Folder, assert_says, waves};
 
 const CONFIG: &str = r#"
 lambda = 0.01
@@ -59,20 +59,37 @@ fn other_failures_end_with_status_1_and_name_the_file() {
     folder.write("altered.vvr", changed(bytes.len() / 2));
     folder.write("newer.vvr", changed(8));
     folder.write("bad.toml", "seed = 1\nlamda = 0.1\n");
+    folder.write("typed.toml", "seed = 1\nlambda = 'small'\n");
+    folder.write("broken.toml", "seed = 1\nlambda = = 2\n");
     let calls = [
+        (
+            "fit quantile data.csv --target up --config typed.toml",
+            "typed.toml: `lambda`: invalid type",
+        ),
+        ("fit density data.csv --config broken.toml", "broken.toml: line 2: "),
         ("predict short.vvr data.csv", "short.vvr: the model file is cut short"),
         ("predict altered.vvr data.csv", "altered.vvr: the model file was altered"),
         ("inspect newer.vvr", "newer format 5"),
         ("predict data.csv m.vvr", "data.csv: this is not a vvrkhs model file"),
         ("predict m.vvr absent.csv", "absent.csv"),
         ("fit ridge data.csv --target up -o absent/m.vvr", "cannot write absent/m.vvr"),
-        ("fit ridge data.csv --target up --config bad.toml", "unknown field `lamda`"),
+        (
+            "fit ridge data.csv --target up --config bad.toml",
+            "bad.toml: there is no setting \"lamda\"",
+        ),
         ("fit ridge data.csv --target up --plain --memory 1KB", "the budget is"),
         ("calibrate m.vvr data.csv -o c.vvr", "this is a ridge model"),
     ];
     for (arguments, message) in calls {
         folder.fails(arguments, 1, message);
     }
+}
+
+#[test]
+fn every_command_has_help_and_completions() {
+    let folder = Folder::with("");
+    assert_says(&folder.ok("reference"), "## `vvrkhs fit density`");
+    assert_says(&folder.ok("completions bash"), "--theta-length-scale");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::fs::File;
 
 use vvrkhs::table::Schema;
-use vvrkhs::{Matrix, Model, ModelFile, MultiTaskRidge};
+use vvrkhs::{CostClassification, LevelSetEstimation, MultiTaskRidge, QuantileRegression};
+use vvrkhs::{Matrix, Model, ModelFile};
 
 use crate::support::{
     Csv, ENGEL, FIXED, Folder, assert_near, assert_says, mean, number, patients, table, waves,
@@ -169,11 +170,17 @@ fn decisions_follow_the_probability_and_the_costs() {
 
 #[test]
 fn about_theta_of_the_rows_are_outliers_and_a_far_row_is_one() {
-    let rows = |rows| table("a,b", rows, |[u, v, w]| format!("{},{}", u + v, v + w));
+    // Calibration needs exchangeable rows, which evenly spread ones are not.
+    let row = |even: [f64; 3]| {
+        let [u, v, w] = even.map(|x| (1e6 * x * x).fract());
+        format!("{},{}", u + v, v + w)
+    };
+    let rows = |rows| table("a,b", rows, row);
     let folder = Folder::with(rows(0..400));
     folder.ok("fit density data.csv -o m.vvr");
-    folder.write("held.csv", rows(400..900));
+    folder.write("held.csv", rows(400..3000));
     folder.ok("calibrate m.vvr held.csv -o m.vvr");
+    folder.write("data.csv", rows(3000..6000));
     let (flags, levels) = (
         folder.csv("predict m.vvr data.csv --at 0.1,0.5"),
         folder.csv("predict m.vvr data.csv").numbers("level"),
@@ -243,6 +250,39 @@ fn models_from_the_library_need_no_names() {
     assert_eq!(folder.json("score named.vvr moved.csv"), score);
     folder.write("narrow.csv", "a\n1\n");
     folder.fails("predict bare.vvr narrow.csv", 1, "takes its 2 inputs by position");
+}
+
+#[test]
+fn a_model_saved_here_predicts_the_same_bits_in_another_process() {
+    let folder = Folder::with(patients(0..80));
+    let data = Csv::parse(&patients(0..80));
+    let (a, b) = (data.numbers("a"), data.numbers("b"));
+    let ill: Vec<bool> = data.texts("state").iter().map(|state| *state == "ill").collect();
+    let quantiles = QuantileRegression::new().fit(&a, &b).unwrap();
+    let classifier = CostClassification::new().fit(&a, &ill).unwrap();
+    let level_sets = LevelSetEstimation::new().fit(&a).unwrap();
+    let cases = [
+        ("q0.05", quantiles.predict(&a, &[0.05]).unwrap().into_vec(), ModelFile::new(quantiles)),
+        ("probability", classifier.probability(&a).unwrap(), ModelFile::new(classifier)),
+        ("level", level_sets.level(&a).unwrap(), ModelFile::new(level_sets)),
+    ];
+    for (column, expected, file) in cases {
+        file.with_schema(Schema::numeric(["a"], [""; 0]))
+            .unwrap()
+            .save(folder.path("m.vvr"))
+            .unwrap();
+        assert_eq!(folder.csv("predict m.vvr data.csv").numbers(column), expected);
+    }
+}
+
+#[test]
+fn a_constant_column_with_a_gap_is_ignored_and_a_tiny_one_used() {
+    let row =
+        |[x, u, _]: [f64; 3]| format!("{},{:e},{x}", if u < 0.1 { "" } else { "0.1" }, 1e-15 * x);
+    let folder = Folder::with(table("flat,tiny,y", 0..50, row));
+    folder.ok("fit ridge data.csv --target y -o m.vvr");
+    folder.write("new.csv", "flat,tiny\n7,3e-16\n");
+    assert_near(folder.csv("predict m.vvr new.csv").numbers("y")[0], 0.3, 0.01);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn each_model_has_the_plot_that_suits_its_inputs() {
         (
             ENGEL.to_owned(),
             "quantile data.csv --target foodexp",
-            "central 90%,median,income,235 training rows",
+            "central 90%,median,income,235 rows of data.csv",
         ),
         (waves(0..60), "quantile data.csv --target up", "Observed against predicted,Calibration"),
         (waves(0..60), "ridge data.csv --target up,down", "± 2 sd,Task correlations"),
@@ -52,13 +52,16 @@ fn each_model_has_the_plot_that_suits_its_inputs() {
             "ridge data.csv --target y",
             "2010",
         ),
-        ("x,y\n1,5\n".to_owned(), "ridge data.csv --target y", "1 training row"),
+        ("x,y\n1,5\n".to_owned(), "ridge data.csv --target y", "1 row of"),
     ];
     for (data, fit, expected) in cases {
         let folder = Folder::with(data);
         let drawn = words(&folder, &format!("fit {fit} -o m.vvr --plot"));
         expected.split(',').for_each(|part| assert_says(&drawn, part));
-        assert_eq!(words(&folder, "plot m.vvr data.csv -o"), drawn.replace("training ", ""));
+        assert_eq!(
+            words(&folder, "plot m.vvr data.csv -o"),
+            drawn.replace(", on which the model was fitted", "")
+        );
         assert_says(&words(&folder, "spectrum m.vvr data.csv --plot"), "Eigenvalues");
     }
 }
@@ -89,6 +92,18 @@ fn a_dot_is_drawn_where_its_row_lies() {
 }
 
 #[test]
+fn a_model_calibrated_on_few_rows_draws_the_intervals_that_it_has() {
+    let folder = Folder::with(waves(0..60));
+    folder.write("held.csv", waves(60..70));
+    for (ignored, widest) in [("--ignore down", "central 80%"), ("", "80% interval")] {
+        folder.ok(&format!("fit quantile data.csv --target up {ignored} -o m.vvr"));
+        folder.ok("calibrate m.vvr held.csv -o m.vvr");
+        let drawn = words(&folder, "plot m.vvr data.csv -o");
+        assert!(drawn.contains(widest) && !drawn.contains("90%"), "{drawn}");
+    }
+}
+
+#[test]
 fn markup_in_names_stays_text() {
     let folder =
         Folder::with(waves(0..30).replace("up", "<script>&amp;").replace("down", "a\u{1}]]>"));
@@ -106,8 +121,6 @@ fn bounds_are_drawn_against_lambda_and_n() {
     ] {
         folder.ok(&format!("fit {fit} --plain {FIXED} -o m.vvr"));
         let drawn = words(&folder, "bound m.vvr data.csv --plot");
-        ["Against λ", "Against n", "trivial bound"]
-            .iter()
-            .for_each(|part| assert_says(&drawn, part));
+        ["Against λ", "Against n", "trivial"].iter().for_each(|part| assert_says(&drawn, part));
     }
 }

@@ -28,6 +28,8 @@ fn the_brownian_spectrum_is_the_known_one() {
     let folder = Folder::with(format!("x,y\n{}", rows.collect::<String>()));
     folder.ok("fit ridge data.csv --target y --plain --kernel brownian --lambda 0.01 -o m.vvr");
     let spectrum = folder.json("spectrum m.vvr data.csv --count 3");
+    // N(λ) = Σ σ/(σ + λ) sums to tanh(1/√λ)/(2√λ).
+    assert_near(number(&spectrum["effective_dimension"]), 5.0, 0.01);
     for j in 0..3 {
         let exact = ((j as f64 + 0.5) * std::f64::consts::PI).powi(-2);
         assert_near(number(&spectrum["eigenvalues"][j]), exact, 1e-3 * exact);

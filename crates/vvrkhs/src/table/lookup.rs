@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Finds a name as written or, failing that, in any spelling that differs only in case, spacing or number format.
+/// Finds a name as written or, failing that, in any spelling that differs only in case, spacing, a closing full stop
+/// or number format.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lookup {
     exact: HashMap<String, Vec<usize>>,
@@ -39,13 +40,10 @@ impl Lookup {
 }
 
 pub(super) fn loosen(name: &str) -> String {
-    let plain = name
-        .nfkc()
-        .collect::<String>()
-        .to_lowercase()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
+    let lower = name.nfkc().collect::<String>().to_lowercase();
+    let words =
+        lower.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let plain = words.collect::<Vec<_>>().join(" ").trim_end_matches('.').to_owned();
     // Beyond 2⁵³, different whole numbers would parse to the same float.
     finite(&plain)
         .filter(|number| number.abs() < 9e15)

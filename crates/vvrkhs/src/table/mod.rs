@@ -132,7 +132,7 @@ impl Table {
     }
 
     /// The cells of the column with this name. Letter case matters only where it tells two columns apart.
-    pub fn cells(&self, name: &str) -> Result<impl Iterator<Item = &str>> {
+    pub fn cells<'a>(&'a self, name: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
         let column = self.column(name)?;
         Ok((0..self.rows()).map(move |row| column.text(row)))
     }

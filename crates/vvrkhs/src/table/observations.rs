@@ -40,6 +40,21 @@ impl Observations {
         self.tasks.iter().fold(data, |data, tasks| data.tasks(tasks))
     }
 
+    /// The observations with these indices. Panics if one is missing, as indexing does.
+    pub fn select(&self, indices: &[usize]) -> Self {
+        fn pick<T: Copy>(values: &[T], indices: &[usize]) -> Vec<T> {
+            indices.iter().map(|&index| values[index]).collect()
+        }
+        Self {
+            rows: pick(&self.rows, indices),
+            x: self.x.select_rows(indices),
+            y: self.y.select_rows(indices),
+            weights: self.weights.as_deref().map(|weights| pick(weights, indices)),
+            groups: self.groups.as_deref().map(|groups| pick(groups, indices)),
+            tasks: self.tasks.as_deref().map(|tasks| pick(tasks, indices)),
+        }
+    }
+
     /// Whether each row is of the positive class.
     pub fn positives(&self) -> Vec<bool> {
         self.y.as_slice().iter().map(|&class| class == 1.0).collect()

@@ -93,6 +93,10 @@ fn categories_that_differ_in_case_stay_apart_and_are_pointed_out() {
     let (schema, _, warnings) = read(&column(["AA", "Aa", "aa", "AA"]), &y()).unwrap();
     assert_eq!(schema.encoded_names().len(), 3);
     assert_says(warnings, "both `AA` and `Aa`");
+    assert_says(
+        read(&column(["north", "north.", "south"]), &y()).unwrap().2,
+        "both `north` and `north.`",
+    );
 }
 
 #[test]
