@@ -86,10 +86,14 @@ pub fn bounds(options: &Options) -> Result<Table> {
         }
         Ok(panel(title, axis, xs, &rows))
     };
-    let panels = [
+    let mut panels = [
         sweep("4 tasks", "rows, n", &[100, 300, 1000, 3000, 10_000], |n| (n, 4))?,
         sweep("1,000 rows", "tasks, m", &[1, 2, 4, 8, 16, 32, 64], |m| (1000, m))?,
     ];
+    // The panels have the same curves, and only the second has room to name them.
+    for (label, shade, is_bound) in CURVES {
+        panels[1].mark(style(is_bound), &[], &[]).shade(shade).label(label);
+    }
     table.at_most("largest error over its bound", largest(usage), 1.0);
 
     let [gain, share] = worst_case(1.0)?;
@@ -111,14 +115,15 @@ fn panel(title: &str, axis: &str, xs: &[u64], rows: &[[f64; CURVES.len()]]) -> P
     let mut panel = Panel::new(title, axis, "L² error");
     panel.logarithmic = true;
     let xs: Vec<f64> = xs.iter().map(|&x| x as f64).collect();
-    for (column, (label, shade, is_bound)) in CURVES.into_iter().enumerate() {
+    for (column, (_, shade, is_bound)) in CURVES.into_iter().enumerate() {
         let ys: Vec<f64> = rows.iter().map(|row| row[column]).collect();
-        panel
-            .mark(if is_bound { Style::Dashes } else { Style::Line }, &xs, &ys)
-            .shade(shade)
-            .label(label);
+        panel.mark(style(is_bound), &xs, &ys).shade(shade);
     }
     panel
+}
+
+fn style(is_bound: bool) -> Style {
+    if is_bound { Style::Dashes } else { Style::Line }
 }
 
 /// The least gain of the sharper bound at 1,000 rows, and its largest share of ‖f_ρ‖ at 100,000.
