@@ -220,7 +220,7 @@ impl Stage<'_> {
         let sample = Sample { x, y: Matrix::from_column(residuals.collect()), ..given.clone() };
         let (kernels, tuned) = self.residual_kernels(&sample, given)?;
         let plan = Plan {
-            alphas: falling(knob("A0", 30.0), 3.0, 8),
+            alphas: falling(knob("A0", 10.0), 3.0, knob("NA", 5.0) as i32),
             smoothing: knob("S", 0.1).max(knob("SN", 0.0) / (y.len() as f64).powf(0.33)),
             rank: (y.len() / 4).clamp(knob("R0", 48.0) as usize, 300),
             tuned,
@@ -262,21 +262,23 @@ impl Stage<'_> {
                 isotropic_candidates(self.settings, given, &[0.5, 1.5])?.into_iter().map(on_inputs);
             return Ok((kernels.collect::<Result<_>>()?, vec!["mean"]));
         }
-        let part = |columns: Vec<usize>, multiple: f64, share: f64| {
-            let x = linalg::select_columns(&sample.x, &columns);
-            let scaling = Scaling::unskewed(&x, &sample.weights)
-                .unwrap_or_else(|| Scaling::new(&x, &sample.weights, false));
-            scaling.isotropic(KernelFamily::Gaussian, multiple)?.on_columns(columns)?.scaled(share)
+        // A row's left-out centre differs from the fit at its inputs by a multiple of its own target. To
+        // keep that out of reach, the centre is seen only coarsely, and never jointly with the inputs.
+        let (x, weights, share) = (&given.x, &sample.weights, knob("XS", 0.5));
+        let scaling =
+            Scaling::unskewed(x, weights).unwrap_or_else(|| Scaling::new(x, weights, false));
+        let of_inputs = scaling
+            .isotropic(KernelFamily::Gaussian, knob("LX", 0.8))?
+            .on_columns(Vec::from_iter(0..d))?;
+        let scale = |c: usize| {
+            knob("LE", 1.0)
+                * ((all - d) as f64).sqrt()
+                * robust::moments(&sample.x.column(c), weights).1.max(knob("FLOOR", 0.5))
         };
-        let share = knob("XS", 0.5);
-        let of_extras = if all - d > 2 { (d..all).collect() } else { vec![d] };
-        let mut everything: Vec<usize> = (0..d).collect();
-        everything.extend(&of_extras);
+        let of_frames = Kernel::gaussian((d..all).map(scale).collect::<Vec<_>>())?
+            .on_columns(Vec::from_iter(d..all))?;
         Ok((
-            vec![
-                part(of_extras, knob("LE", 1.0), 1.0 - share)?
-                    + part(everything, knob("LX", 0.8), share)?,
-            ],
+            vec![of_inputs.scaled(share)? + of_frames.scaled(1.0 - share)?],
             vec!["mean", "length_scale"],
         ))
     }

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::{check, linalg, parallel};
 use vvrkhs_kernels::{Context, Error, FeatureMap, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::{
-    Backend, Evidence, Learned, LeftOut, Network, Observations, Sample, System, TargetMap,
-    scalar_path,
+    Backend, Learned, LeftOut, Network, Observations, Sample, System, TargetMap, scalar_path,
 };
 use vvrkhs_solvers::{KernelChoice, MultiTaskRidge, Route};
 
@@ -231,14 +230,6 @@ impl Fitter<'_> {
         self.settings.lambda.map_or(learned.noise[0], |lambda| lambda * self.table.totals.weight)
     }
 
-    fn evidence(&self) -> Evidence<'_> {
-        let mut evidence =
-            Evidence::new(&self.selection.scaling, self.selection.components.clone(), self.seed);
-        (evidence.start, evidence.blocks) =
-            (Some(self.selection.learned.parameters.clone()), (400, 4));
-        evidence
-    }
-
     fn mean(&self, map: FeatureMap, coefficients: Matrix, intercept: f64, spread: Spread) -> Mean {
         Mean {
             target: self.selection.target,
@@ -294,7 +285,8 @@ impl Fitter<'_> {
                 break;
             }
             seen = observe(self.sample, &self.selection.y);
-            self.selection.learned = self.evidence().learn(&seen, self.context)?;
+            self.selection.learned =
+                self.selection.evidence(self.seed).learn(&seen, self.context)?;
             left_out = self.leave_out(&self.selection.learned, &seen)?;
         }
         if (10..knob("OOF", 12.0) as usize * self.selection.learned.parameters.len())
@@ -331,8 +323,10 @@ impl Fitter<'_> {
         let found = parallel::try_map(folds, |fold| {
             let kept: Vec<usize> = (0..fold_of.len()).filter(|&i| fold_of[i] != fold).collect();
             let y: Vec<f64> = kept.iter().map(|&i| self.selection.y[i]).collect();
-            let learned =
-                self.evidence().learn(&observe(&self.sample.select(&kept), &y), self.context)?;
+            let learned = self
+                .selection
+                .evidence(self.seed)
+                .learn(&observe(&self.sample.select(&kept), &y), self.context)?;
             self.leave_out(&learned, seen)
         })?;
         // Spreads stay those of the final kernel, which is the one that predicts.

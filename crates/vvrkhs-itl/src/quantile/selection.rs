@@ -10,6 +10,9 @@ use vvrkhs_solvers::internal::{Component, Evidence, Learned, Observations, Sampl
 
 use super::{MeanStage, knob, robust};
 
+/// The size and number of the blocks on which the rivals are compared. Only the best gets larger ones.
+const ROUGH_BLOCKS: (usize, usize) = (128, 12);
+
 /// A way to scale the inputs and the target, with the kernel that was learned for it.
 pub(super) struct Selection {
     pub(super) scaling: Scaling,
@@ -19,6 +22,19 @@ pub(super) struct Selection {
     pub(super) trend: Option<Vec<f64>>,
     pub(super) components: Vec<Component>,
     pub(super) learned: Learned,
+}
+
+impl Selection {
+    /// Learning that goes on from this kernel.
+    pub(super) fn evidence(&self, seed: u64) -> Evidence<'_> {
+        let mut evidence = Evidence::new(&self.scaling, self.components.clone(), seed);
+        (evidence.start, evidence.blocks) = (
+            Some(self.learned.parameters.clone()),
+            (knob("BLOCK", 400.0) as usize, knob("BLOCKS", 4.0) as usize),
+        );
+        evidence.evaluations = knob("EV", 30.0) as usize;
+        evidence
+    }
 }
 
 pub(super) fn observe(sample: &Sample, y: &[f64]) -> Observations {
@@ -152,7 +168,7 @@ pub(super) fn select(
             kernel.check_inputs("x", sample.x.view())?;
         }
         let mut evidence = Evidence::new(&scaling, components.clone(), seed);
-        evidence.blocks = (knob("BLOCK", 400.0) as usize, knob("BLOCKS", 4.0) as usize);
+        evidence.blocks = ROUGH_BLOCKS;
         let learned = evidence.learn(&observe(sample, &y), context)?;
         let stretch =
             stats::mean(&tame.iter().map(|&y| target.slope(y).ln()).collect::<Vec<_>>(), weights);
@@ -160,5 +176,10 @@ pub(super) fn select(
     };
     let (costs, mut attempts): (Vec<f64>, Vec<Selection>) =
         parallel::try_map(scalings.len() * targets.len(), attempt)?.into_iter().unzip();
-    Ok(attempts.swap_remove(stats::least(&costs)))
+    let mut best = attempts.swap_remove(stats::least(&costs));
+    let seen = observe(sample, &best.y);
+    if seen.points.rows() > ROUGH_BLOCKS.0 {
+        best.learned = best.evidence(seed).learn(&seen, context)?;
+    }
+    Ok(best)
 }

@@ -174,10 +174,20 @@ impl Tuner<'_> {
         let radial = |family, spread, start| Component::Radial { family, spread, start };
         match family {
             Some(family) => vec![radial(family, f64::from(!self.settings.is_plain()), 1.0)],
-            None => vec![
-                radial(KernelFamily::Matern52, 1.0, 1.0),
-                radial(KernelFamily::Matern32, 0.0, 0.5),
-            ],
+            None => {
+                let k = |n: &str, d: f64| {
+                    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
+                };
+                let f = [KernelFamily::Laplace, KernelFamily::Matern32, KernelFamily::Matern52];
+                let mut v = vec![
+                    radial(f[k("F1", 2.) as usize], k("SP", 1.), 1.0),
+                    radial(f[k("F2", 1.) as usize], 0.0, 0.5),
+                ];
+                if k("RL", 1.) > 0. {
+                    v.push(Component::Linear)
+                }
+                v
+            }
         }
     }
 

@@ -1,0 +1,118 @@
+use vvrkhs_solvers::kernels::{FeatureMap, Frequencies};
+use vvrkhs_solvers::{Coupling, Kernel, KernelFamily, Matrix, MultiTaskRidge, OperatorKernel};
+
+use crate::{distance, normal, rmse, waves};
+
+#[test]
+fn a_planted_task_matrix_and_noise_are_recovered() {
+    let x = normal(260, 2, 0);
+    let features =
+        FeatureMap::fourier(&Kernel::gaussian(0.4).unwrap(), 2, 600, Frequencies::Sobol, 0)
+            .unwrap()
+            .transform(&x)
+            .unwrap();
+    let draws = normal(4, 600, 1);
+    let latent = Matrix::from_fn(260, 4, |i, k| {
+        features.row(i).iter().zip(draws.row(k)).map(|(a, b)| a * b).sum()
+    });
+    let (loadings, noise) = ([0.95, -0.9, 0.1_f64], [0.05, 0.3, 0.15]);
+    let planted =
+        Matrix::from_fn(3, 3, |a, b| if a == b { 1.0 } else { loadings[a] * loadings[b] });
+    let full = normal(260, 3, 2).mapped(|i, j, e| {
+        loadings[j] * latent[(i, 3)]
+            + (1.0 - loadings[j].powi(2)).sqrt() * latent[(i, j)]
+            + noise[j] * e
+    });
+    let gaps = full.mapped(|i, j, y| if i % 4 == j { f64::NAN } else { y });
+    for (y, coupling) in [(&full, Coupling::Full), (&gaps, Coupling::LowRank(1))] {
+        let model = MultiTaskRidge::new()
+            .kernel(KernelFamily::Gaussian)
+            .coupling(coupling)
+            .fit(&x, y)
+            .unwrap();
+        assert!(
+            distance(&model.task_correlations().unwrap(), &planted) < 0.2,
+            "{:?}",
+            model.task_correlations()
+        );
+        assert!(
+            model
+                .noise_levels()
+                .iter()
+                .zip(noise)
+                .all(|(found, planted)| (found / planted).ln().abs() < 0.4),
+            "{:?}",
+            model.noise_levels()
+        );
+    }
+}
+
+#[test]
+fn scales_for_each_column_ignore_the_irrelevant_ones() {
+    let (x, new) = (normal(150, 8, 0), normal(200, 8, 1));
+    let error = |ridge: MultiTaskRidge| {
+        rmse(&ridge.fit(&x, &waves(&x, 0.1)).unwrap().predict(&new).unwrap(), &waves(&new, 0.0))
+    };
+    let (learned, single) =
+        (error(MultiTaskRidge::new()), error(MultiTaskRidge::new().plain(true)));
+    assert!(learned < 0.5 * single, "{learned} against {single}");
+}
+
+#[test]
+fn noise_is_learned_for_each_task_of_an_operator_kernel() {
+    let x = normal(150, 2, 0);
+    let y = normal(150, 2, 1).mapped(|i, j, e| x[(i, j)].sin() + [0.03, 0.3][j] * e);
+    let model = MultiTaskRidge::new()
+        .kernel(OperatorKernel::curl_free(2, 1.5).unwrap())
+        .lambda_per_task(true)
+        .fit(&x, &y)
+        .unwrap();
+    let ratio = model.noise_levels()[1] / model.noise_levels()[0];
+    assert!((6.0..16.0).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn fitted_fields_keep_their_law_and_beat_independent_outputs() {
+    let (x, new) = (normal(40, 2, 0), normal(200, 2, 1).mapped(|_, _, v| 0.8 * v));
+    for divergence_free in [false, true] {
+        // The gradient of sin 1.5x · cos 1.5y, or that turned by a right angle.
+        let field = |x: &Matrix| {
+            x.mapped(|i, j, _| {
+                let ((s, c), (t, d)) = ((1.5 * x[(i, 0)]).sin_cos(), (1.5 * x[(i, 1)]).sin_cos());
+                if divergence_free { [s * t, c * d][j] } else { [c * d, -s * t][j] }
+            })
+        };
+        let exact = field(&x);
+        let y = normal(40, 2, 2).mapped(|i, j, e| exact[(i, j)] + 0.05 * e);
+        let kernel = if divergence_free {
+            OperatorKernel::divergence_free(2, 1.2)
+        } else {
+            OperatorKernel::curl_free(2, 1.2)
+        };
+        let model = MultiTaskRidge::new().kernel(kernel.unwrap()).fit(&x, &y).unwrap();
+        let slope = |output: usize, along: usize| {
+            let at = |step: f64| {
+                model
+                    .predict(&new.mapped(|_, c, v| v + step * f64::from(c == along)))
+                    .unwrap()
+                    .column(output)
+            };
+            at(1e-4).iter().zip(at(-1e-4)).map(|(a, b)| (a - b) / 2e-4).collect::<Vec<_>>()
+        };
+        let (first, second, sign) = if divergence_free {
+            (slope(0, 0), slope(1, 1), 1.0)
+        } else {
+            (slope(0, 1), slope(1, 0), -1.0)
+        };
+        assert!(
+            first.iter().zip(&second).all(|(a, b)| (a + sign * b).abs() < 1e-6)
+                && first.iter().any(|a| a.abs() > 0.5)
+        );
+        let independent =
+            MultiTaskRidge::new().coupling(Coupling::MixedEffect(0.0)).fit(&x, &y).unwrap();
+        assert!(
+            rmse(&model.predict(&new).unwrap(), &field(&new))
+                < 0.7 * rmse(&independent.predict(&new).unwrap(), &field(&new))
+        );
+    }
+}
