@@ -128,7 +128,8 @@ pub(crate) struct Common {
 #[derive(Args)]
 pub(crate) struct Infinite {
     /// How many values of θ to train at, or exactly which
-    #[arg(long, value_name = "N|θ,θ,…", allow_hyphen_values = true, value_parser = values::anchors, help_heading = MODEL)]
+    #[arg(long, value_name = "N|θ,θ,…", allow_hyphen_values = true, help_heading = MODEL)]
+    #[arg(value_parser = values::anchors)]
     pub(crate) anchors: Option<AnchorChoice>,
     /// The length scale of a Gaussian kernel on θ
     #[arg(long, value_name = "L", value_parser = values::positive, help_heading = MODEL)]

@@ -68,7 +68,10 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
             )
         }
         Estimator::Classify { target, positive, common, infinite, crossing_penalty } => {
-            let settings = set!(infinite!(CostClassification, "classify", common, infinite), crossing_penalty: *crossing_penalty);
+            let settings = set!(
+                infinite!(CostClassification, "classify", common, infinite),
+                crossing_penalty: *crossing_penalty,
+            );
             let (reader, schema) = read(common, Roles::new().target(target), console)?;
             let classes =
                 reader.interpret(console, |table, _| schema.classes(table, positive.as_deref()))?;

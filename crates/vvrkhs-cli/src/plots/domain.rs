@@ -20,7 +20,10 @@ pub(super) enum Domain {
     Other,
 }
 
-pub(super) struct Plane(Span, Span);
+pub(super) struct Plane {
+    spans: [Span; 2],
+    non_negative: [bool; 2],
+}
 
 impl Domain {
     pub(super) fn of(data: &Dataset) -> Self {
@@ -36,16 +39,16 @@ impl Domain {
             let (low, high) =
                 (values.iter().copied().reduce(f64::min)?, values.into_iter().reduce(f64::max)?);
             let margin = margin * (high - low);
-            // Some kernels refuse negative inputs.
-            let floor = if low >= 0.0 { 0.0 } else { f64::MIN };
-            (high > low).then(|| Span {
-                axis,
-                grid: evenly((low - margin).max(floor), high + margin, points),
-            })
+            // Inputs that are never negative get only a rim below zero, to keep their dots whole.
+            let floor = if low >= 0.0 { -0.25 * margin } else { f64::MIN };
+            let grid = evenly((low - margin).max(floor), high + margin, points);
+            (high > low).then_some((Span { axis, grid }, low >= 0.0))
         };
         match data.schema.inputs().len() {
-            1 => span(0, 0.0, 300).map(Self::Line),
-            2 => span(0, 0.1, 140).zip(span(1, 0.1, 140)).map(|(x, y)| Self::Plane(Plane(x, y))),
+            1 => span(0, 0.0, 300).map(|(span, _)| Self::Line(span)),
+            2 => span(0, 0.1, 140)
+                .zip(span(1, 0.1, 140))
+                .map(|(x, y)| Self::Plane(Plane { spans: [x.0, y.0], non_negative: [x.1, y.1] })),
             _ => None,
         }
         .unwrap_or(Self::Other)
@@ -53,17 +56,19 @@ impl Domain {
 }
 
 impl Plane {
-    /// The nodes of the grid, one a row.
+    /// The nodes of the grid, one a row. The rim below zero takes the values at zero, since some
+    /// kernels refuse negative inputs.
     pub(super) fn nodes(&self) -> Matrix {
-        let (x, y) = (&self.0.grid, &self.1.grid);
+        let (x, y) = (&self.spans[0].grid, &self.spans[1].grid);
         Matrix::from_fn(x.len() * y.len(), 2, |node, column| {
-            [x[node / y.len()], y[node % y.len()]][column]
+            let value = [x[node / y.len()], y[node % y.len()]][column];
+            if self.non_negative[column] { value.max(0.0) } else { value }
         })
     }
 
     /// The surface with these values at the [`nodes`](Self::nodes).
     pub(super) fn surface(&self, values: Vec<f64>) -> Surface {
-        Surface::new(self.0.grid.clone(), self.1.grid.clone(), values)
+        Surface::new(self.spans[0].grid.clone(), self.spans[1].grid.clone(), values)
     }
 
     /// A panel that ends just inside the grid, which hides where contours run along its edge.
@@ -72,6 +77,6 @@ impl Plane {
             let sliver = (grid[1] - grid[0]) / 2.0;
             axis.clone().range(grid[0] + sliver, grid[grid.len() - 1] - sliver)
         };
-        Panel::new(inside(&self.0), inside(&self.1))
+        Panel::new(inside(&self.spans[0]), inside(&self.spans[1]))
     }
 }

@@ -1,11 +1,12 @@
 //! The figures that the program draws.
 
+mod bounds;
 mod classes;
 mod domain;
 mod level_sets;
 mod quantiles;
 mod ridge;
-mod theory;
+mod spectrum;
 
 use anyhow::{Result, bail};
 use vvrkhs::Model;
@@ -13,8 +14,9 @@ use vvrkhs::Model;
 use crate::chart::{Colour, Figure, Layer, Point};
 use crate::dataset::Dataset;
 
+pub(crate) use bounds::{error_bounds, risk_bounds};
 pub(crate) use ridge::task_correlations;
-pub(crate) use theory::{error_bounds, risk_bounds, spectrum};
+pub(crate) use spectrum::spectrum;
 
 /// More rows than this would change no curve visibly, so larger tables are thinned.
 const MOST_ROWS: usize = 50_000;

@@ -25,6 +25,8 @@ pub(crate) struct Reader {
     name: String,
     records: Records<Box<dyn Read>>,
     header_line: u64,
+    /// Where the last record opened a quote that it may never have closed.
+    open_quote: Option<u64>,
     table: Table,
 }
 
@@ -46,7 +48,8 @@ impl Reader {
             let Layout { delimiter, decimal_mark, names, header_line, has_title } =
                 Layout::detect(&sample, &file.dialect)?;
             if has_title {
-                console.warn(format!("{name}: took line {header_line} for the header; --skip N passes over N lines instead"));
+                let remedy = "--skip N passes over N lines instead";
+                console.warn(format!("{name}: took line {header_line} for the header; {remedy}"));
             }
             let records =
                 Records::new(Box::new(Cursor::new(sample).chain(text)) as Box<dyn Read>, delimiter);
@@ -54,6 +57,7 @@ impl Reader {
                 name: name.clone(),
                 records,
                 header_line,
+                open_quote: None,
                 table: Table::new(names)?.decimal_mark(decimal_mark),
             })
         };
@@ -79,18 +83,28 @@ impl Reader {
         let (mut record, width) = (StringRecord::new(), self.table.names().len());
         while self.table.rows() < rows {
             let next = self.records.next_after(self.header_line, &mut record);
-            let Some(line) = next.with_context(|| self.name.clone())? else { break };
+            let Some(line) = next.with_context(|| self.name.clone())? else {
+                return self.check_quotes();
+            };
             if line % 50_000 == 0 {
                 console.step("reading line", line, None);
             }
+            // An open quote swallows the rest of the file, down to its last line end.
+            let swallowed = record.iter().next_back().filter(|cell| cell.ends_with('\n'));
+            let lines = swallowed.map_or(0, |cell| cell.matches('\n').count() as u64);
+            self.open_quote = (lines > 1).then(|| line + 1 - lines);
             // A delimiter at the end of a line adds no cell.
             let used = |length: &usize| *length <= width || !record[length - 1].trim().is_empty();
             let length = (0..=record.len()).rfind(used).unwrap_or(0);
-            self.table
-                .push((0..length).map(|index| &record[index]), Some(line))
-                .map_err(|error| self.blame(error))?;
+            let pushed = self.table.push((0..length).map(|index| &record[index]), Some(line));
+            pushed.or_else(|error| self.check_quotes().and(Err(self.blame(error))))?;
         }
         Ok(())
+    }
+
+    fn check_quotes(&self) -> Result<()> {
+        let unclosed = |line| anyhow!("{}: the quote on line {line} is never closed", self.name);
+        self.open_quote.map(unclosed).map_or(Ok(()), Err)
     }
 
     /// Reads meaning into the table, and passes on what that finds wrong or doubtful.

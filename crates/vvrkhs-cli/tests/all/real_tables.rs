@@ -135,6 +135,16 @@ fn errors_name_the_file_row_line_and_column() {
 }
 
 #[test]
+fn a_quote_that_is_never_closed_does_not_swallow_rows_silently() {
+    for text in ["y,soil\n1,clay\n2,\"sand\n3,clay\n4,sand\n", "soil,y\nclay,1\n\"sand,2\nclay,3"] {
+        let message = "the quote on line 3 is never closed";
+        Folder::with(text).fails("fit ridge data.csv --target y", 1, message);
+    }
+    let closed = Folder::with("y,soil\n1,\"wet\nclay\n\"\n2,sand\n");
+    assert_says(&closed.ok("fit ridge data.csv --target y"), "soil (text, 2 values)");
+}
+
+#[test]
 fn what_was_mended_is_counted_on_standard_error() {
     let folder = Folder::with(format!("{CLEAN}2024-01-09,clay,NA,2\n2024-01-10,clay,1,\n"));
     let fitted = folder.run(&format!("fit ridge data.csv --target yield {FIXED} -o m.vvr"));
