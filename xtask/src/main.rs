@@ -1,5 +1,6 @@
 //! The project's development tasks. Each one only runs other programs, so this starts at once.
 
+mod package;
 mod python;
 mod shell;
 
@@ -14,7 +15,7 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   lint                   check formatting, lints and documentation, with warnings denied
-  test                   run every test
+  test [python]          run every test, or only those of the Python package
   bench [OPTIONS]        time vvrkhs beside its peers (--help lists the experiments)
   reproduce [OPTIONS]    measure accuracy on public data (--help lists the experiments)";
 
@@ -30,6 +31,7 @@ fn run() -> Result<()> {
     match arguments[..] {
         ["lint"] => lint(),
         ["test"] => test(),
+        ["test", "python"] => package::test(),
         ["bench" | "reproduce", ..] => measure(&arguments),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -44,11 +46,13 @@ fn lint() -> Result<()> {
     cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings").run()?;
     cargo("doc --workspace --lib --all-features --no-deps --locked")
         .env("RUSTDOCFLAGS", "--deny warnings")
-        .run()
+        .run()?;
+    package::lint()
 }
 
 fn test() -> Result<()> {
-    cargo("test --workspace --all-features --locked --no-fail-fast").run()
+    cargo("test --workspace --all-features --locked --no-fail-fast").run()?;
+    package::test()
 }
 
 /// Hands the whole command line to `vvrkhs-bench`, with an interpreter that has the peers.

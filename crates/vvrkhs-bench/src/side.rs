@@ -71,9 +71,20 @@ impl Side {
 
 /// A command that runs one of `scripts/` in the peers' environment.
 pub fn python(script: &str) -> Result<Command> {
-    let python = env::var_os("VVRKHS_BENCH_PYTHON")
-        .context("VVRKHS_BENCH_PYTHON is not set: run this through `cargo xtask`")?;
-    Ok(interpreter(Path::new(&python), script))
+    Ok(interpreter(&peers_python()?, script))
+}
+
+/// pip, for the peers' environment.
+pub fn pip() -> Result<Command> {
+    let mut command = Command::new(peers_python()?);
+    command.args(["-m", "pip", "--disable-pip-version-check"]);
+    Ok(command)
+}
+
+fn peers_python() -> Result<PathBuf> {
+    env::var_os("VVRKHS_BENCH_PYTHON")
+        .map(PathBuf::from)
+        .context("VVRKHS_BENCH_PYTHON is not set: run this through `cargo xtask`")
 }
 
 fn interpreter(program: &Path, script: &str) -> Command {

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: time and memory beside the peers, on the same data and threads.
 
+mod dask;
 mod duel;
 mod pairs;
 mod scale;
@@ -59,6 +60,8 @@ pub enum Experiment {
     KernelProduct,
     /// The gain from the second thread
     Threads,
+    /// 2,000,000 rows from Parquet on Dask workers held to 1 GB, and the bytes that a pass moves
+    Dask,
 }
 
 impl Experiment {
@@ -76,6 +79,7 @@ impl Experiment {
             Self::Growth => scale::growth(options),
             Self::KernelProduct => scale::kernel_product(options),
             Self::Threads => scale::threads(options),
+            Self::Dask => dask::cluster(options),
         }?;
         if options.percent < 100 {
             table.note(format!("On {}% of the rows; the targets are for all.", options.percent));

@@ -20,11 +20,11 @@ fn machine_rate() -> Result<f64> {
     Ok(Side::Python("speed.matrix_product").run(&Split::empty())?.predictions[(0, 0)])
 }
 
-fn problem(rows: usize) -> Split {
+pub fn problem(rows: usize) -> Split {
     regression(rows + 5000, INPUTS, 1).standardised().hold_out(5000, 0)
 }
 
-fn rmse(test: &Rows, predicted: &Matrix) -> f64 {
+pub fn rmse(test: &Rows, predicted: &Matrix) -> f64 {
     score::mean_squared_error(test.y.as_slice(), predicted.as_slice()).sqrt()
 }
 

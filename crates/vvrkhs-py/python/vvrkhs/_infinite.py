@@ -1,0 +1,73 @@
+"""What the three estimators of infinitely many tasks share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _bridge
+from ._base import Estimator
+from ._bridge import Array, Query
+from .kernels import Anchors, Kernel, from_dict
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class InfiniteEstimator(Estimator):
+    anchors: ArrayLike | Anchors | None = None
+    theta_kernel: Kernel | None = None
+    theta_length_scale: float | None = None
+    bias_kernel: Kernel | None = None
+    smoothing: float | None = None
+    max_evaluations: int | None = None
+    folds: int | None = None
+
+    def predict_raw(self, X: ArrayLike, theta: ArrayLike) -> Array:
+        """h(x)(θ) before rearrangement and calibration, with a column for each θ of a list."""
+        return self._ask_at(X, "raw", theta)
+
+    def _ask_at(self, X: ArrayLike, name: str, theta: ArrayLike) -> Array:
+        answer = self._ask(X, Query(name, _bridge.numbers(theta, "the list of levels")))
+        return answer if np.ndim(theta) else answer[:, 0]
+
+    def _calibrate(
+        self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None
+    ) -> Self:
+        rows = self._rows(self._inputs(X), y, sample_weight)
+        self._adopt(self._fitted.calibrate(rows, self._resources()))
+        return self
+
+    def _describe(self, facts: dict[str, Any]) -> None:
+        super()._describe(facts)
+        theta, bias, anchors = map(facts.get, ("theta_kernel", "bias_kernel", "anchors"))
+        self.theta_kernel_ = from_dict(theta) if theta else None
+        self.bias_kernel_ = from_dict(bias) if bias else None
+        self.anchors_ = Anchors.from_dict(anchors) if anchors else None
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SupervisedEstimator(InfiniteEstimator):
+    lambdas: ArrayLike | None = None
+    bias_lambda: float | None = None
+    crossing_penalty: float | None = None
+    hard_non_crossing: bool | None = None
+    regulariser: str | None = None
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Fit every θ at once.
+
+        A weight of 2 is the row twice. Validation keeps the rows of a group together.
+        """
+        return self._fit(X, y, sample_weight, groups)

@@ -1,0 +1,112 @@
+"""Density level sets for every share of outliers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import OutlierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ._bridge import Array, Query
+from ._infinite import InfiniteEstimator
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class InfiniteOneClassSVM(OutlierMixin, InfiniteEstimator):
+    """A one-class support vector machine for every `nu` at once. Whatever is not set is tuned.
+
+    Parameters
+    ----------
+    nu : float
+        The share of new rows that `predict` flags, in (0, 1]. Changing it needs no new fit.
+    kernel, length_scale
+        The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
+    cross_calibrate : bool
+        Whether to calibrate on out-of-fold scores. It is on unless the fit is plain.
+    lam, bias_kernel
+        The penalty on the thresholds, and their kernel.
+    anchors, theta_kernel, theta_length_scale, smoothing, plain, route, rank, centres, tol, \
+max_evaluations, folds, random_state, n_jobs, max_memory, verbose
+        As in `InfiniteQuantileRegressor`, with θ for `nu`.
+
+    Attributes
+    ----------
+    report_ : dict
+        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+    kernel_, lam_, theta_kernel_, bias_kernel_, anchors_
+        Those that were used.
+    calibrated_ : bool
+        Whether levels are calibrated, on out-of-fold or held-out rows.
+    offset_ : float
+        `decision_function` is `score_samples` less this.
+    """
+
+    _task = "density"
+
+    nu: float = 0.1
+    cross_calibrate: bool | None = None
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Fit every level set at once. `y` is ignored.
+
+        A weight of 2 is the row twice. Validation keeps the rows of a group together.
+        """
+        return self._fit(X, None, sample_weight, groups)
+
+    def predict(self, X: ArrayLike, nu: ArrayLike | None = None) -> NDArray[np.int64]:
+        """−1 for an outlier and 1 for an inlier, with a column for each `nu` of a list."""
+        flagged = self._ask_at(X, "outliers", self._checked_nu() if nu is None else nu)
+        return np.where(flagged, -1, 1)
+
+    def predict_level(self, X: ArrayLike) -> Array:
+        """For each row, the `nu` above which it is an outlier."""
+        return self._ask(X, Query("level"))[:, 0]
+
+    def score_samples(self, X: ArrayLike) -> Array:
+        """Higher for more ordinary rows: the level, or a plain model's raw margin at `nu`."""
+        return self.predict_raw(X, self._checked_nu()) if self._is_raw() else self.predict_level(X)
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """Negative for the rows that `predict` flags."""
+        return self.score_samples(X) - self.offset_
+
+    @property
+    def offset_(self) -> float:
+        return 0.0 if self._is_raw() else self._checked_nu()
+
+    def calibrate(
+        self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Relabel the sets in place, so that a share `nu` of these held-out rows is flagged."""
+        return self._calibrate(X, None, sample_weight)
+
+    def _is_raw(self) -> bool:
+        check_is_fitted(self)
+        return self.report_["plain"] and not self.calibrated_
+
+    def _checked_nu(self) -> float:
+        if not 0 < self.nu <= 1:
+            raise ValueError(f"nu is {self.nu}, but it must be above 0 and at most 1")
+        return float(self.nu)
+
+    def _settings(self) -> dict[str, Any]:
+        self._checked_nu()
+        ours = {"nu": None, "cross_calibrate": None}
+        return super()._settings() | ours | {"calibrate": self.cross_calibrate}
+
+    def _describe(self, facts: dict[str, Any]) -> None:
+        super()._describe(facts)
+        self.calibrated_: bool = facts["calibrated"]

@@ -1,0 +1,135 @@
+"""Regression of every quantile."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import RegressorMixin
+from sklearn.utils import column_or_1d
+
+from . import _bridge
+from ._base import rust_names
+from ._bridge import Array, Query
+from ._infinite import SupervisedEstimator
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
+    """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
+
+    A ridge first fits the mean. The parameters, but for `mean`, belong to the second stage, which
+    fits the quantiles of its residuals.
+
+    Parameters
+    ----------
+    kernel, length_scale
+        The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
+    lam, lambdas
+        λ, or the values among which cross-validation chooses it.
+    lower_bound, upper_bound : float
+        No quantile goes past these, and no target may.
+    discrete : bool
+        Whether quantiles move to the nearest value that the target took. By default they do if it
+        took only a few, each many times.
+    residual_stage : bool
+        Whether there are two stages. There are unless the fit is plain or given centres.
+    mean : dict
+        The first stage's "kernel", "length_scale", "lam", "rank", "neighbours" and "warp".
+    anchors : int, array-like or Anchors
+        The measure on the levels θ: a number of quadrature nodes, or exactly these.
+    theta_kernel, theta_length_scale
+        The kernel on θ, or the length scale of a Gaussian one.
+    bias_kernel, bias_lambda
+        The kernel and penalty of the part that depends on θ alone.
+    crossing_penalty, hard_non_crossing
+        A penalty on, or a constraint against, a raw h that falls with θ.
+    regulariser : {"squared", "unsquared"}
+    smoothing : float
+        The width of the Huber smoothing of the loss.
+    plain : bool
+        The textbook problem on the numbers as given, whose quantiles may cross.
+    route, rank, centres
+        The features: "cholesky" (exact), "nystrom", "fourier" or "fourier_sobol"; at most how many;
+        or the Nyström centres themselves.
+    tol, max_evaluations, folds
+        The solver's limits, and the number of cross-validation folds.
+    random_state, n_jobs, max_memory, verbose
+        The seed (`None` is 0), the threads (`None` is all), the working memory in bytes (2 GB), and
+        whether to show progress.
+
+    Attributes
+    ----------
+    report_ : dict
+        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+    kernel_, lam_
+        The kernel on the inputs (the mean's, if there are two stages) and λ.
+    theta_kernel_, bias_kernel_, anchors_
+        Those of a model of one stage, else `None`.
+    calibration_rows_ : float or None
+        The number of rows given to `calibrate`.
+    """
+
+    _task = "quantile"
+
+    lower_bound: float | None = None
+    upper_bound: float | None = None
+    discrete: bool | None = None
+    residual_stage: bool | None = None
+    mean: Mapping[str, Any] | None = None
+
+    def predict(self, X: ArrayLike, quantiles: ArrayLike | None = None) -> Array:
+        """A column for each of a list of `quantiles`. One level, or the median, is a vector."""
+        return self._ask_at(X, "quantiles", 0.5 if quantiles is None else quantiles)
+
+    def predict_interval(self, X: ArrayLike, coverage: float = 0.9) -> Array:
+        """The two ends of the central interval that holds this share of the distribution."""
+        return self._ask(X, Query("interval", [coverage]))
+
+    def predict_mean(self, X: ArrayLike) -> Array:
+        """The mean of each row's distribution."""
+        return self._ask(X, Query("mean"))[:, 0]
+
+    def cdf(self, X: ArrayLike, y: ArrayLike) -> Array:
+        """The probability of a target of at most `y`: one number, or one for each row."""
+        return self._ask_with_targets(X, "cdf", y)
+
+    def crps(self, X: ArrayLike, y: ArrayLike) -> Array:
+        """Each row's continuous ranked probability score. Lower is better."""
+        return self._ask_with_targets(X, "crps", y)
+
+    def sample(
+        self,
+        X: ArrayLike,
+        n_samples: int = 1,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> Array:
+        """`n_samples` draws from each row's distribution; new ones each time unless seeded."""
+        seed = _bridge.seed(np.random.RandomState() if random_state is None else random_state)
+        return self._ask(X, Query("sample", integers=[_bridge.count(n_samples, "n_samples"), seed]))
+
+    def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Calibrate in place, by split conformal prediction on rows that the fit never saw."""
+        return self._calibrate(X, y, sample_weight)
+
+    def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:
+        x = self._inputs(X)
+        targets = _bridge.numbers(np.full(len(x), y) if np.isscalar(y) else y, "y")
+        return self._fitted.predict(Query(name, targets), x, self._resources())[:, 0]
+
+    def _settings(self) -> dict[str, Any]:
+        mean = rust_names(self.mean) if isinstance(self.mean, Mapping) else self.mean
+        return super()._settings() | {"mean": mean}
+
+    def _targets(self, y: ArrayLike) -> Array:
+        return super()._targets(column_or_1d(y, warn=True))
+
+    def _describe(self, facts: dict[str, Any]) -> None:
+        super()._describe(facts)
+        self.calibration_rows_: float | None = facts["calibration_rows"]

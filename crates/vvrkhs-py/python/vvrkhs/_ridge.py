@@ -1,0 +1,215 @@
+"""Kernel ridge regression of several outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import MultiOutputMixin, RegressorMixin
+from sklearn.metrics import r2_score
+from sklearn.utils.metaestimators import available_if
+
+from . import _bridge, _labels, _native
+from ._base import Estimator, placeholder_names
+from ._bridge import Array, Query, Resources, Rows
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
+    """Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
+
+    NaN in `y` marks an output that was not observed.
+
+    Parameters
+    ----------
+    kernel : str, Kernel or OperatorKernel
+        A family such as "gaussian" or "matern32", whose length scales are tuned, or a whole kernel.
+    length_scale : float or array-like
+        The family's, or one for each column, in the data's units. `gamma` is 1/(2ℓ²).
+    lam : float or "theory"
+        λ. `KernelRidge`'s `alpha` is nλ. "theory" takes the λ of the learning-rate theorem.
+    lambdas, task_lambdas : array-like
+        In place of `lam`: the values among which validation chooses, or a λ for each task.
+    lambda_per_task : bool
+        Whether to learn a noise level, and so a λ, for each task.
+    coupling : float, array-like, "full" or {"low_rank": r}
+        How tasks are related: the ω of a mixed effect (0 for independent tasks), a task matrix, or
+        the form of the matrix to learn.
+    validation : str or dict
+        "leave_one_out", "generalised", {"k_fold": k}, {"grouped": k} or {"forward": k}.
+    intercept : bool
+        Whether each task has an unpenalised intercept. It does unless the fit is plain.
+    plain : bool
+        The textbook problem on the numbers as given: no scaling, intercept or approximation.
+    route : str
+        "kronecker", "cholesky", "conjugate_gradients", "nystrom", "fourier" or "fourier_sobol".
+    rank : int
+        The number of centres or Fourier features. It selects a low-rank route.
+    centres : array-like
+        The Nyström centres, one a row.
+    updatable : bool
+        Keeps the sums that `partial_fit` needs. It selects a low-rank route.
+    tol : float
+        The relative residual at which iterative routes stop.
+    random_state, n_jobs, max_memory, verbose
+        The seed (`None` is 0), the threads (`None` is all), the working memory in bytes (2 GB), and
+        whether to show progress.
+
+    Attributes
+    ----------
+    report_ : dict
+        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+    kernel_, lam_
+        The kernel, in the data's units, and λ.
+    tasks_ : list
+        The label or position of each task.
+    intercept_, task_lambdas_, noise_levels_ : ndarray
+        For each task.
+    task_correlations_ : ndarray or None
+        The correlations of the task matrix, if the kernel is separable.
+    """
+
+    _task = "ridge"
+
+    coupling: ArrayLike | Mapping[str, Any] | None = None
+    lambdas: ArrayLike | None = None
+    task_lambdas: ArrayLike | None = None
+    lambda_per_task: bool | None = None
+    validation: str | Mapping[str, int] | None = None
+    intercept: bool | None = None
+    updatable: bool = False
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        tasks: ArrayLike | None = None,
+    ) -> Self:
+        """Fit a column of `y` for each task or, given `tasks`, one labelled task in each row.
+
+        A weight of 2 is the row twice. Validation keeps the rows of a group together.
+        """
+        return self._fit(X, y, sample_weight, groups, tasks)
+
+    @available_if(lambda self: self.updatable)
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        tasks: ArrayLike | None = None,
+    ) -> Self:
+        """Take more rows. The first call settles the kernel, the features and λ."""
+        if not self.__sklearn_is_fitted__():
+            return self._fit(X, y, sample_weight, None, tasks)
+        rows = self._rows(self._inputs(X), y, sample_weight, tasks=tasks)
+        self._adopt(self._fitted.update(rows, self._resources()))
+        return self
+
+    def predict(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> Array:
+        """A column for each task or, given `tasks`, that task's value in each row."""
+        if tasks is None:
+            return self._shaped(self._ask(X, Query("outputs")))
+        wanted = _labels.positions(tasks, self._task_labels(), "tasks").tolist()
+        return self._ask(X, Query("tasks", integers=wanted))[:, 0]
+
+    def predict_std(self, X: ArrayLike) -> Array:
+        """The standard deviation of a new observation of each task, noise included.
+
+        Each call factors the training system again, so pass many rows at once.
+        """
+        return self._shaped(self._ask(X, Query("deviations")))
+
+    def leave_one_out(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        tasks: ArrayLike | None = None,
+    ) -> Array:
+        """Each row's targets less the predictions of a fit to the other rows, without refitting."""
+        rows = self._rows(self._inputs(X), y, sample_weight, tasks=tasks)
+        residuals = self._fitted.leave_one_out(rows, self._resources())
+        return residuals.reshape(np.asarray(y).shape)
+
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        tasks: ArrayLike | None = None,
+    ) -> float:
+        """The mean over the columns of `y` of R² on their observed entries."""
+        predicted = _bridge.matrix(self.predict(X, tasks=tasks), "the predictions")
+        actual = self._targets(y)
+        if actual.shape != predicted.shape:
+            raise ValueError(f"y has the shape {actual.shape}, but predictions {predicted.shape}")
+        weights = np.ones(len(actual)) if sample_weight is None else np.asarray(sample_weight)
+        scores = [
+            r2_score(actual[seen, j], predicted[seen, j], sample_weight=weights[seen])
+            for j, seen in enumerate(~np.isnan(actual.T))
+            if seen.any()
+        ]
+        if not scores:
+            raise ValueError("y has only NaN, but a score needs an observed target")
+        return float(np.mean(scores))
+
+    def _shaped(self, outputs: Array) -> Array:
+        return outputs[:, 0] if self._returns_vector else outputs
+
+    def _settings(self) -> dict[str, Any]:
+        settings = super()._settings()
+        if isinstance(self.coupling, Real):
+            settings["coupling"] = {"mixed_effect": self.coupling}
+        elif not isinstance(self.coupling, str | Mapping | None):
+            settings["coupling"] = {"matrix": self.coupling}
+        return settings
+
+    def _learn_labels(self, y: ArrayLike | None, tasks: ArrayLike | None) -> None:
+        self._returns_vector = tasks is None and np.asarray(y).ndim == 1
+        if tasks is not None:
+            self.tasks_: list[Any] = _labels.distinct(tasks, "tasks").tolist()
+
+    def _task_labels(self) -> list[Any]:
+        return self.tasks_ if hasattr(self, "tasks_") else list(range(self._fitted.outputs))
+
+    def _solve(self, rows: Rows, resources: Resources) -> _native.Model:
+        if not (isinstance(self.lam, str) and self.lam == "theory"):
+            return super()._solve(rows, resources)
+        if rows.y is None or any(extra is not None for extra in rows[2:]):
+            raise ValueError('lam="theory" assumes rows without weights, groups or tasks')
+        settings = _bridge.to_json(self._settings() | {"lambda": None})
+        return _native.fit_at_theory_lambda(settings, rows.x, rows.y, resources)
+
+    def _named(self, model: _native.Model, y: object) -> _native.Model:
+        if len(getattr(self, "tasks_", ())) != model.outputs:
+            return super()._named(model, y)
+        inputs = getattr(self, "feature_names_in_", placeholder_names(model.columns))
+        return model.with_names(list(inputs), [str(task) for task in self.tasks_])
+
+    def _describe(self, facts: dict[str, Any]) -> None:
+        super()._describe(facts)
+        tasks, correlations = self._model.outputs, facts["task_correlations"]
+        if not hasattr(self, "tasks_"):
+            self.tasks_ = self._model.output_names or list(range(tasks))
+        self.intercept_ = _bridge.floats(facts["intercept"])
+        self.task_lambdas_ = _bridge.floats(facts["task_lambdas"])
+        self.noise_levels_ = _bridge.floats(facts["noise_levels"])
+        self.task_correlations_ = np.reshape(correlations, (tasks, tasks)) if correlations else None
+
+    def _restore(self, model: _native.Model) -> None:
+        self._returns_vector = model.outputs == 1
+        super()._restore(model)

@@ -1,0 +1,102 @@
+"""Fit and predict on Dask arrays and frames.
+
+Each pass of a low-rank fit sends a request to the partitions and gets back a sum. A sample of at
+most about 50,000 rows comes back once, for tuning. Passes run on the current `distributed.Client`,
+or without one on Dask's local scheduler, and are logged to "vvrkhs.dask" at the DEBUG level.
+"""
+
+from __future__ import annotations
+
+import copy
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.base import is_classifier, is_outlier_detector
+
+try:
+    import dask.array as da
+    from dask import delayed
+except ImportError as error:
+    raise ImportError("vvrkhs.dask needs Dask: install vvrkhs with its `dask` extra") from error
+
+from .. import _bridge, _native
+from .._base import Estimator
+from ._partitions import Partitions
+from ._table import Table, blocks, distinct
+
+__all__ = ["fit", "predict"]
+
+_E = TypeVar("_E", bound=Estimator)
+
+
+def fit(
+    estimator: _E,
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    *,
+    groups: Any = None,
+    tasks: Any = None,
+) -> _E:
+    """Fit `estimator` in place, as its own `fit` would on all the rows at once, and return it.
+
+    The arguments are Dask arrays, frames or series with the same rows in the same order. They need
+    not be partitioned alike. `groups` must be whole numbers from 0 up.
+    """
+    if not isinstance(estimator, Estimator):
+        raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's four estimators")
+    if is_outlier_detector(estimator):
+        y = None
+    table = Table.aligned(X, y, sample_weight, groups, tasks)
+    printer = estimator._begin(_header(X), _header(y))
+    settings = _bridge.to_json(estimator._settings())
+    estimator._learn_labels(
+        distinct(table.y) if is_classifier(estimator) else _header(y),
+        None if table.tasks is None else distinct(table.tasks),
+    )
+    resources = estimator._resources(printer)
+    partitions = Partitions(table.partitions(estimator), resources)
+    model = _native.fit_sharded(estimator._task, settings, len(table.x), partitions.ask, resources)
+    estimator._finish(model, _header(y), printer)
+    return estimator
+
+
+def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: Any) -> da.Array:
+    """A lazy array of `estimator.method(partition, **arguments)` for each partition of `X`.
+
+    For example, ``predict(model, X, quantiles=[0.05, 0.95])`` or ``method="predict_proba"``.
+    """
+    # One made-up row checks the arguments now, and shows the shape and type of the answer.
+    probe = getattr(_on_numbers(estimator), method)(
+        np.ones((1, estimator._fitted.columns)), **arguments
+    )
+    shared, empty = delayed(copy.copy(estimator), traverse=False), probe[:0]
+    answers = [
+        da.from_delayed(
+            delayed(_predict)(shared, method, block, arguments, empty),
+            shape=(rows, *empty.shape[1:]),
+            meta=empty,
+        )
+        for rows, block in blocks(X)
+    ]
+    return da.concatenate(answers, allow_unknown_chunksizes=True)
+
+
+def _predict(
+    estimator: Estimator, method: str, block: Any, arguments: dict[str, Any], empty: Any
+) -> Any:
+    return getattr(estimator, method)(block, **arguments) if len(block) else empty
+
+
+def _on_numbers(estimator: Estimator) -> Any:
+    """A copy that takes its inputs as the Rust model does, without names or encoding."""
+    bare: Any = copy.copy(estimator)
+    bare._inputs = _bridge.floats
+    return bare
+
+
+def _header(collection: Any) -> Any:
+    """Something in memory with the same columns, for scikit-learn to read their names from."""
+    if isinstance(collection, da.Array):
+        return np.empty((0, *collection.shape[1:]))
+    return getattr(collection, "_meta", collection)

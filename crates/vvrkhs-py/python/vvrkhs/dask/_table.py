@@ -1,0 +1,101 @@
+"""Dask's arrays and frames, cut alike into partitions of rows."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import dask.array as da
+import numpy as np
+from dask import compute, delayed
+from dask.delayed import Delayed
+from numpy.typing import NDArray
+
+from .. import _bridge
+from .._base import Estimator
+from .._bridge import Rows
+
+
+class Table(NamedTuple):
+    """Arrays with the same chunks of rows, and whole rows in each chunk."""
+
+    x: da.Array
+    y: da.Array | None
+    weights: da.Array | None
+    groups: da.Array | None
+    tasks: da.Array | None
+
+    @classmethod
+    def aligned(cls, X: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> Table:
+        x = _sized(X)
+        if x.ndim != 2:
+            raise ValueError(f"X has the shape {x.shape}, but it must have two dimensions")
+
+        def like_x(collection: Any, name: str) -> da.Array | None:
+            if collection is None:
+                return None
+            array = _sized(collection)
+            if len(array) != len(x):
+                raise ValueError(f"{name} has {len(array)} rows, but X has {len(x)}")
+            return array.rechunk({0: x.chunks[0]})
+
+        others = {"y": y, "sample_weight": weights, "groups": groups, "tasks": tasks}
+        return cls(x, *(like_x(collection, name) for name, collection in others.items()))
+
+    def partitions(self, estimator: Estimator) -> list[tuple[int, Delayed]]:
+        """Each partition that has rows: the number of rows before it, and its lazy `Rows`."""
+        sizes = self.x.chunks[0]
+        columns = [
+            [None] * len(sizes) if array is None else array.to_delayed().ravel() for array in self
+        ]
+        coder = delayed(copy.copy(estimator), traverse=False)
+        starts = np.cumsum((0, *sizes[:-1])).tolist()
+        return [
+            (start, delayed(_rows)(coder, *blocks))
+            for start, size, *blocks in zip(starts, sizes, *columns, strict=True)
+            if size
+        ]
+
+
+def blocks(X: Any) -> Iterator[tuple[float, Delayed]]:
+    """Each partition of an array or frame, with its number of rows or NaN if that is unknown."""
+    if hasattr(X, "to_dask_array"):
+        return ((np.nan, block) for block in X.to_delayed())
+    array = _whole_rows(da.asarray(X))
+    return zip(array.chunks[0], array.to_delayed().ravel(), strict=True)
+
+
+def distinct(labels: da.Array) -> NDArray[Any]:
+    """The labels that occur, each at least once."""
+    return np.concatenate(compute(*map(delayed(_distinct), labels.to_delayed().ravel())))
+
+
+def _distinct(block: Any) -> NDArray[Any]:
+    array = np.asarray(block).ravel()
+    # Sorting would fail on a missing label, which the estimator has a better message for.
+    return np.array(list(set(array)), dtype=object) if array.dtype == object else np.unique(array)
+
+
+def _sized(collection: Any) -> da.Array:
+    if hasattr(collection, "to_dask_array"):
+        # Dask's arrays have none of pandas's own types, such as text and categories.
+        if collection.ndim == 1 and not isinstance(collection.dtype, np.dtype):
+            collection = collection.astype(object)
+        return collection.to_dask_array(lengths=True)
+    array = da.asarray(collection)
+    return _whole_rows(array.copy().compute_chunk_sizes() if np.isnan(array.size) else array)
+
+
+def _whole_rows(array: da.Array) -> da.Array:
+    return array.rechunk({1: -1}) if array.ndim == 2 else array
+
+
+def _rows(coder: Estimator, x: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> Rows:
+    rows = coder._rows(_bridge.matrix(x, "X"), y, weights, tasks=tasks)
+    if groups is None:
+        return rows
+    # A partition cannot number the groups of the others, so the labels are the numbers.
+    if groups.ndim != 1 or groups.dtype.kind not in "iu" or groups.min() < 0:
+        raise ValueError("groups must be a vector of whole numbers from 0 up")
+    return rows._replace(groups=groups.astype(np.uintp))

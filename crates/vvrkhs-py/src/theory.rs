@@ -1,0 +1,109 @@
+//! The bounds.
+
+use std::fmt::Display;
+
+use pyo3::prelude::*;
+use serde::Serialize;
+use vvrkhs::diagnostics::{RiskBounds, ridge_estimates};
+use vvrkhs::theory::{self, Assumptions, RiskCertificate, SharpAssumptions};
+
+use crate::arrays::{Array, Vector, view};
+use crate::error::Result;
+use crate::json;
+use crate::model::Model;
+use crate::work::Resources;
+
+/// A report as JSON and as text.
+type Report = (String, String);
+
+fn report(value: &(impl Serialize + Display)) -> Result<Report> {
+    Ok((json::write(value)?, value.to_string()))
+}
+
+#[pyfunction]
+pub fn model_bounds<'py>(
+    py: Python<'py>,
+    model: &Model,
+    x: Array<'py>,
+    y: Array<'py>,
+    output_bound: Option<f64>,
+    delta: f64,
+    resources: Resources<'py>,
+) -> Result<Report> {
+    let (x, y) = (view(&x)?, view(&y)?);
+    match model.kind() {
+        vvrkhs::Model::Ridge(ridge) => report(&resources.run(py, |context| {
+            ridge_estimates(ridge, x, y, context)?.report(Some(ridge.lambda()), delta)
+        })?),
+        other => report(&resources.run(py, |_| {
+            RiskBounds::new(other, y.to_matrix().as_slice(), output_bound, delta)?.report()
+        })?),
+    }
+}
+
+#[pyfunction]
+pub fn certify(losses: Vector<'_>, loss_bound: f64, delta: f64) -> Result<Report> {
+    report(&RiskCertificate::new(losses.as_slice()?, loss_bound, delta)?)
+}
+
+#[pyfunction]
+pub fn sharp_bound(assumptions: &str, lambda: Option<f64>) -> Result<String> {
+    let rate = json::settings::<SharpAssumptions>(assumptions)?.check()?;
+    json::write(&lambda.map_or_else(|| Ok(rate.best()), |lambda| rate.at(lambda))?)
+}
+
+/// Arguments that are enums come as JSON.
+#[pyclass(frozen, module = "vvrkhs._native")]
+pub struct LearningRate(theory::LearningRate);
+
+#[pymethods]
+impl LearningRate {
+    #[new]
+    fn new(assumptions: &str) -> Result<Self> {
+        Ok(Self(json::settings::<Assumptions>(assumptions)?.check()?))
+    }
+
+    fn report(&self) -> Result<Report> {
+        report(&self.0.report())
+    }
+
+    fn errors(&self, lambda: f64, norm: &str) -> Result<String> {
+        json::write(&self.0.errors(lambda, json::read(norm)?)?)
+    }
+
+    fn samples_needed(&self, error: f64, norm: &str) -> Result<Option<u64>> {
+        Ok(self.0.samples_needed(error, json::read(norm)?)?)
+    }
+
+    fn tasks_carried(&self, error: f64, norm: &str, growth: &str) -> Result<Option<u64>> {
+        Ok(self.0.tasks_carried(error, json::read(norm)?, json::read(growth)?)?)
+    }
+}
+
+/// How far the mean of independent copies of ξ can lie from Eξ, given ‖ξ‖ ≤ `norm_bound` and
+/// E‖ξ‖² ≤ `second_moment`.
+#[pyclass(frozen, module = "vvrkhs.theory")]
+pub struct Bennett(theory::Bennett);
+
+#[pymethods]
+impl Bennett {
+    #[new]
+    fn new(norm_bound: f64, second_moment: f64) -> Result<Self> {
+        Ok(Self(theory::Bennett::new(norm_bound, second_moment)?))
+    }
+
+    /// A bound on the probability that the mean of `samples` copies is off by `deviation` or more.
+    fn tail(&self, samples: u64, deviation: f64) -> Result<f64> {
+        Ok(self.0.tail(samples, deviation)?)
+    }
+
+    /// The deviation whose tail is `delta`.
+    fn deviation(&self, samples: u64, delta: f64) -> Result<f64> {
+        Ok(self.0.deviation(samples, delta)?)
+    }
+
+    /// The fewest samples whose tail at `deviation` is at most `delta`; `None` past 2⁵³.
+    fn samples_needed(&self, deviation: f64, delta: f64) -> Result<Option<u64>> {
+        Ok(self.0.samples_needed(deviation, delta)?)
+    }
+}

@@ -1,0 +1,136 @@
+"""Fits on partitions, against the same fit in one process."""
+
+import logging
+from contextlib import contextmanager
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import scores, table, table_for
+from distributed import Client, LocalCluster
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+
+import vvrkhs
+from vvrkhs import InfiniteCostClassifier, InfiniteQuantileRegressor, MultiTaskRidge
+
+# More than the sample that is gathered for tuning, so that the fit has to pass over the partitions.
+ROWS = 52_000
+UNEVEN = (0, 7, 30_000, 0, 0, 21_993, 0)
+X_NEW, _ = table(50, seed=1)
+CENTRES = {"kernel": "gaussian", "length_scale": 1.5, "lam": 1e-3, "centres": X_NEW[:12]}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster) as client:
+        client.wait_for_workers(2)
+        yield client
+
+
+@contextmanager
+def passes(after_each=lambda count: None):
+    """Collects the bytes sent and received in each pass."""
+    log, seen, handler = logging.getLogger("vvrkhs.dask"), [], logging.Handler()
+    handler.emit = lambda record: (seen.append(record.args), after_each(len(seen)))
+    log.setLevel(logging.DEBUG)
+    log.addHandler(handler)
+    try:
+        yield seen
+    finally:
+        log.removeHandler(handler)
+
+
+def quick(estimator):
+    coarse = {"anchors": 8, "tol": 1e-3, "cross_calibrate": False}
+    known = estimator.get_params()
+    return estimator.set_params(**CENTRES, **{k: v for k, v in coarse.items() if k in known})
+
+
+def test_a_cluster_gives_the_model_of_one_process(estimator, client):
+    X, y = table_for(quick(estimator), ROWS)
+    weights = np.random.default_rng(0).uniform(0.5, 2, ROWS)
+    expected = scores(clone(estimator).fit(X, y, weights), X_NEW)
+    with passes() as seen:
+        vvrkhs.dask.fit(estimator, da.from_array(X, (UNEVEN, 2)), da.from_array(y, 20_000), weights)
+    assert len(seen) > 2
+    assert_allclose(scores(estimator, X_NEW), expected, atol=1e-3)
+
+
+def test_a_pass_moves_as_much_for_many_partitions_as_for_few(client):
+    def last_pass(rows, partitions):
+        X, y = table(rows)
+        with passes() as seen:
+            vvrkhs.dask.fit(MultiTaskRidge(**CENTRES), da.from_array(X, (rows // partitions, 3)), y)
+        return seen[-1]
+
+    assert_allclose(last_pass(4 * ROWS, 8), last_pass(ROWS, 2), rtol=0.05)
+
+
+def test_a_fit_survives_the_loss_of_a_worker(client):
+    (X, y), model = table(ROWS), quick(InfiniteQuantileRegressor())
+    expected = clone(model).fit(X, y).predict(X_NEW)
+    before = set(client.nthreads())
+
+    def lose_one(count):
+        if count == 5:
+            client.restart_workers([min(before)])
+
+    with passes(lose_one) as seen:
+        vvrkhs.dask.fit(model, da.from_array(X, (ROWS // 4, 3)), y)
+    assert len(seen) > 5
+    assert len(before - set(client.nthreads())) == 1
+    assert_allclose(model.predict(X_NEW), expected, atol=1e-3)
+
+
+def test_frames_with_empty_partitions_on_the_local_scheduler(tmp_path):
+    X, y = table(300)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(y=np.where(y > 0, "up", "down"))
+    frame = frame.assign(row=range(300))
+    lazy = dd.from_pandas(frame, npartitions=6).query("row < 50 or row >= 150")
+    frame, inputs = lazy.compute(), ["a", "b", "c"]
+    expected = InfiniteCostClassifier(**CENTRES).fit(frame[inputs], frame["y"])
+    model = vvrkhs.dask.fit(InfiniteCostClassifier(**CENTRES), lazy[inputs], lazy["y"])
+    assert model.feature_names_in_.tolist() == inputs
+    model.save(tmp_path / "model")
+    loaded = vvrkhs.load(tmp_path / "model")
+    assert_array_equal(
+        vvrkhs.dask.predict(loaded, lazy[inputs]).compute(), expected.predict(frame[inputs])
+    )
+    probabilities = vvrkhs.dask.predict(model, lazy[inputs], "predict_proba").compute()
+    assert_allclose(probabilities, expected.predict_proba(frame[inputs]))
+
+
+def test_tasks_groups_and_tuning_on_the_local_scheduler():
+    X, y = table(120)
+    extras = {"tasks": np.repeat(["p", "q"], 60), "groups": np.arange(120) // 7 * 3}
+    expected = MultiTaskRidge(rank=20).fit(X, y, **extras).predict(X_NEW)
+    model = vvrkhs.dask.fit(MultiTaskRidge(rank=20), da.from_array(X, (25, 3)), y, **extras)
+    assert_allclose(model.predict(X_NEW), expected, atol=1e-6)
+
+
+def test_predictions_are_lazy_and_keep_their_shape(client):
+    model = InfiniteQuantileRegressor(**CENTRES).fit(*table(100))
+    bands = vvrkhs.dask.predict(model, da.from_array(X_NEW, ((20, 0, 30), 1)), quantiles=[0.1, 0.9])
+    assert bands.shape == (50, 2)
+    assert_allclose(bands.compute(), model.predict(X_NEW, [0.1, 0.9]))
+
+
+def test_errors_name_the_row_in_the_whole_table():
+    X, y = table(100)
+    X[77, 1] = np.inf
+    with pytest.raises(ValueError, match="row 77, column 1"):
+        vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X, (30, 3)), y)
+    with pytest.raises(ValueError, match="y has 99 rows"):
+        vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X), y[1:])
+    with pytest.raises(ValueError, match="number of rows is 0"):
+        vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X[:0]), y[:0])

@@ -1,0 +1,39 @@
+//! The checks of the Python package.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::python::Environment;
+use crate::shell::{Run, cargo, command, root};
+
+const CRATE: &str = "crates/vvrkhs-py";
+
+fn tools() -> Result<Environment> {
+    Environment::ensure("python", &format!("{CRATE}/requirements.txt"))
+}
+
+/// ruff on all Python, and mypy on the package's source.
+pub fn lint() -> Result<()> {
+    let tools = tools()?;
+    command(tools.program("ruff"), "format --check --no-cache").run()?;
+    command(tools.program("ruff"), "check --no-cache").run()?;
+    let mut mypy = command(tools.program("mypy"), "--cache-dir");
+    mypy.arg(root().join("target/mypy")).current_dir(root().join(CRATE)).run()
+}
+
+pub fn test() -> Result<()> {
+    let tools = tools()?;
+    // With the features of the Rust tests, which `--tests` selects, every dependency is reused.
+    cargo("build --workspace --all-features --locked --lib --bins --tests").run()?;
+    let built = env::current_exe()?;
+    let library = built.with_file_name(format!("{DLL_PREFIX}vvrkhs_native{DLL_SUFFIX}"));
+    let module = if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" };
+    fs::copy(&library, root().join(CRATE).join("python/vvrkhs").join(module))
+        .with_context(|| format!("could not copy {}", library.display()))?;
+    command(tools.program("python"), "-m pytest --quiet -p no:cacheprovider")
+        .env("VVRKHS_PROGRAM", built.with_file_name(format!("vvrkhs{EXE_SUFFIX}")))
+        .current_dir(root().join(CRATE))
+        .run()
+}
