@@ -94,9 +94,10 @@ fn learned_kernel(sample: &Sample, seed: u64, context: &Context<'_>) -> Result<K
     let scaling = Scaling::unskewed(&sample.x, &sample.weights)
         .unwrap_or_else(|| Scaling::new(&sample.x, &sample.weights, false));
     let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
-    let radial = |family, spread, start| Component::Radial { family, spread, start };
-    let components =
-        vec![radial(KernelFamily::Matern32, 0.7, 1.0), radial(KernelFamily::Laplace, 0.0, 1.0)];
+    let per_column =
+        Component::per_column(KernelFamily::Matern32, sample.rows(), scaling.dimension());
+    let rough = Component::Radial { family: KernelFamily::Laplace, spread: 0.0, start: 1.0 };
+    let components = vec![per_column, rough, Component::Linear];
     let seen = Observations::new(sample, 1, |_, y| (y - centre) / deviation);
     Ok(Evidence::new(&scaling, components, seed).learn(&seen, context)?.kernel)
 }
@@ -113,9 +114,10 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     if kernels.len() > 1 && settings.kernel.is_none() && !settings.is_plain() {
         kernels.push(learned_kernel(sample, settings.seed(), context)?);
     }
-    let shared_part =
-        || Ok::<_, Error>(Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?);
-    let default_kernel = if settings.is_plain() { Kernel::gaussian(0.4)? } else { shared_part()? };
+    let default_kernel = match settings.is_plain() {
+        true => Kernel::gaussian(0.4)?,
+        false => Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?,
+    };
     let plan = Plan {
         settings,
         loss: &WeightedHinge,

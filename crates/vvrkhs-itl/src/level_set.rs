@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::{Prepared, check, stats};
+use vvrkhs_kernels::internal::{Prepared, Warp, check, stats};
 use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::Sample;
 use vvrkhs_solvers::internal::scaling::Scaling;
@@ -91,8 +91,8 @@ impl LevelSetEstimation {
         let (kernel, tuned) = input_kernel(settings, &table.sample, &some)?;
         let (size, scale) = kernel_mean(&kernel, &some)?;
         // The solution changes fastest near θ = 0, so the default kernel stretches that end.
-        let stretched = Kernel::gaussian(0.8)?
-            .warped(vec![vvrkhs_kernels::internal::Warp::Asinh { origin: 0.0, scale: 0.05 }])?;
+        let stretched =
+            Kernel::gaussian(0.8)?.warped(vec![Warp::Asinh { origin: 0.0, scale: 0.05 }])?;
         let theta_kernel = settings.fixed_theta_kernel()?.unwrap_or(stretched);
         let plan = Plan {
             settings,
@@ -152,7 +152,7 @@ fn without_targets(mut data: Data<'_>) -> Data<'_> {
     data
 }
 
-/// k_X, and whether its scale was tuned: a little wider than that of the best kernel density estimate.
+/// k_X, and whether its scale was tuned: at least twice that of the best kernel density estimate.
 fn input_kernel(settings: &Settings, sample: &Sample, some: &Sample) -> Result<(Kernel, bool)> {
     // If no column varies, none may be ignored, or nothing would ever be an outlier.
     let scaling = Scaling::new(
@@ -196,8 +196,8 @@ fn input_kernel(settings: &Settings, sample: &Sample, some: &Sample) -> Result<(
     } else {
         widths[stats::least(&widths.iter().map(cost).collect::<Vec<_>>())]
     };
-    // A narrow kernel in many dimensions sees only each row itself, so the width grows with d.
-    Ok((scaling.kernel(family, |_| width * (1.0 + d / 2.0).sqrt())?, true))
+    // Under a narrow kernel each row lifts itself into the set, and more so in many dimensions.
+    Ok((scaling.kernel(family, |_| width * (3.5 + d / 2.0).sqrt())?, true))
 }
 
 /// The size of the kernel mean at the rows, and its spread, which is the scale of h − t.

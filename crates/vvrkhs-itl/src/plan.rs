@@ -35,6 +35,7 @@ impl<'a> Table<'a> {
     ) -> Result<Self> {
         settings.validate()?;
         let totals = source.survey(false, context)?;
+        settings.kernel.iter().try_for_each(|kernel| kernel.check_rows(source))?;
         if supervised {
             check::size(
                 "the number of columns of y",
@@ -217,7 +218,7 @@ impl Plan<'_> {
         let size = stats::mean(&kernel.diagonal(&sample.x), &sample.weights);
         let alpha = if self.has_thresholds() { 0.05 * sample.total_weight() } else { alpha };
         let accuracy = if exact || settings.rank.is_some() { self.tolerance() } else { 0.02 };
-        let tolerance = (accuracy * alpha * self.scale / size).clamp(1e-13, accuracy.min(0.01));
+        let tolerance = (accuracy * alpha * self.scale / size).min(accuracy.min(0.01)).max(1e-13);
         let affordable = (context.capacity() / 4.0).sqrt() as usize;
         let rank = match settings.rank.is_some() || settings.centres.is_some() {
             _ if exact => usize::MAX,
@@ -227,7 +228,7 @@ impl Plan<'_> {
         let how = Approximation {
             route: self.route(),
             rank,
-            tolerance: if tolerance.is_nan() { 0.0 } else { tolerance },
+            tolerance,
             centres: settings.centres.as_ref(),
             seed: settings.seed(),
         };

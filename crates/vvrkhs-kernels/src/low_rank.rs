@@ -11,6 +11,9 @@ use crate::{Context, Kernel, Matrix, MatrixView, Result};
 /// Below this share of a row's own variance, what is left of it is rounding error.
 const ROUNDING: f64 = 1e-13;
 
+/// The pivots that are always chosen with care, so that the first features are the important ones.
+const DENSE_FROM: usize = 320;
+
 /// Settings for a factor K ≈ ΦΦᵀ.
 ///
 /// ```
@@ -107,6 +110,7 @@ impl LowRank {
         let trace = weighted(&diagonal).last().map_or(0.0, |&sum| sum).max(f64::MIN_POSITIVE);
         let (mut left, mut random) = (diagonal.clone(), Random::new(self.seed));
         let (mut blocks, mut pivots) = (Vec::<Matrix>::new(), Vec::new());
+        let mut may_finish = true;
         loop {
             let cumulative = weighted(&left);
             let total = cumulative.last().copied().unwrap_or(0.0);
@@ -118,6 +122,24 @@ impl LowRank {
                 });
             }
             context.step("factoring the kernel", pivots.len(), None)?;
+            // When nearly every row will be needed, one dense factorisation is several times quicker.
+            let far = total > 300.0 * self.tolerance * trace && most == n;
+            if far
+                && pivots.len() >= DENSE_FROM
+                && n <= 8 * pivots.len()
+                && std::mem::take(&mut may_finish)
+            {
+                let open: Vec<usize> = (0..n).filter(|&i| left[i] > 0.0).collect();
+                let room = 3.0 * (n as f64).powi(2) <= context.capacity();
+                if let Some(block) =
+                    room.then(|| finish(kernel, x, &blocks, &open, &diagonal)).flatten()
+                {
+                    left.fill(0.0);
+                    pivots.extend(open);
+                    blocks.push(block);
+                    continue;
+                }
+            }
             let wanted = (pivots.len() / 2).clamp(24, 192).min(most - pivots.len());
             context
                 .reserve("the kernel's factor", 2.0 * n as f64 * (pivots.len() + wanted) as f64)?;
@@ -172,6 +194,23 @@ fn residual_columns(
         );
     }
     residual
+}
+
+/// The features that make the factor exact at the `open` rows, if they are sound without pivoting.
+fn finish(
+    kernel: &Kernel,
+    x: &Matrix,
+    blocks: &[Matrix],
+    open: &[usize],
+    diagonal: &[f64],
+) -> Option<Matrix> {
+    let root = Cholesky::new(residual_columns(kernel, x, blocks, open, Some(open)))?;
+    let mut block = Matrix::zeros(x.rows(), open.len());
+    root.copy_rows_into(&mut block, open);
+    open.iter()
+        .enumerate()
+        .all(|(k, &i)| root.pivot(k).powi(2) > 1e-10 * diagonal[i])
+        .then_some(block)
 }
 
 /// Greedy pivoted Cholesky of a small matrix. It stops once the pivots have fallen far, because

@@ -107,12 +107,21 @@ impl Matrix {
 
     /// A copy of the given rows, in the given order. Panics if one is missing, as indexing does.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
-        self.view().select_rows(rows)
+        let mut data = Vec::with_capacity(rows.len() * self.cols);
+        rows.iter().for_each(|&i| data.extend_from_slice(self.row(i)));
+        Self { rows: rows.len(), cols: self.cols, data }
     }
 
     /// A copy with rows and columns exchanged.
     pub fn transposed(&self) -> Self {
-        Self::from_fn(self.cols, self.rows, |i, j| self[(j, i)])
+        let mut transposed = Self::zeros(self.cols, self.rows);
+        // A few rows at a time, so that each cache line of the result is written once.
+        for first in (0..self.rows).step_by(8) {
+            for j in 0..self.cols {
+                (first..self.rows.min(first + 8)).for_each(|i| transposed[(j, i)] = self[(i, j)]);
+            }
+        }
+        transposed
     }
 
     /// The entries, row after row.
@@ -158,8 +167,10 @@ impl Matrix {
     /// A copy with each entry replaced by `change(row, column, entry)`.
     #[doc(hidden)]
     #[inline]
-    pub fn mapped(&self, mut change: impl FnMut(usize, usize, f64) -> f64) -> Self {
-        Self::from_fn(self.rows, self.cols, |i, j| change(i, j, self[(i, j)]))
+    pub fn mapped(&self, change: impl FnMut(usize, usize, f64) -> f64) -> Self {
+        let mut copy = self.clone();
+        copy.update(change);
+        copy
     }
 }
 

@@ -8,9 +8,12 @@ use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Error, Result};
 
-/// Rising normal scores.
+/// Rising normal scores, and the levels of h that stand at them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Knots(Vec<f64>);
+pub(super) struct Knots {
+    scores: Vec<f64>,
+    pub(super) levels: Vec<f64>,
+}
 
 /// Where a score falls among the knots.
 #[derive(Debug, Clone, Copy)]
@@ -22,23 +25,27 @@ pub(super) enum Position {
 
 impl Knots {
     /// The anchors themselves if they are a finite set, else an even grid over their range.
-    pub(super) fn new(anchors: &[f64], finite: bool) -> Self {
+    ///
+    /// The distribution is widened by the factor `stretch`.
+    pub(super) fn new(anchors: &[f64], finite: bool, stretch: f64) -> Self {
         let scores: Vec<f64> = anchors.iter().map(|&theta| stats::normal_quantile(theta)).collect();
         let mut knots =
             if finite { scores } else { stats::evenly(scores[0], scores[scores.len() - 1], 65) };
         knots.dedup();
-        Self(knots)
-    }
-
-    pub(super) fn levels(&self) -> Vec<f64> {
-        self.0.iter().map(|&z| stats::normal_cdf(z)).collect()
+        Self {
+            levels: knots.iter().map(|&z| stats::normal_cdf(z)).collect(),
+            scores: knots.iter().map(|z| z / stretch).collect(),
+        }
     }
 
     pub(super) fn position(&self, z: f64) -> Position {
-        match self.0.partition_point(|&knot| knot <= z) {
-            0 => Position::Below(z - self.0[0]),
-            k if k == self.0.len() => Position::Above(z - self.0[k - 1]),
-            k => Position::Between(k - 1, (z - self.0[k - 1]) / (self.0[k] - self.0[k - 1])),
+        match self.scores.partition_point(|&knot| knot <= z) {
+            0 => Position::Below(z - self.scores[0]),
+            k if k == self.scores.len() => Position::Above(z - self.scores[k - 1]),
+            k => Position::Between(
+                k - 1,
+                (z - self.scores[k - 1]) / (self.scores[k] - self.scores[k - 1]),
+            ),
         }
     }
 
@@ -49,21 +56,26 @@ impl Knots {
         }
         let (last, reach) = (values.len() - 1, values.len().div_ceil(4));
         let slope = |from: usize, to: usize| {
-            if last == 0 { 0.0 } else { (values[to] - values[from]) / (self.0[to] - self.0[from]) }
+            if last == 0 {
+                0.0
+            } else {
+                (values[to] - values[from]) / (self.scores[to] - self.scores[from])
+            }
         };
         let least = (0.2 * slope(0, last)).max(1e-12);
         let tails = [
             slope(0, reach.min(last)).max(least),
             slope(last.saturating_sub(reach), last).max(least),
         ];
-        Curve { knots: &self.0, values, tails }
+        Curve { knots: &self.scores, values, tails }
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        let rising = !self.0.is_empty()
-            && self.0.is_sorted_by(|a, b| a < b)
-            && self.0.iter().all(|z| z.abs() < 40.0);
-        check::require(rising, "the number of knots", self.0.len(), "they must rise")
+        let rising = self.levels.len() == self.scores.len()
+            && !self.scores.is_empty()
+            && self.scores.is_sorted_by(|a, b| a < b)
+            && self.scores.iter().all(|z| z.abs() < 40.0);
+        check::require(rising, "the number of knots", self.scores.len(), "they must rise")
     }
 }
 

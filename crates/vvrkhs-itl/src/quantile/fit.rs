@@ -9,7 +9,7 @@ use vvrkhs_solvers::internal::{Sample, TargetMap};
 use super::distribution::{Knots, Support};
 use super::mean::{Frames, Mean};
 use super::model::{QuantileModel, Stored};
-use super::{QuantileRegression, knob, robust};
+use super::{QuantileRegression, robust};
 use crate::engine::Target;
 use crate::loss::{Loss, Pinball};
 use crate::plan::{Plan, Table, falling};
@@ -32,11 +32,7 @@ pub(super) fn fit(
     if !settings.is_plain() || estimator.discrete == Some(true) {
         support = support.learn(table.sample.y.as_slice(), estimator.discrete);
     }
-    let anchors = settings.anchors_on(
-        if settings.is_plain() { 32 } else { knob("M", 20.0) as usize },
-        0.0,
-        1.0,
-    )?;
+    let anchors = settings.anchors_on(if settings.is_plain() { 32 } else { 20 }, 0.0, 1.0)?;
     let points = scalar_anchors(&anchors, "a level must be above 0 and below 1", |theta| {
         theta > 0.0 && theta < 1.0
     })?;
@@ -62,7 +58,11 @@ pub(super) fn fit(
         }
         false => (None, stage.on_targets(&table)?),
     };
-    let knots = Knots::new(&stage.points, settings.has_finite_measure());
+    // Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
+    let finite = settings.has_finite_measure();
+    let stretch =
+        if two_stages && !finite { 1.0 + 3.0 / (table.sample.rows() as f64).max(6.0) } else { 1.0 };
+    let knots = Knots::new(&stage.points, finite, stretch);
     Ok(QuantileModel::new(Stored { mean, raw: surface.into(), knots, support, conformal: None }))
 }
 
@@ -104,23 +104,21 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    fn plan(&self, sample: &Sample, kernels: Vec<Kernel>, shifts: &[f64]) -> Result<Plan<'_>> {
+    /// `shift` is the weight, in k_Θ, of moving all quantiles together.
+    fn plan(&self, sample: &Sample, kernels: Vec<Kernel>, shift: f64) -> Result<Plan<'_>> {
         let (settings, (centre, unit)) =
             (self.settings, robust::moments(sample.y.as_slice(), &sample.weights));
         let theta_kernels = match settings.fixed_theta_kernel()? {
             Some(kernel) => vec![kernel],
             None if settings.is_plain() => vec![Kernel::gaussian(0.2)?],
-            None => shifts
-                .iter()
-                .map(|&shift| normal_score_kernel(shift, knob("BEND", 0.2), 1.5))
-                .collect::<Result<_>>()?,
+            None => vec![normal_score_kernel(shift, 0.2, 1.5)?],
         };
         // Each of a few levels gets an intercept of its own, as in joint quantile regression.
         let gap = self.points.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min);
         let bias_kernel = match settings.has_finite_measure() {
             _ if settings.is_plain() => theta_kernels[0].clone(),
             true => Kernel::gaussian(gap / 2.0)? + Kernel::constant(1.0)?,
-            false => normal_score_kernel(1.0, knob("BBEND", 0.01), knob("BLEN", 1.0))?,
+            false => normal_score_kernel(1.0, 0.01, 1.0)?,
         };
         let scaled = Target { map: TargetMap { warp: None, centre, unit }, limit: LIMIT };
         let (target, scale) =
@@ -133,7 +131,7 @@ impl Stage<'_> {
             theta_kernels,
             bias_kernel,
             alphas: falling(5.0 / scale, 4.0, 10),
-            bias_alpha: knob("BALPHA", 0.01) / scale,
+            bias_alpha: 0.01 / scale,
             target,
             scale,
             smoothing: 0.02,
@@ -197,7 +195,7 @@ impl Stage<'_> {
     fn on_targets(&self, table: &Table<'_>) -> Result<Surface> {
         let kernels = isotropic_candidates(self.settings, &table.sample, &[0.2, 0.5, 1.2, 3.0])?;
         self.run(
-            &self.plan(&table.sample, kernels, &[10.0])?,
+            &self.plan(&table.sample, kernels, 10.0)?,
             table,
             table.sample.y.as_slice(),
             4000,
@@ -220,15 +218,11 @@ impl Stage<'_> {
         let sample = Sample { x, y: Matrix::from_column(residuals.collect()), ..given.clone() };
         let (kernels, tuned) = self.residual_kernels(&sample, given)?;
         let plan = Plan {
-            alphas: falling(knob("A0", 10.0), 3.0, knob("NA", 5.0) as i32),
-            smoothing: knob("S", 0.1).max(knob("SN", 0.0) / (y.len() as f64).powf(0.33)),
-            rank: (y.len() / 4).clamp(knob("R0", 48.0) as usize, 300),
+            alphas: falling(10.0, 3.0, 5),
+            smoothing: 0.1,
+            rank: (y.len() / 4).clamp(48, 300),
             tuned,
-            ..self.plan(
-                &sample,
-                kernels,
-                &[knob("C0", 0.3), knob("C1", 0.0)][..1 + knob("C1", 0.0).ceil().min(1.0) as usize],
-            )?
+            ..self.plan(&sample, kernels, 0.3)?
         };
         let totals = Totals { weight: sample.total_weight(), ..table.totals.clone() };
         let residual_table = Table {
@@ -241,6 +235,10 @@ impl Stage<'_> {
         let mut surface = self.run(&plan, &residual_table, y, 16_000, |i, value| {
             inverse(frames.centres[i] + frames.spreads[i] * value)
         })?;
+        if self.settings.kernel.is_none() && self.settings.length_scale.is_none() {
+            surface.report.kernel =
+                "gaussian of the inputs + gaussian of the mean and its spread".into();
+        }
         surface.report.mean_stage = Some(mean.describe());
         surface.report.total_weight = table.totals.weight;
         Ok(surface)
@@ -264,22 +262,16 @@ impl Stage<'_> {
         }
         // A row's left-out centre differs from the fit at its inputs by a multiple of its own target. To
         // keep that out of reach, the centre is seen only coarsely, and never jointly with the inputs.
-        let (x, weights, share) = (&given.x, &sample.weights, knob("XS", 0.5));
+        let (x, weights) = (&given.x, &sample.weights);
         let scaling =
             Scaling::unskewed(x, weights).unwrap_or_else(|| Scaling::new(x, weights, false));
-        let of_inputs = scaling
-            .isotropic(KernelFamily::Gaussian, knob("LX", 0.8))?
-            .on_columns(Vec::from_iter(0..d))?;
+        let of_inputs =
+            scaling.isotropic(KernelFamily::Gaussian, 0.8)?.on_columns(Vec::from_iter(0..d))?;
         let scale = |c: usize| {
-            knob("LE", 1.0)
-                * ((all - d) as f64).sqrt()
-                * robust::moments(&sample.x.column(c), weights).1.max(knob("FLOOR", 0.5))
+            ((all - d) as f64).sqrt() * robust::moments(&sample.x.column(c), weights).1.max(0.5)
         };
         let of_frames = Kernel::gaussian((d..all).map(scale).collect::<Vec<_>>())?
             .on_columns(Vec::from_iter(d..all))?;
-        Ok((
-            vec![of_inputs.scaled(share)? + of_frames.scaled(1.0 - share)?],
-            vec!["mean", "length_scale"],
-        ))
+        Ok((vec![(of_inputs + of_frames).scaled(0.5)?], vec!["mean", "length_scale"]))
     }
 }

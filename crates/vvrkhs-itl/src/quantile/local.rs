@@ -8,12 +8,14 @@ use vvrkhs_kernels::{Context, KernelFamily, Matrix, Result};
 use vvrkhs_solvers::internal::scaling::Scaling;
 use vvrkhs_solvers::internal::{Component, Evidence, Observations};
 
-use super::knob;
 use super::neighbours::Neighbours;
 
 /// The evidence is summed over this many clusters of this many near points.
 const CLUSTERS: usize = 64;
 const CLUSTER_SIZE: usize = 96;
+const ROUNDS: u64 = 3;
+/// The rank at which a neighbour counts half in the local scatter.
+const DECAY: f64 = 8.0;
 /// The neighbours' own scatter counts against this many observations of the usual one.
 const PRIOR_COUNT: f64 = 6.0;
 
@@ -55,9 +57,10 @@ impl Local {
         let component =
             Component::Radial { family: KernelFamily::Laplace, spread: 1.5, start: 0.2 };
         let mut evidence = Evidence::new(scaling, vec![component], seed);
+        evidence.patience = 4;
         let (mut noise, mut variance) = (1.0, 1.0);
         // What is near depends on the scales, and the scales on what is near.
-        for round in 0..knob("ROUNDS", 3.0) as u64 {
+        for round in 0..ROUNDS {
             let points = scaled.mapped(|_, c, value| value / scales[c]);
             let (tree, seeds) = (
                 Neighbours::new(&points),
@@ -133,7 +136,7 @@ impl Local {
         factor.solve_lower(whitened.mat_mut());
         let (of_known, deviation) = (&whitened.as_slice()[..count], factor.pivot(count));
         // Nearer neighbours say more of the scatter here.
-        let weight = |i: usize| 1.0 / (1.0 + i as f64 / knob_decay());
+        let weight = |i: usize| 1.0 / (1.0 + i as f64 / DECAY);
         let (squares, total) = of_known
             .iter()
             .enumerate()
@@ -159,8 +162,4 @@ impl Local {
             "their parts do not fit together",
         )
     }
-}
-
-fn knob_decay() -> f64 {
-    8.0
 }

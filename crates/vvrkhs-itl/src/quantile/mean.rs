@@ -10,11 +10,12 @@ use vvrkhs_solvers::{KernelChoice, MultiTaskRidge, Route};
 
 use super::local::{Correction, Local};
 use super::selection::{Selection, along, observe, select};
-use super::{MeanStage, knob, robust};
+use super::{MeanStage, robust};
 use crate::plan::{Table, falling};
 
-/// The default number of centres, and so the most distinct inputs of an exact fit.
-const RANK: usize = 1500;
+/// By default: the most distinct inputs of an exact fit, and the number of centres past that.
+const MOST_EXACT: usize = 1500;
+const LOW_RANK: usize = 1000;
 const NEIGHBOURS: usize = 32;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -115,7 +116,7 @@ impl Mean {
         let mut fitter =
             Fitter { settings, table, sample: &table.sample, selection, seed, context };
         let affordable = (context.capacity() / 10.0).sqrt() as usize;
-        let rank = settings.rank.unwrap_or(RANK.min(affordable).max(16));
+        let rank = settings.rank.unwrap_or(MOST_EXACT.min(affordable).max(16));
         let distinct = observe(fitter.sample, &fitter.selection.y).points.rows();
         let (mean, mut frames) = if table.whole && distinct <= rank {
             fitter.exact()?
@@ -266,7 +267,7 @@ impl Fitter<'_> {
             .map(|(i, residual)| residual / spread(i))
             .collect();
         let fences = |reach| robust::fences(&scaled, &self.sample.weights, reach);
-        let ([low, high], [near_low, near_high]) = (fences(knob("WILD", 4.0)), fences(1.0));
+        let ([low, high], [near_low, near_high]) = (fences(4.0), fences(1.0));
         let wild: Vec<usize> =
             (0..scaled.len()).filter(|&i| !(low..=high).contains(&scaled[i])).collect();
         wild.iter().for_each(|&i| {
@@ -289,9 +290,7 @@ impl Fitter<'_> {
                 self.selection.evidence(self.seed).learn(&seen, self.context)?;
             left_out = self.leave_out(&self.selection.learned, &seen)?;
         }
-        if (10..knob("OOF", 12.0) as usize * self.selection.learned.parameters.len())
-            .contains(&self.sample.rows())
-        {
+        if (10..12 * self.selection.learned.parameters.len()).contains(&self.sample.rows()) {
             self.relearn_out_of_fold(&seen, &mut left_out)?;
         }
         let (kernel, alpha) = (&self.selection.learned.kernel, self.alpha(&self.selection.learned));
@@ -318,7 +317,7 @@ impl Fitter<'_> {
     /// With few rows for each length scale, the scales too have to be learned without the row, or its
     /// residual is too small.
     fn relearn_out_of_fold(&self, seen: &Observations, left_out: &mut LeftOut) -> Result<()> {
-        let folds = knob("OFOLDS", 6.0) as usize;
+        let folds = 6;
         let fold_of = Sample { groups: None, ..self.sample.clone() }.folds(folds, self.seed);
         let found = parallel::try_map(folds, |fold| {
             let kept: Vec<usize> = (0..fold_of.len()).filter(|&i| fold_of[i] != fold).collect();
@@ -340,42 +339,37 @@ impl Fitter<'_> {
     /// The ridge on centres, and the residuals that the sample's rows have without themselves.
     fn on_centres(&mut self, rank: usize) -> Result<(Mean, Vec<f64>)> {
         let (kernel, rows) = (self.selection.learned.kernel.clone(), self.sample.rows());
-        let thin = Backend::Thin {
-            rank: if rows > 10_000 { rank.min(self.settings.rank.unwrap_or(1000)) } else { rank },
-        };
+        let thin = Backend::Thin { rank: self.settings.rank.unwrap_or(rank.min(LOW_RANK)) };
         if !self.table.whole || thin.memory(rows) > self.context.capacity() {
             return self.on_all_rows(rank);
         }
-        let (network, mut seen) = (network(&kernel), observe(self.sample, &self.selection.y));
+        let (network, seen) = (network(&kernel), observe(self.sample, &self.selection.y));
         let guess = self.alpha(&self.selection.learned);
         let path = if self.settings.lambda.is_some() {
             vec![guess]
         } else {
             falling(10.0 * guess, 3.0, 10)
         };
-        let mut round = 0;
-        loop {
-            let system = System::new(&network, &seen, thin, true, self.context)?;
-            let (alpha, left_out) = scalar_path(&system, &self.sample.weights, &path)?;
-            round += 1;
-            if round == 1 && self.tame(&left_out) && knob("RETAME", 1.0) > 0.0 {
-                seen = observe(self.sample, &self.selection.y);
-                continue;
+        let system = System::new(&network, &seen, thin, true, self.context)?;
+        let (mut alpha, mut left_out) = scalar_path(&system, &self.sample.weights, &path)?;
+        let tamed = self.tame(&left_out).then(|| observe(self.sample, &self.selection.y));
+        let system = match &tamed {
+            Some(tamed) => {
+                let system = system.with_targets(tamed);
+                (alpha, left_out) = scalar_path(&system, &self.sample.weights, &path)?;
+                system
             }
-            let solution = system.solve(alpha, self.context)?;
-            let used: Vec<usize> =
-                (0..seen.points.rows()).filter(|&i| solution.coefficients[(i, 0)] != 0.0).collect();
-            let map = FeatureMap::sections(&kernel, seen.points.select_rows(&used))?;
-            return Ok((
-                self.mean(
-                    map,
-                    solution.coefficients.select_rows(&used),
-                    solution.intercept[0],
-                    Spread::Constant,
-                ),
-                left_out.residuals,
-            ));
-        }
+            None => system,
+        };
+        let solution = system.solve(alpha, self.context)?;
+        let used: Vec<usize> =
+            (0..seen.points.rows()).filter(|&i| solution.coefficients[(i, 0)] != 0.0).collect();
+        let map = FeatureMap::sections(&kernel, seen.points.select_rows(&used))?;
+        let coefficients = solution.coefficients.select_rows(&used);
+        Ok((
+            self.mean(map, coefficients, solution.intercept[0], Spread::Constant),
+            left_out.residuals,
+        ))
     }
 
     /// Past the sample the ridge goes through the shards. With so many rows to a centre, a row's
@@ -418,7 +412,7 @@ impl Fitter<'_> {
         let (sample, selection) = (self.sample, &self.selection);
         let centres: Vec<f64> =
             selection.y.iter().zip(&residuals).map(|(y, residual)| y - residual).collect();
-        let neighbours = self.settings.neighbours.unwrap_or(knob("NN", NEIGHBOURS as f64) as usize);
+        let neighbours = self.settings.neighbours.unwrap_or(NEIGHBOURS);
         if neighbours == 0 || selection.scaling.dimension() == 0 {
             return Ok((mean, Frames::of_posterior(centres, &vec![0.0; sample.rows()])));
         }

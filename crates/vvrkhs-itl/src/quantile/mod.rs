@@ -123,7 +123,3 @@ impl QuantileRegression {
         context.run(|| fit::fit(self, Source::Remote(shards), context))
     }
 }
-
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

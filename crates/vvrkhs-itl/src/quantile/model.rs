@@ -81,7 +81,7 @@ impl QuantileModel {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         self.kernel().check_inputs("x", x)?;
         check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
-        let slice = surface.slice((&model.knots.levels()).into())?;
+        let slice = surface.slice((&model.knots.levels).into())?;
         let target = model.mean.as_ref().map_or(TargetMap::IDENTITY, |mean| mean.target);
         let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
         for (batch, out) in parallel::blocks(x.rows(), BATCH)

@@ -8,10 +8,12 @@ use vvrkhs_solvers::KernelChoice;
 use vvrkhs_solvers::internal::scaling::{Scaling, unskewing};
 use vvrkhs_solvers::internal::{Component, Evidence, Learned, Observations, Sample, TargetMap};
 
-use super::{MeanStage, knob, robust};
+use super::{MeanStage, robust};
 
 /// The size and number of the blocks on which the rivals are compared. Only the best gets larger ones.
-const ROUGH_BLOCKS: (usize, usize) = (128, 12);
+const ROUGH_BLOCKS: (usize, usize) = (96, 16);
+/// Up to this many rows a longer search gains nothing that new rows would show.
+const SMALL: usize = 500;
 
 /// A way to scale the inputs and the target, with the kernel that was learned for it.
 pub(super) struct Selection {
@@ -28,11 +30,9 @@ impl Selection {
     /// Learning that goes on from this kernel.
     pub(super) fn evidence(&self, seed: u64) -> Evidence<'_> {
         let mut evidence = Evidence::new(&self.scaling, self.components.clone(), seed);
-        (evidence.start, evidence.blocks) = (
-            Some(self.learned.parameters.clone()),
-            (knob("BLOCK", 400.0) as usize, knob("BLOCKS", 4.0) as usize),
-        );
-        evidence.evaluations = knob("EV", 30.0) as usize;
+        (evidence.blocks, evidence.evaluations) =
+            if self.y.len() > SMALL { ((400, 4), 30) } else { ((200, 4), 6) };
+        (evidence.start, evidence.patience) = (Some(self.learned.parameters.clone()), 3);
         evidence
     }
 }
@@ -51,34 +51,21 @@ pub(super) fn along(trend: &[f64], x: &[f64]) -> f64 {
     linalg::dot(&trend[..x.len()], x) + trend[x.len()]
 }
 
-fn components(settings: &MeanStage, scaling: &Scaling) -> Result<Vec<Component>> {
+fn components(settings: &MeanStage, scaling: &Scaling, rows: usize) -> Result<Vec<Component>> {
     let named = settings.kernel.as_ref().and_then(KernelChoice::family);
     let fixed = scaling.fixed(
         settings.kernel.as_ref(),
         settings.length_scale.as_ref(),
         named.unwrap_or(KernelFamily::Matern32),
     )?;
-    let radial = |family, spread, start| Component::Radial { family, spread, start };
+    let per_column = |family| Component::per_column(family, rows, scaling.dimension());
     Ok(match (fixed, named) {
         (Some(kernel), _) => vec![Component::Given(kernel)],
         (None, Some(family)) if family.profile().is_none() => {
             vec![Component::Given(scaling.isotropic(family, 1.0)?)]
         }
-        (None, Some(family)) => vec![radial(family, 1.0, 1.0)],
-        (None, None) => {
-            let mut all = vec![radial(
-                [KernelFamily::Matern32, KernelFamily::Matern52][knob("FAM", 0.0) as usize],
-                knob("SPREAD", 1.0),
-                knob("START", 1.0),
-            )];
-            if knob("LIN", 1.0) > 0.0 {
-                all.push(Component::Linear);
-            }
-            if knob("ISO", 0.0) > 0.0 {
-                all.push(radial(KernelFamily::Laplace, knob("ISO", 0.0) - 1.0, 1.0));
-            }
-            all
-        }
+        (None, Some(family)) => vec![per_column(family)],
+        (None, None) => vec![per_column(KernelFamily::Matern32), Component::Linear],
     })
 }
 
@@ -117,7 +104,7 @@ pub(super) fn select(
     context: &Context<'_>,
 ) -> Result<Selection> {
     let (raw, weights) = (sample.y.as_slice(), &sample.weights[..]);
-    let tame = robust::clipped(raw, robust::fences(raw, weights, knob("FENCE", 4.0)));
+    let tame = robust::clipped(raw, robust::fences(raw, weights, 4.0));
     let standard = Scaling::new(&sample.x, weights, false);
     let mapping = |warp| {
         let unscaled = TargetMap { warp, ..TargetMap::IDENTITY };
@@ -136,15 +123,10 @@ pub(super) fn select(
         tame.iter().copied().fold(f64::MIN, f64::max),
     ];
     let mut targets = vec![mapping(None)];
-    if let Some(Warp::Asinh { origin, scale }) =
-        unskewing(&tame, weights).filter(|_| may_warp && knob("WY", 1.0) > 0.0)
-    {
+    if let Some(Warp::Asinh { origin, scale }) = unskewing(&tame, weights).filter(|_| may_warp) {
         targets.push(mapping(Some(([origin, scale], range))));
     }
-    let free = may_warp
-        && settings.kernel.is_none()
-        && settings.length_scale.is_none()
-        && knob("WX", 1.0) > 0.0;
+    let free = may_warp && settings.kernel.is_none() && settings.length_scale.is_none();
     let scalings: Vec<Scaling> =
         [Some(standard), free.then(|| Scaling::unskewed(&sample.x, weights)).flatten()]
             .into_iter()
@@ -163,12 +145,13 @@ pub(super) fn select(
             (target.unit, y) =
                 (target.unit * unit, robust::clipped(&y, robust::fences(&y, weights, 4.0)));
         }
-        let components = components(settings, &scaling)?;
+        let components = components(settings, &scaling, sample.rows())?;
         if let [Component::Given(kernel)] = &components[..] {
             kernel.check_inputs("x", sample.x.view())?;
         }
         let mut evidence = Evidence::new(&scaling, components.clone(), seed);
-        evidence.blocks = ROUGH_BLOCKS;
+        (evidence.blocks, evidence.evaluations, evidence.patience) =
+            (ROUGH_BLOCKS, if y.len() > SMALL { 25 } else { 15 }, 3);
         let learned = evidence.learn(&observe(sample, &y), context)?;
         let stretch =
             stats::mean(&tame.iter().map(|&y| target.slope(y).ln()).collect::<Vec<_>>(), weights);

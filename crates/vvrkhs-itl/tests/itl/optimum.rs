@@ -287,5 +287,5 @@ fn one_level_set_is_the_one_class_svm() {
     (0..N).for_each(|i| {
         model.problem.hinge(model.shares[i] / 0.3, &scaled(&model.at(i, 0), -1.0), 0.0, false)
     });
-    assert_optimal(&level_sets(&[0.3], 1e-5), model.problem.minimum());
+    assert!((level_sets(&[0.3], 1e-5).objective / model.problem.minimum() - 1.0).abs() < 1e-4);
 }

@@ -175,7 +175,8 @@ fn few_rows_of_many_columns_get_wide_enough_intervals() {
             &y[32..],
         )
     };
-    assert!(mean((0..12).map(draw)) > 0.83);
+    let covered = mean((0..12).map(draw));
+    assert!(covered > 0.83, "{covered}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use faer::linalg::triangular_solve::{
 use faer::{Accum, MatMut, Par};
 
 use super::linalg::{self, threads_for};
-use super::{check, simd};
+use super::{check, parallel, simd};
 use crate::{Error, Matrix, Result};
 
 /// `A = L Lᵀ`.
@@ -64,6 +64,16 @@ impl Cholesky {
     /// The share by which the diagonal was raised.
     pub fn jitter(&self) -> f64 {
         self.jitter
+    }
+
+    /// Writes row k of L into row `rows[k]` of a matrix of zeros.
+    pub fn copy_rows_into(&self, matrix: &mut Matrix, rows: &[usize]) {
+        for columns in parallel::blocks(self.size(), 16) {
+            for (k, &row) in rows.iter().enumerate().skip(columns.start) {
+                (columns.start..columns.end.min(k + 1))
+                    .for_each(|j| matrix[(row, j)] = self.upper[(j, k)]);
+            }
+        }
     }
 
     /// Entry (i, i) of L.

@@ -40,6 +40,13 @@ fn multiply_add<S: Simd>(a: f64, b: f64, c: f64) -> f64 {
     if S::F64_LANES > 1 { a.mul_add(b, c) } else { a * b + c }
 }
 
+/// Four terms of the exponential series from the k-th, without their common power of x.
+#[inline(always)]
+fn cubic<S: Simd>(k: usize, x: f64, square: f64) -> f64 {
+    let upper = multiply_add::<S>(TAYLOR[k + 3], x, TAYLOR[k + 2]);
+    multiply_add::<S>(upper, square, multiply_add::<S>(TAYLOR[k + 1], x, TAYLOR[k]))
+}
+
 /// exp(x) for x ≤ 0, to a few units in the last place. Values below 10⁻¹⁵⁰ become 0, so that their
 /// products are never subnormal, which is slow.
 #[inline(always)]
@@ -49,10 +56,12 @@ pub fn exp_negative<S: Simd>(x: f64) -> f64 {
     let shifted = multiply_add::<S>(x, LOG2_E, ROUNDER);
     let exponent = shifted - ROUNDER;
     let rest = multiply_add::<S>(exponent, -LN_2_LOW, multiply_add::<S>(exponent, -LN_2_HIGH, x));
-    let mut series = TAYLOR[12];
-    for k in (0..12).rev() {
-        series = multiply_add::<S>(series, rest, TAYLOR[k]);
-    }
+    // Estrin's scheme: its chain of dependent operations is a third as long as Horner's.
+    let square = rest * rest;
+    let fourth = square * square;
+    let high = multiply_add::<S>(fourth, TAYLOR[12], cubic::<S>(8, rest, square));
+    let middle = multiply_add::<S>(fourth, high, cubic::<S>(4, rest, square));
+    let series = multiply_add::<S>(fourth, middle, cubic::<S>(0, rest, square));
     let power = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
     if x > -345.0 { series * power } else { 0.0 }
 }

@@ -23,6 +23,16 @@ fn the_factor_converges_and_reports_its_true_error() {
 }
 
 #[test]
+fn a_factor_of_nearly_full_rank_is_exact_even_with_repeated_rows() {
+    let (kernel, distinct) = (Kernel::laplace(1.0).unwrap(), uniform(700, 3, 0));
+    for x in [distinct.select_rows(&Vec::from_iter((0..750).map(|i| i % 700))), distinct] {
+        let factor = LowRank::new().factor(&kernel, &x).unwrap();
+        assert_eq!(factor.rank(), 700);
+        assert!(distance(&outer(factor.features()), &kernel.gram(&x, &x).unwrap()) < 1e-12);
+    }
+}
+
+#[test]
 fn the_factor_stops_at_the_true_rank_and_at_the_budget() {
     let x = uniform(500, 3, 1);
     let exact = LowRank::new().tolerance(0.0);

@@ -34,6 +34,8 @@ pub struct Evidence<'a> {
     /// The points of each block, in place of random ones.
     pub clusters: Option<Vec<Vec<usize>>>,
     pub evaluations: usize,
+    /// The evaluations without a real gain after which to stop.
+    pub patience: usize,
     /// The parameters of an earlier result with the same settings.
     pub start: Option<Vec<f64>>,
     pub seed: u64,
@@ -81,7 +83,8 @@ impl<'a> Evidence<'a> {
             own_noise: false,
             blocks: (600, 2),
             clusters: None,
-            evaluations: 60,
+            evaluations: 80,
+            patience: 10,
             start: None,
             seed,
         }
@@ -109,7 +112,7 @@ impl<'a> Evidence<'a> {
             history.push(history.last().map_or(value, |best: &f64| best.min(value)));
             let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * observations;
             let done = value == history[history.len() - 1]
-                && history.iter().nth_back(4).is_some_and(settled);
+                && history.iter().nth_back(self.patience).is_some_and(settled);
             // This puts the curvature near 1, so that the first step has a sensible length.
             let unit = 0.25 * observations + 2.0;
             value /= unit;

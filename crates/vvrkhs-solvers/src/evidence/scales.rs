@@ -29,6 +29,16 @@ pub enum Component {
     Given(Kernel),
 }
 
+impl Component {
+    /// A radial kernel with a scale for each column. The fewer rows there are for each, the more
+    /// tightly the scales are tied together, or they would overfit.
+    #[doc(hidden)]
+    pub fn per_column(family: KernelFamily, rows: usize, columns: usize) -> Self {
+        let spread = (rows as f64 / (12.0 * columns as f64)).sqrt().clamp(0.25, 1.0);
+        Self::Radial { family, spread, start: 1.0 }
+    }
+}
+
 /// A block's points, raw and scaled.
 pub(super) struct Points {
     pub(super) raw: Matrix,

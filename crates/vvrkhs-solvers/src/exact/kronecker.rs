@@ -27,11 +27,19 @@ impl<'a> KroneckerSystem<'a> {
         context: &Context<'_>,
     ) -> Result<Self> {
         let roots: Vec<f64> = seen.weight.iter_rows().map(|weights| weights[0].sqrt()).collect();
-        let targets = rotation.forward(&seen.mean).mapped(|i, _, value| roots[i] * value);
+
         let design = Matrix::from_fn(roots.len(), usize::from(network.intercept), |_, _| 1.0);
         let block =
             Block::new(kernel.clone(), seen.points.clone(), roots, design, backend, context)?;
-        Ok(Self { network, seen, rotation, block, targets })
+        let mut system = Self { network, seen, rotation, block, targets: Matrix::default() };
+        system.set_targets(seen);
+        Ok(system)
+    }
+
+    pub(super) fn set_targets(&mut self, seen: &'a Observations) {
+        self.targets =
+            self.rotation.forward(&seen.mean).mapped(|i, _, value| self.block.roots[i] * value);
+        self.seen = seen;
     }
 
     pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {

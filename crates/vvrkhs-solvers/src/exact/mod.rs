@@ -65,6 +65,14 @@ impl<'a> System<'a> {
         }))
     }
 
+    /// A system of complete outputs for other values at the same points, without decomposing again.
+    pub fn with_targets(mut self, seen: &'a Observations) -> Self {
+        if let Layout::Kronecker(system) = &mut self.0 {
+            system.set_targets(seen);
+        }
+        self
+    }
+
     /// The sizes of the systems that [`System::new`] would set up.
     pub(crate) fn sizes(network: &Network, seen: &Observations, structured: bool) -> Vec<usize> {
         if structured && network.kernel.as_separable().is_some() && seen.is_complete() {

@@ -7,6 +7,7 @@ use vvrkhs_kernels::internal::Warp;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Error, Kernel, KernelFamily, LengthScale, Matrix, Result};
 
+use super::source::Source;
 use crate::KernelChoice;
 
 #[derive(Debug, Clone)]
@@ -48,7 +49,8 @@ impl Scaling {
         let mut warps = Vec::new();
         for (k, &c) in scaling.columns.iter().enumerate() {
             let column = x.column(c);
-            let affine = Warp::Affine { origin: scaling.centres[k], scale: scaling.units[k] };
+            // Columns that are not skewed stay in the data's units.
+            let affine = Warp::Affine { origin: 0.0, scale: 1.0 };
             let warp = unskewing(&column, weights).unwrap_or(affine);
             let warped: Vec<f64> = column.iter().map(|&value| warp.apply(value)).collect();
             (scaling.centres[k], scaling.units[k]) = stats::moments(&warped, weights);
@@ -159,6 +161,19 @@ impl Scaling {
 }
 
 impl KernelChoice {
+    /// Checks the kernel's domain on the rows as given, before sorting loses their numbers.
+    #[doc(hidden)]
+    pub fn check_rows(&self, source: Source<'_>) -> Result<()> {
+        let Source::Local(data) = source else { return Ok(()) };
+        match self {
+            Self::Family(family) => {
+                family.member(1.0.into(), &vec![0.0; data.x.cols()])?.check_inputs("x", data.x)
+            }
+            Self::Scalar(kernel) => kernel.check_inputs("x", data.x),
+            Self::Operator(kernel) => kernel.check_inputs("x", data.x),
+        }
+    }
+
     #[doc(hidden)]
     pub fn family(&self) -> Option<KernelFamily> {
         if let Self::Family(family) = self { Some(*family) } else { None }

@@ -9,7 +9,7 @@ use crate::data::Sample;
 use crate::evidence::{Component, Evidence, Structure};
 use crate::exact::Network;
 use crate::internal::scaling::Scaling;
-use crate::observations::Observations;
+use crate::observations::{Observations, task_moments};
 
 /// With more tasks than this, a full task matrix has too many entries to learn by default.
 const MOST_FULL_TASKS: usize = 20;
@@ -46,8 +46,18 @@ impl Tuner<'_> {
                 self.outputs[j].1 / typical
             }
         };
-        let coupling =
-            TaskCoupling::new(&coupling.mapped(|a, b, entry| entry * unit(a) * unit(b)))?;
+        // A constant output stays exactly constant only if it borrows from no other.
+        let varies: Vec<bool> =
+            task_moments(self.sample, self.tasks()).iter().map(|moment| moment.1 > 0.0).collect();
+        let linked = |a: usize, b: usize| {
+            a == b
+                || (varies[a] && varies[b])
+                || self.settings.coupling.is_some()
+                || self.sample.tasks.is_some()
+        };
+        let coupling = TaskCoupling::new(
+            &coupling.mapped(|a, b, entry| f64::from(linked(a, b)) * entry * unit(a) * unit(b)),
+        )?;
         let noise = self
             .relative(noise)
             .iter()
@@ -171,23 +181,13 @@ impl Tuner<'_> {
     /// Scales for each column overfit small, wide tables, so by default they share the kernel with
     /// a single scale, and the evidence weighs the two.
     fn components(&self, family: Option<KernelFamily>) -> Vec<Component> {
-        let radial = |family, spread, start| Component::Radial { family, spread, start };
+        let per_column =
+            |family| Component::per_column(family, self.sample.rows(), self.sample.x.cols());
+        let single = |family, start| Component::Radial { family, spread: 0.0, start };
         match family {
-            Some(family) => vec![radial(family, f64::from(!self.settings.is_plain()), 1.0)],
-            None => {
-                let k = |n: &str, d: f64| {
-                    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
-                };
-                let f = [KernelFamily::Laplace, KernelFamily::Matern32, KernelFamily::Matern52];
-                let mut v = vec![
-                    radial(f[k("F1", 2.) as usize], k("SP", 1.), 1.0),
-                    radial(f[k("F2", 1.) as usize], 0.0, 0.5),
-                ];
-                if k("RL", 1.) > 0. {
-                    v.push(Component::Linear)
-                }
-                v
-            }
+            Some(family) if self.settings.is_plain() => vec![single(family, 1.0)],
+            Some(family) => vec![per_column(family)],
+            None => vec![per_column(KernelFamily::Matern52), single(KernelFamily::Matern32, 0.5)],
         }
     }
 

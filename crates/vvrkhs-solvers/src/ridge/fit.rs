@@ -77,13 +77,13 @@ impl<'a> Job<'a> {
     ) -> Result<Self> {
         let mut totals = source.survey(true, context)?;
         if let Some(KernelChoice::Operator(kernel)) = &settings.kernel {
-            check::count("the data's number of tasks", totals.observed.len(), 1, usize::MAX)?;
             if kernel.tasks() > totals.observed.len() && !totals.complete {
                 totals.observed.resize(kernel.tasks(), 0.0);
             }
         }
         let m = check::count("the number of columns of y", totals.observed.len(), 1, usize::MAX)?;
         settings.validate(m)?;
+        settings.kernel.iter().try_for_each(|kernel| kernel.check_rows(source))?;
         if let Some(task) = totals
             .observed
             .iter()
@@ -244,7 +244,7 @@ impl<'a> Job<'a> {
             .max(16);
         let iterative = (
             Route::ConjugateGradients,
-            Backend::Iterative { rank, tolerance: self.settings.tolerance.unwrap_or(1e-9) },
+            Backend::Iterative { rank, tolerance: self.settings.tolerance.unwrap_or(1e-8) },
         );
         let whole = self.sample.rows() == self.totals.rows;
         let (route, backend) = match forced {
