@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::{check, stats};
-use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::scaling::Scaling;
+use vvrkhs_kernels::{Context, Error, Kernel, Matrix, MatrixView, Result};
+
+use vvrkhs_solvers::internal::Sample;
 use vvrkhs_solvers::internal::source::Source;
-use vvrkhs_solvers::internal::{Component, Evidence, Observations, Sample};
 use vvrkhs_solvers::shard::Shards;
 use vvrkhs_solvers::{Data, versioned};
 
@@ -89,19 +89,6 @@ fn check_classes(sample: &Sample) -> Result<()> {
     ))
 }
 
-/// A scale for each column, learned by regression on the labels.
-fn learned_kernel(sample: &Sample, seed: u64, context: &Context<'_>) -> Result<Kernel> {
-    let scaling = Scaling::unskewed(&sample.x, &sample.weights)
-        .unwrap_or_else(|| Scaling::new(&sample.x, &sample.weights, false));
-    let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
-    let per_column =
-        Component::per_column(KernelFamily::Matern32, sample.rows(), scaling.dimension());
-    let rough = Component::Radial { family: KernelFamily::Laplace, spread: 0.0, start: 1.0 };
-    let components = vec![per_column, rough, Component::Linear];
-    let seen = Observations::new(sample, 1, |_, y| (y - centre) / deviation);
-    Ok(Evidence::new(&scaling, components, seed).learn(&seen, context)?.kernel)
-}
-
 fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result<CostModel> {
     let table = Table::read(source, settings, true, context)?;
     let sample = &table.sample;
@@ -110,9 +97,10 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     let points = scalar_anchors(&anchors, "θ must be from -1 to 1", |theta| theta.abs() <= 1.0)?;
     let grid = Grid::new(points, settings.has_finite_measure(), [-1.0, 1.0]);
 
-    let mut kernels = isotropic_candidates(settings, sample, &[0.2, 0.6, 2.0])?;
-    if kernels.len() > 1 && settings.kernel.is_none() && !settings.is_plain() {
-        kernels.push(learned_kernel(sample, settings.seed(), context)?);
+    let kernels = isotropic_candidates(settings, sample, &[2.0, 0.6, 0.2])?;
+
+    if -1. >= 0. {
+        kernels = vec![kernels[0].clone()]
     }
     let default_kernel = match settings.is_plain() {
         true => Kernel::gaussian(0.4)?,
@@ -125,11 +113,11 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
         kernels,
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel)],
         bias_kernel: Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?,
-        alphas: falling(2.0, 4.0, 8),
+        alphas: falling(2.0, 4.0, 9),
         bias_alpha: 1e-3,
         target: Target::AS_GIVEN,
         scale: 1.0,
-        smoothing: if settings.is_plain() { 0.02 } else { 0.5 },
+        smoothing: if settings.is_plain() { 0.02 } else { 1.0 },
         rank: 1000,
         tuned: Vec::new(),
     };
@@ -145,6 +133,14 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     let mut surface = plan.fit(&table, choice, context)?;
     surface.report.held_out = validated.as_ref().map(|found| found.held_out("brier", found.score));
 
+    if 0. > 0. {
+        eprintln!(
+            "{:.60} a={} {:?}",
+            surface.report.kernel,
+            surface.report.lambda * table.totals.weight,
+            surface.report.held_out.as_ref().unwrap().score
+        );
+    }
     let held_out = validated
         .map(|found| (sample.select(&found.rows), found.values))
         .filter(|(rows, _)| check_classes(rows).is_ok());

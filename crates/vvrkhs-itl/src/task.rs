@@ -123,7 +123,7 @@ fn fit(
     let plan = Plan {
         settings,
         loss,
-        kernels: isotropic_candidates(settings, sample, &[0.2, 0.5, 1.2, 3.0])?,
+        kernels: isotropic_candidates(settings, sample, &[3.0, 1.2, 0.5, 0.2])?,
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel.clone())],
         bias_kernel: default_kernel + Kernel::constant(1.0 + (centre / scale).powi(2))?,
         alphas: falling(10.0 * unit, 5.0, 8),

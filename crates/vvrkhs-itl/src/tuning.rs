@@ -86,12 +86,17 @@ pub(crate) fn choose(
 
     let reusable = table.whole && rows.len() == table.sample.rows() && !settings.is_exact();
     let folds = Folds { plan, judge, y: plan.targets(&sample), rows, sample, fold_of, count };
+    // Candidates come smoothest first, and a rougher one has to win by more than chance.
+    let margin = 0.4 / (folds.rows.len() as f64).sqrt();
     let mut best: Option<(Choice, Validated)> = None;
     for (kernel, candidate) in plan.kernels.iter().enumerate() {
         let design = plan.design(candidate, &folds.sample, path[path.len() - 1], false, context)?;
         for (theta_kernel, candidate) in plan.theta_kernels.iter().enumerate() {
             let (alpha, found) = folds.along(&design, &plan.bases(candidate)?, &path, context)?;
-            if best.as_ref().is_none_or(|(_, best)| found.score < best.score) {
+            if best
+                .as_ref()
+                .is_none_or(|(_, best)| found.score < best.score - margin * best.score.abs())
+            {
                 best = Some((Choice { kernel, theta_kernel, alpha, design: None }, found));
             }
         }

@@ -193,7 +193,7 @@ impl Stage<'_> {
     }
 
     fn on_targets(&self, table: &Table<'_>) -> Result<Surface> {
-        let kernels = isotropic_candidates(self.settings, &table.sample, &[0.2, 0.5, 1.2, 3.0])?;
+        let kernels = isotropic_candidates(self.settings, &table.sample, &[3.0, 1.2, 0.5, 0.2])?;
         self.run(
             &self.plan(&table.sample, kernels, 10.0)?,
             table,
@@ -257,7 +257,7 @@ impl Stage<'_> {
                 if d == all { Ok(kernel) } else { kernel.on_columns(Vec::from_iter(0..d)) }
             };
             let kernels =
-                isotropic_candidates(self.settings, given, &[0.5, 1.5])?.into_iter().map(on_inputs);
+                isotropic_candidates(self.settings, given, &[1.5, 0.5])?.into_iter().map(on_inputs);
             return Ok((kernels.collect::<Result<_>>()?, vec!["mean"]));
         }
         // A row's left-out centre differs from the fit at its inputs by a multiple of its own target. To
