@@ -101,7 +101,9 @@ class Estimator(BaseEstimator):
         """Note what `_rows` needs to know of the whole table."""
 
     def _numbers(self, X: ArrayLike, reset: bool = True) -> Array:
-        return _bridge.floats(validate_data(self, X, dtype=np.float64, reset=reset))
+        # The library's own check for NaN says where it is.
+        x = validate_data(self, X, dtype=np.float64, ensure_all_finite=False, reset=reset)
+        return _bridge.floats(x)
 
     def _rows(
         self,

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -15,6 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array, check_random_state
 
 Array = NDArray[np.float64]
+
+# Counting reads several files, which would double the time of a small prediction.
+_cores = cache(cpu_count)
 
 
 class Rows(NamedTuple):
@@ -83,7 +87,7 @@ def threads(n_jobs: int | None = None) -> int:
         n_jobs = int(limit) if limit.isdecimal() and int(limit) > 0 else -1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs is {n_jobs!r}, but it must be a whole number other than 0")
-    return int(n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
+    return int(n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs))
 
 
 def stored_matrix(values: ArrayLike, name: str) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def blocks(X: Any) -> Iterator[tuple[float, Delayed]]:
     """Each partition of an array or frame, with its number of rows or NaN if that is unknown."""
     if hasattr(X, "to_dask_array"):
         return ((np.nan, block) for block in X.to_delayed())
-    array = _whole_rows(da.asarray(X))
+    array = _whole_rows(_lazy(X))
     return zip(array.chunks[0], array.to_delayed().ravel(), strict=True)
 
 
@@ -83,8 +83,12 @@ def _sized(collection: Any) -> da.Array:
         if collection.ndim == 1 and not isinstance(collection.dtype, np.dtype):
             collection = collection.astype(object)
         return collection.to_dask_array(lengths=True)
-    array = da.asarray(collection)
+    array = _lazy(collection)
     return _whole_rows(array.copy().compute_chunk_sizes() if np.isnan(array.size) else array)
+
+
+def _lazy(array: Any) -> da.Array:
+    return array if isinstance(array, da.Array) else da.from_array(np.asarray(array))
 
 
 def _whole_rows(array: da.Array) -> da.Array:
