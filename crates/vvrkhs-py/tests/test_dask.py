@@ -110,6 +110,17 @@ def test_frames_with_empty_partitions_on_the_local_scheduler(tmp_path):
     assert_allclose(probabilities, expected.predict_proba(frame[inputs]))
 
 
+def test_parquet_files_with_gaps_on_a_cluster(client, tmp_path):
+    X, y = table(200)
+    frame = pd.DataFrame(np.tile(X, 3)).add_prefix("x").assign(y=pd.array(y, "Float64"))
+    frame.loc[150:, "y"] = pd.NA
+    dd.from_pandas(frame, npartitions=5).to_parquet(tmp_path)
+    lazy, inputs = dd.read_parquet(tmp_path), ["x0", "x1", "x2"]
+    expected = MultiTaskRidge(**CENTRES).fit(X[:150], y[:150]).predict(X)
+    model = vvrkhs.dask.fit(MultiTaskRidge(**CENTRES), lazy[inputs], lazy["y"])
+    assert_allclose(vvrkhs.dask.predict(model, lazy[inputs]).compute(), expected, atol=1e-9)
+
+
 def test_tasks_groups_and_tuning_on_the_local_scheduler():
     X, y = table(120)
     extras = {"tasks": np.repeat(["p", "q"], 60), "groups": np.arange(120) // 7 * 3}

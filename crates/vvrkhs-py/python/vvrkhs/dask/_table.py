@@ -68,23 +68,39 @@ def blocks(X: Any) -> Iterator[tuple[float, Delayed]]:
 
 def distinct(labels: da.Array) -> NDArray[Any]:
     """The labels that occur, each at least once."""
-    return np.concatenate(compute(*map(delayed(_distinct), labels.to_delayed().ravel())))
+    found = compute(*map(delayed(_distinct), labels.to_delayed().ravel()))
+    return np.concatenate([part for part in found if len(part)] or found)
 
 
 def _distinct(block: Any) -> NDArray[Any]:
     array = np.asarray(block).ravel()
+    if array.dtype != object:
+        return np.unique(array)
     # Sorting would fail on a missing label, which the estimator has a better message for.
-    return np.array(list(set(array)), dtype=object) if array.dtype == object else np.unique(array)
+    labels = list(set(array))
+    return np.array(labels, object if any(isinstance(label, str) for label in labels) else None)
 
 
 def _sized(collection: Any) -> da.Array:
     if hasattr(collection, "to_dask_array"):
-        # Dask's arrays have none of pandas's own types, such as text and categories.
-        if collection.ndim == 1 and not isinstance(collection.dtype, np.dtype):
-            collection = collection.astype(object)
-        return collection.to_dask_array(lengths=True)
+        return _from_frame(collection)
     array = _lazy(collection)
     return _whole_rows(array.copy().compute_chunk_sizes() if np.isnan(array.size) else array)
+
+
+def _from_frame(frame: Any) -> da.Array:
+    """`to_dask_array(lengths=True)` miscounts once the optimiser has joined Parquet files."""
+    meta = frame._meta
+    kinds = meta.dtypes if meta.ndim == 2 else [meta.dtype]
+    is_numpy = all(isinstance(kind, np.dtype) for kind in kinds)
+    empty = meta.to_numpy(None if is_numpy else object)
+    options = {} if is_numpy else {"na_value": np.nan}
+    parts = frame.to_delayed()
+    arrays = [
+        da.from_delayed(part.to_numpy(empty.dtype, **options), (rows, *empty.shape[1:]), meta=empty)
+        for part, rows in zip(parts, compute(*map(delayed(len), parts)), strict=True)
+    ]
+    return da.concatenate(arrays)
 
 
 def _lazy(array: Any) -> da.Array:
