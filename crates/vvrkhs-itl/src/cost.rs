@@ -99,9 +99,6 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
 
     let kernels = isotropic_candidates(settings, sample, &[2.0, 0.6, 0.2])?;
 
-    if -1. >= 0. {
-        kernels = vec![kernels[0].clone()]
-    }
     let default_kernel = match settings.is_plain() {
         true => Kernel::gaussian(0.4)?,
         false => Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?,
@@ -133,14 +130,6 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     let mut surface = plan.fit(&table, choice, context)?;
     surface.report.held_out = validated.as_ref().map(|found| found.held_out("brier", found.score));
 
-    if 0. > 0. {
-        eprintln!(
-            "{:.60} a={} {:?}",
-            surface.report.kernel,
-            surface.report.lambda * table.totals.weight,
-            surface.report.held_out.as_ref().unwrap().score
-        );
-    }
     let held_out = validated
         .map(|found| (sample.select(&found.rows), found.values))
         .filter(|(rows, _)| check_classes(rows).is_ok());
