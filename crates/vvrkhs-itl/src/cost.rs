@@ -111,7 +111,7 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel)],
         bias_kernel: Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?,
         alphas: falling(2.0, 4.0, 9),
-        bias_alpha: 1e-3,
+        bias_alpha: 1e-3 * sample.unit_weight(),
         target: Target::AS_GIVEN,
         scale: 1.0,
         smoothing: if settings.is_plain() { 0.02 } else { 1.0 },

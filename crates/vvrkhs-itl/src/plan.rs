@@ -73,7 +73,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) theta_kernels: Vec<Kernel>,
     pub(crate) bias_kernel: Kernel,
-    /// The candidates for nλ, largest first, and nλ_b.
+    /// The candidates for nλ where an observation weighs 1, largest first, and nλ_b.
     pub(crate) alphas: Vec<f64>,
     pub(crate) bias_alpha: f64,
     pub(crate) target: Target,
@@ -123,7 +123,8 @@ impl Plan<'_> {
         let Some(mut lambdas) =
             self.settings.lambda.map(|lambda| vec![lambda]).or(self.settings.lambdas.clone())
         else {
-            return self.alphas.clone();
+            let unit = if self.has_thresholds() { 1.0 } else { table.sample.unit_weight() };
+            return self.alphas.iter().map(|alpha| alpha * unit).collect();
         };
         lambdas.sort_by(|a, b| b.total_cmp(a));
         lambdas.iter().map(|lambda| lambda * table.totals.weight).collect()
@@ -216,7 +217,8 @@ impl Plan<'_> {
         }
         // A row's dual variable is about 1/n, so leaving out ε of the trace costs about ε/α.
         let size = stats::mean(&kernel.diagonal(&sample.x), &sample.weights);
-        let alpha = if self.has_thresholds() { 0.05 * sample.total_weight() } else { alpha };
+        let share = if self.has_thresholds() { 0.05 } else { alpha / sample.total_weight() };
+        let alpha = share * sample.rows() as f64;
         let accuracy = if exact || settings.rank.is_some() { self.tolerance() } else { 0.02 };
         let tolerance = (accuracy * alpha * self.scale / size).min(accuracy.min(0.01)).max(1e-13);
         let affordable = (context.capacity() / 4.0).sqrt() as usize;

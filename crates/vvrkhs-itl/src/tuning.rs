@@ -54,6 +54,7 @@ struct Folds<'a> {
     y: Vec<f64>,
     fold_of: Vec<usize>,
     count: usize,
+    tallied: bool,
 }
 
 /// The best candidate, with its held-out predictions if there was any validation.
@@ -85,7 +86,9 @@ pub(crate) fn choose(
     }
 
     let reusable = table.whole && rows.len() == table.sample.rows() && !settings.is_exact();
-    let folds = Folds { plan, judge, y: plan.targets(&sample), rows, sample, fold_of, count };
+    let tallied = sample.groups.is_none() && sample.is_tallied();
+    let folds =
+        Folds { plan, judge, tallied, y: plan.targets(&sample), rows, sample, fold_of, count };
     // Candidates come smoothest first, and a rougher one has to win by more than chance.
     let margin = 0.4 / (folds.rows.len() as f64).sqrt();
     let mut best: Option<(Choice, Validated)> = None;
@@ -113,6 +116,12 @@ pub(crate) fn choose(
 }
 
 impl Folds<'_> {
+    /// What stays in training of a held-out row. Had a tally been dealt out one observation at a
+    /// time, most of it would be in the other folds.
+    fn kept(&self, weight: f64) -> f64 {
+        if self.tallied { weight - (weight / self.count as f64).max(1.0).min(weight) } else { 0.0 }
+    }
+
     /// Follows the path down until the score has risen twice.
     fn along(
         &self,
@@ -155,7 +164,7 @@ impl Folds<'_> {
                 .weights
                 .iter()
                 .zip(&self.fold_of)
-                .map(|(&w, &own)| if own == fold { 0.0 } else { w })
+                .map(|(&w, &own)| if own == fold { self.kept(w) } else { w })
                 .collect();
             let training = Training {
                 design,

@@ -27,6 +27,8 @@ pub struct Observations {
     /// The weighted squares about that mean, and their degrees of freedom.
     pub(crate) scatter: Matrix,
     pub(crate) freedom: Matrix,
+    /// The weight of one observation.
+    pub unit: f64,
     pub(crate) rows: Vec<Row>,
     entries: Vec<(usize, f64)>,
 }
@@ -57,19 +59,18 @@ impl Observations {
             }
             rows.push(Row { point, weight: w, held: w, entries: start..entries.len() });
         }
+        let unit = unit_weight(sample, firsts.len());
         // Copies of one value say nothing of the noise: they are usually a row entered twice.
-        let freedom =
-            count.mapped(
-                |i, j, count| {
-                    if scatter[(i, j)] > 0.0 { count.max(weight[(i, j)]) - 1.0 } else { 0.0 }
-                },
-            );
+        let freedom = count.mapped(|i, j, count| {
+            if scatter[(i, j)] > 0.0 { count.max(weight[(i, j)] / unit) - 1.0 } else { 0.0 }
+        });
         Self {
             points: sample.x.select_rows(&firsts),
             weight,
             mean,
             scatter,
             freedom,
+            unit,
             rows,
             entries,
         }
@@ -84,7 +85,7 @@ impl Observations {
                 .iter()
                 .any(|&(task, _)| self.freedom[(self.rows[i].point, task)] > 0.0)
             {
-                self.rows[i].held = self.rows[i].weight.min(1.0);
+                self.rows[i].held = self.rows[i].weight.min(self.unit);
             }
         }
         self
@@ -99,6 +100,7 @@ impl Observations {
             scatter: zeros(),
             freedom: zeros(),
             weight,
+            unit: 1.0,
             rows: Vec::new(),
             entries: Vec::new(),
         }
@@ -139,6 +141,30 @@ impl Observations {
 
     pub(crate) fn cell_count(&self) -> usize {
         self.weight.as_slice().iter().filter(|&&w| w > 0.0).count()
+    }
+}
+
+/// The weight that tuning takes for one observation. It is the mean weight, so that the scale of the
+/// weights does not matter, unless inputs repeat so much that large weights are plainly counts.
+fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
+    let mean = sample.total_weight() / sample.rows() as f64;
+    if 2 * distinct_inputs >= sample.rows() { mean } else { mean.min(1.0) }
+}
+
+#[doc(hidden)]
+impl Sample {
+    /// Whether a canonical sample's rows mostly stand for several observations each, as when both
+    /// inputs and targets take few values.
+    pub fn is_tallied(&self) -> bool {
+        self.total_weight() > 2.0 * self.unit_weight() * self.rows() as f64
+    }
+
+    /// The weight of one observation, for a canonical sample.
+    pub fn unit_weight(&self) -> f64 {
+        unit_weight(
+            self,
+            1 + (1..self.rows()).filter(|&i| self.x.row(i) != self.x.row(i - 1)).count(),
+        )
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Error, Result};
+use vvrkhs_solvers::internal::Sample;
 
 /// Rising normal scores, and the levels of h that stand at them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -122,10 +123,13 @@ impl Support {
         Self { stated, ..Self::default() }
     }
 
-    /// Adds what a canonical sample's targets show. Rows are counted, not weighed, so that copies of
-    /// one row prove nothing.
-    pub(super) fn learn(self, y: &[f64], discrete: Option<bool>) -> Self {
-        let (Sorted { values, shares }, n) = (Sorted::new(y, &vec![1.0; y.len()]), y.len() as f64);
+    /// Adds what a canonical sample's targets show. Unless it is a tally, rows are counted and not
+    /// weighed, so that copies of one row prove nothing.
+    pub(super) fn learn(self, sample: &Sample, discrete: Option<bool>) -> Self {
+        let counts =
+            if sample.is_tallied() { sample.weights.clone() } else { vec![1.0; sample.rows()] };
+        let (Sorted { values, shares }, n) =
+            (Sorted::new(sample.y.as_slice(), &counts), counts.iter().sum::<f64>());
         let last = values.len() - 1;
         let often = |share: f64| last == 0 || (share * n >= 4.5 && share >= 0.02);
         let top = 1.0 - last.checked_sub(1).map_or(0.0, |k| shares[k]);

@@ -30,7 +30,7 @@ pub(super) fn fit(
     let table = Table::read(source, settings, true, context)?;
     let mut support = stated_support(estimator, &table)?;
     if !settings.is_plain() || estimator.discrete == Some(true) {
-        support = support.learn(table.sample.y.as_slice(), estimator.discrete);
+        support = support.learn(&table.sample, estimator.discrete);
     }
     let anchors = settings.anchors_on(if settings.is_plain() { 32 } else { 20 }, 0.0, 1.0)?;
     let points = scalar_anchors(&anchors, "a level must be above 0 and below 1", |theta| {
@@ -60,8 +60,11 @@ pub(super) fn fit(
     };
     // Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
     let finite = settings.has_finite_measure();
-    let stretch =
-        if two_stages && !finite { 1.0 + 3.0 / (table.sample.rows() as f64).max(6.0) } else { 1.0 };
+    let stretch = if two_stages && !finite {
+        1.0 + 3.0 / (table.totals.weight / table.sample.unit_weight()).max(6.0)
+    } else {
+        1.0
+    };
     let knots = Knots::new(&stage.points, finite, stretch);
     Ok(QuantileModel::new(Stored { mean, raw: surface.into(), knots, support, conformal: None }))
 }
@@ -131,7 +134,7 @@ impl Stage<'_> {
             theta_kernels,
             bias_kernel,
             alphas: falling(5.0 / scale, 4.0, 10),
-            bias_alpha: 0.01 / scale,
+            bias_alpha: 0.01 * sample.unit_weight() / scale,
             target,
             scale,
             smoothing: 0.02,

@@ -29,7 +29,9 @@ pub(super) struct Local {
     /// The noise at each point and of a new row, over the kernel's variance.
     noises: Vec<f64>,
     noise: f64,
-    /// That variance.
+    /// The weight of one observation.
+    unit: f64,
+    /// The kernel's variance.
     variance: f64,
     pub(super) neighbours: usize,
 }
@@ -53,7 +55,7 @@ impl Local {
         seed: u64,
         context: &Context<'_>,
     ) -> Result<Self> {
-        let scaled = scaling.apply(&seen.points);
+        let (scaled, unit) = (scaling.apply(&seen.points), seen.unit);
         let component =
             Component::Radial { family: KernelFamily::Laplace, spread: 1.5, start: 0.2 };
         let mut evidence = Evidence::new(scaling, vec![component], seed);
@@ -81,7 +83,8 @@ impl Local {
             points: scaled.mapped(|_, c, value| value / scales[c]),
             residuals: seen.mean.column(0),
             noises: seen.weight.as_slice().iter().map(|weight| noise / weight).collect(),
-            noise,
+            noise: noise / unit,
+            unit,
             variance,
             neighbours,
         })
@@ -105,7 +108,7 @@ impl Local {
                 nearest.into_iter().map(|j| (j, self.residuals[j], self.noises[j])).collect();
             match without.map(|without| without(i)) {
                 Some(Some((residual, weight))) => {
-                    known[0] = (known[0].0, residual, self.noise / weight)
+                    known[0] = (known[0].0, residual, self.noise * self.unit / weight)
                 }
                 Some(None) => drop(known.remove(0)),
                 None => {}

@@ -22,7 +22,7 @@ const NEIGHBOURS: usize = 32;
 #[serde(rename_all = "snake_case")]
 enum Spread {
     Constant,
-    /// From the ridge's posterior, given the weight at each centre.
+    /// From the ridge's posterior, given the weight at each centre and nλ, both in observations.
     Posterior {
         weights: Matrix,
         alpha: f64,
@@ -297,7 +297,11 @@ impl Fitter<'_> {
         let network = network(kernel);
         let solution = System::new(&network, &seen, Backend::Cholesky, true, self.context)?
             .solve(alpha, self.context)?;
-        let spread = Spread::Posterior { weights: seen.weight, alpha };
+        let unit = self.sample.unit_weight();
+        let spread = Spread::Posterior {
+            weights: seen.weight.mapped(|_, _, weight| weight / unit),
+            alpha: alpha / unit,
+        };
         let mean = self.mean(
             FeatureMap::sections(kernel, seen.points)?,
             solution.coefficients,

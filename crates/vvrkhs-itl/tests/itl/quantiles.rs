@@ -211,6 +211,31 @@ fn weights_are_repetitions() {
 }
 
 #[test]
+fn the_scale_of_the_weights_does_not_matter() {
+    let (x, y) = fan(120, 0);
+    for settings in
+        [QuantileRegression::new(), QuantileRegression::new().mean(MeanStage::new().rank(20))]
+    {
+        let weighted = |scale: f64| {
+            let weights: Vec<f64> = (0..120).map(|i| scale * f64::from(1 + i % 4)).collect();
+            let model = settings.fit_with(Data::new(&x, &y).weights(&weights), &Context::new());
+            model.unwrap().predict(&x, &[0.1, 0.9]).unwrap().into_vec()
+        };
+        let moved = distance(&weighted(1e-4), &weighted(1e6));
+        assert!(moved < 1e-4, "{moved}");
+    }
+}
+
+#[test]
+fn a_discrete_design_gets_each_groups_own_quantiles() {
+    // Group g has the values 0 to 2g + 2, equally often.
+    let (x, y): (Vec<f64>, Vec<f64>) =
+        (0..3150).map(|i| (f64::from(i % 3), f64::from(i / 3 % (2 * (i % 3) + 3)))).unzip();
+    let found = fit(&x, &y).predict(&[0.0, 1.0, 2.0], &[0.07, 0.5, 0.93]).unwrap();
+    assert_eq!(found.as_slice(), [0.0, 1.0, 2.0, 0.0, 2.0, 4.0, 0.0, 3.0, 6.0]);
+}
+
+#[test]
 fn errors_name_the_place_and_the_rule() {
     let (new, x) = (QuantileRegression::new, [1.0, 2.0, 3.0]);
     let cases = [

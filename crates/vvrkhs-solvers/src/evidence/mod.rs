@@ -127,7 +127,7 @@ impl<'a> Evidence<'a> {
         Ok(Learned {
             kernel,
             coupling: tasks.coupling(of_tasks),
-            noise: tasks.noise(of_tasks).iter().map(|noise| noise / variance).collect(),
+            noise: tasks.noise(of_tasks).iter().map(|noise| seen.unit * noise / variance).collect(),
             variance,
             length_scales: scales.leading(of_scales),
             cost: minimum.at.detail / observations,
@@ -169,12 +169,13 @@ impl<'a> Evidence<'a> {
                 |matrix: &Matrix, j: usize| chosen.iter().map(|&i| matrix[(i, j)]).sum::<f64>();
             let scatter = all_tasks
                 .iter()
-                .map(|&j| (total(&seen.scatter, j), total(&seen.freedom, j)))
+                .map(|&j| (total(&seen.scatter, j) / seen.unit, total(&seen.freedom, j)))
                 .collect();
-            let (weights, mut y) = match by_point {
+            let (mut weights, mut y) = match by_point {
                 true => (seen.weight.select_rows(chosen).column(0), seen.mean.select_rows(chosen)),
                 false => (read(&seen.weight), Matrix::from_column(read(&seen.mean))),
             };
+            linalg::scale(&mut weights, 1.0 / seen.unit);
             let kind = match given {
                 _ if !by_point => Kind::Cells(local),
                 None => Kind::Shared,

@@ -110,7 +110,8 @@ impl<'a> KroneckerSystem<'a> {
                         + fitted[(row.point, at)] / self.block.roots[row.point])
                         / kept;
                 }
-                variances[i] = (1.0 - slack[row.point]) / seen.weight[(row.point, 0)] / kept;
+                variances[i] =
+                    seen.unit * (1.0 - slack[row.point]) / seen.weight[(row.point, 0)] / kept;
             }
         }
         Ok(LeftOut { residuals: self.rotation.backward(residuals).into_vec(), variances })

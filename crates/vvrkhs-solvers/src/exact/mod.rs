@@ -32,7 +32,7 @@ pub struct Solution {
 #[doc(hidden)]
 pub struct LeftOut {
     pub residuals: Vec<f64>,
-    /// For one task: the variance of the prediction, over that of the noise.
+    /// For one task: the variance of the prediction, over that of one observation's noise.
     pub variances: Vec<f64>,
 }
 

@@ -76,10 +76,11 @@ impl<'a> Job<'a> {
         context: &'a Context<'a>,
     ) -> Result<Self> {
         let mut totals = source.survey(true, context)?;
-        if let Some(KernelChoice::Operator(kernel)) = &settings.kernel {
-            if kernel.tasks() > totals.observed.len() && !totals.complete {
-                totals.observed.resize(kernel.tasks(), 0.0);
-            }
+        if let Some(KernelChoice::Operator(kernel)) = &settings.kernel
+            && kernel.tasks() > totals.observed.len()
+            && !totals.complete
+        {
+            totals.observed.resize(kernel.tasks(), 0.0);
         }
         let m = check::count("the number of columns of y", totals.observed.len(), 1, usize::MAX)?;
         settings.validate(m)?;
