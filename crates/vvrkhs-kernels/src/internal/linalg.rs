@@ -4,7 +4,7 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Par};
 pub use faer::{MatMut, MatRef};
 
-use super::{parallel, simd};
+use super::{matvec, parallel, simd};
 use crate::Matrix;
 
 /// Threads for `operations` multiplications: waking a second one costs more than a small product.
@@ -38,8 +38,27 @@ pub fn rows_mut(data: &mut [f64], rows: usize, cols: usize) -> MatMut<'_, f64> {
     MatMut::from_column_major_slice_mut(data, cols, rows).transpose_mut()
 }
 
-fn multiply(out: MatMut<'_, f64>, keep: Accum, scale: f64, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
+fn multiply(
+    mut out: MatMut<'_, f64>,
+    keep: Accum,
+    scale: f64,
+    a: MatRef<'_, f64>,
+    b: MatRef<'_, f64>,
+) {
     let threads = threads_for(a.nrows() as f64 * a.ncols() as f64 * b.ncols() as f64);
+    if b.ncols() == 1
+        && threads == Par::Seq
+        && let Some(v) = b.col(0).try_as_col_major()
+        && let Some(column) = out.as_mut().col_mut(0).try_as_col_major_mut()
+    {
+        let column = column.as_slice_mut();
+        if keep == Accum::Replace {
+            column.fill(0.0);
+        }
+        if matvec::add_product(column, scale, a, v.as_slice()) {
+            return;
+        }
+    }
     faer::linalg::matmul::matmul(out, keep, a, b, scale, threads);
     simd::clear_upper_registers();
 }
@@ -115,7 +134,14 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// `out += scale · values`.
 pub fn add_scaled(out: &mut [f64], scale: f64, values: &[f64]) {
-    out.iter_mut().zip(values).for_each(|(out, value)| *out += scale * value);
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            for (out, value) in out.iter_mut().zip(values) {
+                *out += scale * value;
+            }
+        },
+    );
 }
 
 pub fn scale(values: &mut [f64], factor: f64) {

@@ -5,6 +5,7 @@ pub mod check;
 pub mod cholesky;
 pub mod eigen;
 pub mod linalg;
+mod matvec;
 pub mod parallel;
 pub mod random;
 pub mod simd;

@@ -3,7 +3,7 @@
 //! Loops over these functions are compiled once for each instruction set, so all that they call
 //! must be `#[inline(always)]`.
 
-use std::f64::consts::{LOG2_E, PI};
+use std::f64::consts::PI;
 
 use pulp::{Arch, Simd};
 
@@ -40,30 +40,36 @@ fn multiply_add<S: Simd>(a: f64, b: f64, c: f64) -> f64 {
     if S::F64_LANES > 1 { a.mul_add(b, c) } else { a * b + c }
 }
 
-/// Four terms of the exponential series from the k-th, without their common power of x.
-#[inline(always)]
-fn cubic<S: Simd>(k: usize, x: f64, square: f64) -> f64 {
-    let upper = multiply_add::<S>(TAYLOR[k + 3], x, TAYLOR[k + 2]);
-    multiply_add::<S>(upper, square, multiply_add::<S>(TAYLOR[k + 1], x, TAYLOR[k]))
-}
+/// 2ʳ for |r| ≤ ½, to 6·10⁻¹⁶: (2ʳ − 1)/r interpolated at Chebyshev's nodes.
+const POWER_OF_TWO: [f64; 11] = [
+    1.0,
+    0.693_147_180_559_946_2,
+    0.240_226_506_959_100_75,
+    0.055_504_108_664_651_67,
+    0.009_618_129_107_618_665,
+    0.001_333_355_820_079_459_2,
+    0.000_154_035_304_247_765_29,
+    1.525_267_292_485_073_7e-5,
+    1.321_545_163_322_143_4e-6,
+    1.020_590_541_376_559_5e-7,
+    7.070_977_866_508_139e-9,
+];
 
-/// exp(x) for x ≤ 0, to a few units in the last place. Values below 10⁻¹⁵⁰ become 0, so that their
-/// products are never subnormal, which is slow.
+/// 2ˣ for x up to about 0, to a few units in the last place. NaN and values below 10⁻¹⁵⁰ become 0, so
+/// that their products are never subnormal, which is slow.
 #[inline(always)]
-pub fn exp_negative<S: Simd>(x: f64) -> f64 {
-    const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
-    const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
-    let shifted = multiply_add::<S>(x, LOG2_E, ROUNDER);
-    let exponent = shifted - ROUNDER;
-    let rest = multiply_add::<S>(exponent, -LN_2_LOW, multiply_add::<S>(exponent, -LN_2_HIGH, x));
-    // Estrin's scheme: its chain of dependent operations is a third as long as Horner's.
-    let square = rest * rest;
-    let fourth = square * square;
-    let high = multiply_add::<S>(fourth, TAYLOR[12], cubic::<S>(8, rest, square));
-    let middle = multiply_add::<S>(fourth, high, cubic::<S>(4, rest, square));
-    let series = multiply_add::<S>(fourth, middle, cubic::<S>(0, rest, square));
-    let power = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
-    if x > -345.0 { series * power } else { 0.0 }
+pub fn exp2_negative<S: Simd>(x: f64) -> f64 {
+    // With the exponent's bias added here, the low bits only need shifting into place.
+    let shifted = x + (ROUNDER + 1023.0);
+    let rest = x - (shifted - (ROUNDER + 1023.0));
+    // Odd and even terms apart, which halves the chain of dependent operations.
+    let (square, mut even, mut odd) = (rest * rest, POWER_OF_TWO[10], POWER_OF_TWO[9]);
+    for k in [8, 6, 4, 2] {
+        even = multiply_add::<S>(even, square, POWER_OF_TWO[k]);
+        odd = multiply_add::<S>(odd, square, POWER_OF_TWO[k - 1]);
+    }
+    let series = multiply_add::<S>(odd, rest, multiply_add::<S>(even, square, 1.0));
+    if x > -498.0 { series * f64::from_bits(shifted.to_bits() << 52) } else { 0.0 }
 }
 
 /// The cosine and sine of `turns` full turns.

@@ -1,19 +1,27 @@
 //! The inner loop of every built-in kernel: a reduction over columns, for a block of pairs.
 //!
-//! Distances are sums of squared differences. Expanding them into inner products would be no faster
-//! on processors with separate adders, and would lose every digit for near points.
+//! Distances are sums of squared differences. Expanding them into inner products halves the work but
+//! loses digits away from the origin, so only a Gaussian kernel with near centres does that.
 
+use std::f64::consts::LOG2_E;
 use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
 use super::Profile;
 use crate::Matrix;
+use crate::internal::linalg::dot;
+use crate::internal::parallel;
+use crate::internal::simd::exp2_negative;
 
 /// Centres in a group: two of the widest vectors. Ranges of centres start at a multiple of it.
 pub(super) const GROUP: usize = 16;
 /// Rows held in registers at once.
 const ROWS: usize = 4;
+/// Centres that stay in the first-level cache while the rows go by.
+const SPAN: usize = 16 * GROUP;
+/// Within this squared distance of the origin, an expanded Gaussian is right to 10⁻¹⁴.
+const NEAR: f64 = 25.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Reduction {
@@ -27,24 +35,48 @@ pub(super) enum Reduction {
     ChiSquared,
 }
 
+/// One column of a group. A vector that straddles two cache lines loads at half the speed.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f64; GROUP]);
+
 /// Centres in groups, each group column after column.
 #[derive(Debug, Clone)]
 pub(super) struct Panel {
-    data: Vec<f64>,
+    data: Vec<Lanes>,
     reduction: Reduction,
     profile: Option<Profile>,
+    /// Whether inner products of [`expand`]ed rows give a Gaussian's exponent.
+    expanded: bool,
+}
+
+/// (√c x, 1, 1) with −c‖x‖²/2 in place of the 1 at `side`, for c = log₂e.
+fn expand(x: &Matrix, side: usize) -> Matrix {
+    let mut rows = Matrix::zeros(x.rows(), x.cols() + 2);
+    for (i, x) in x.iter_rows().enumerate() {
+        let (scaled, ends) = rows.row_mut(i).split_at_mut(x.len());
+        scaled.iter_mut().zip(x).for_each(|(scaled, x)| *scaled = LOG2_E.sqrt() * x);
+        (ends[side], ends[1 - side]) = (-0.5 * dot(scaled, scaled), 1.0);
+    }
+    rows
 }
 
 impl Panel {
     pub(super) fn new(centres: &Matrix, reduction: Reduction, profile: Option<Profile>) -> Self {
+        if matches!((reduction, profile), (Reduction::Distance, Some(Profile::Gaussian)))
+            && centres.cols() > 3
+            && centres.iter_rows().all(|z| dot(z, z) <= NEAR)
+        {
+            return Self { expanded: true, ..Self::new(&expand(centres, 0), Reduction::Dot, None) };
+        }
         let columns = centres.cols();
-        let mut data = vec![0.0; centres.rows().next_multiple_of(GROUP) * columns];
+        let mut data = vec![Lanes([0.0; GROUP]); centres.rows().div_ceil(GROUP) * columns];
         for (i, centre) in centres.iter_rows().enumerate() {
             for (c, &value) in centre.iter().enumerate() {
-                data[(i / GROUP * columns + c) * GROUP + i % GROUP] = value;
+                data[i / GROUP * columns + c].0[i % GROUP] = value;
             }
         }
-        Self { data, reduction, profile }
+        Self { data, reduction, profile, expanded: false }
     }
 
     /// Writes the reduction, then the profile, for each row of `x` and each of `centres`.
@@ -115,49 +147,59 @@ impl Fill<'_> {
         start: f64,
         step: impl Fn(S::f64s, S::f64s, S::f64s) -> S::f64s,
     ) {
-        let (columns, width) = (self.x.cols(), self.centres.len());
-        let groups =
-            &self.panel.data.as_chunks::<GROUP>().0[self.centres.start / GROUP * columns..];
-        let mut rows = vec![[0.0; ROWS]; columns];
-        for (block, out) in self.out.chunks_mut(ROWS * width).enumerate() {
-            let height = out.len() / width;
-            for r in 0..height {
-                for (column, &value) in rows.iter_mut().zip(self.x.row(block * ROWS + r)) {
-                    column[r] = value;
-                }
+        let expanded = self.panel.expanded.then(|| expand(self.x, 1));
+        let x = expanded.as_ref().unwrap_or(self.x);
+        let (columns, width) = (x.cols(), self.centres.len());
+        let groups = &self.panel.data[self.centres.start / GROUP * columns..];
+        let mut packed = vec![[0.0; ROWS]; x.rows().div_ceil(ROWS) * columns];
+        for (i, row) in x.iter_rows().enumerate() {
+            for (column, &value) in packed[i / ROWS * columns..].iter_mut().zip(row) {
+                column[i % ROWS] = value;
             }
-            for group in 0..width.div_ceil(GROUP) {
-                let mut tile = [[0.0; GROUP]; ROWS];
-                for pair in 0..GROUP / (2 * S::F64_LANES) {
+        }
+        for span in parallel::blocks(width, SPAN) {
+            for (block, out) in self.out.chunks_mut(ROWS * width).enumerate() {
+                let rows = &packed[block * columns..][..columns];
+                for first in span.clone().step_by(2 * S::F64_LANES) {
                     let mut sums = [[simd.splat_f64s(start); 2]; ROWS];
-                    for (x, z) in rows.iter().zip(&groups[group * columns..]) {
-                        let z = S::as_simd_f64s(z).0;
+                    for (x, z) in rows.iter().zip(&groups[first / GROUP * columns..]) {
+                        let z = S::as_simd_f64s(&z.0[first % GROUP..]).0;
                         for r in 0..ROWS {
                             let x = simd.splat_f64s(x[r]);
-                            sums[r][0] = step(sums[r][0], x, z[2 * pair]);
-                            sums[r][1] = step(sums[r][1], x, z[2 * pair + 1]);
+                            sums[r] = [step(sums[r][0], x, z[0]), step(sums[r][1], x, z[1])];
                         }
                     }
-                    for (row, sums) in tile.iter_mut().zip(sums) {
-                        S::as_mut_simd_f64s(row).0[2 * pair..][..2].copy_from_slice(&sums);
+                    let values: &mut [f64] =
+                        pulp::bytemuck::cast_slice_mut(sums.as_flattened_mut());
+                    match self.panel.profile {
+                        Some(profile) => profile.values_with::<S>(values),
+                        None if self.panel.expanded => {
+                            for value in values {
+                                *value = exp2_negative::<S>(*value);
+                            }
+                        }
+                        None => {}
+                    }
+                    for (r, sums) in sums.iter().enumerate() {
+                        let Some(out) = out.get_mut(r * width + first..(r + 1) * width) else {
+                            break;
+                        };
+                        match S::as_mut_simd_f64s(out).0 {
+                            [left, right, ..] => [*left, *right] = *sums,
+                            _ => store_end(out, pulp::bytemuck::cast_slice(sums)),
+                        }
                     }
                 }
-                let first = group * GROUP;
-                for (r, row) in tile.iter().enumerate().take(height) {
-                    let out = &mut out[r * width + first..];
-                    // Copying a constant length needs no call.
-                    if first + GROUP <= width {
-                        out[..GROUP].copy_from_slice(row);
-                    } else {
-                        out[..width - first].copy_from_slice(&row[..width - first]);
-                    }
-                }
-            }
-            if let Some(profile) = self.panel.profile {
-                profile.values_with::<S>(out);
             }
         }
     }
+}
+
+/// Inlined, this would be merged with the store of a whole pair, and make that a call too.
+#[cold]
+#[inline(never)]
+fn store_end(out: &mut [f64], values: &[f64]) {
+    out.copy_from_slice(&values[..out.len()]);
 }
 
 #[cfg(test)]
@@ -169,6 +211,24 @@ mod tests {
         let mut out = vec![0.0; x.rows() * centres];
         simd.vectorize(Fill { panel, x, centres: 0..centres, out: &mut out });
         out
+    }
+
+    #[test]
+    fn an_expanded_gaussian_keeps_its_digits_and_survives_overflow() {
+        let mut random = Random::new(2);
+        let z = Matrix::from_fn(300, 4, |_, _| 5.0 * random.uniform() - 2.5);
+        let x = z.mapped(|i, _, z| if i == 0 { f64::MAX } else { z + 1e-9 });
+        let panel = Panel::new(&z, Reduction::Distance, Some(Profile::Gaussian));
+        assert!(panel.expanded);
+        let mut best = vec![0.0; 300 * 300];
+        panel.fill(&x, 0..300, &mut best);
+        for values in [best, filled(pulp::Scalar::new(), &panel, &x, 300)] {
+            for (at, value) in values.iter().enumerate() {
+                let pairs = x.row(at / 300).iter().zip(z.row(at % 300));
+                let exact = pairs.map(|(x, z)| -0.5 * (x - z) * (x - z)).sum::<f64>().exp();
+                assert!((value - exact).abs() < 1e-14, "{value} and {exact}");
+            }
+        }
     }
 
     #[test]

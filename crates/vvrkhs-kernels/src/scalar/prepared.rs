@@ -13,7 +13,6 @@ use crate::{Matrix, MatrixView};
 /// A tile of this many rows and centres stays in the second-level cache.
 const TILE_ROWS: usize = 64;
 const TILE_CENTRES: usize = 768;
-const SQUARE_TILE: usize = 192;
 
 /// k(·, centres). Inputs must have passed [`Kernel::check_inputs`].
 #[derive(Debug, Clone)]
@@ -237,9 +236,9 @@ impl Prepared {
         let part = |range: &Range<usize>| coefficients.mat().subrows(range.start, range.len());
         let step = |(sum, tile): &mut (Matrix, Matrix), rows: Range<usize>| {
             let x = centres.view().copy_rows(rows.clone());
-            for columns in
-                parallel::blocks(self.centres, SQUARE_TILE).skip(rows.start / SQUARE_TILE)
-            {
+            let beyond = parallel::blocks(self.centres - rows.end, TILE_CENTRES)
+                .map(|block| rows.end + block.start..rows.end + block.end);
+            for columns in [rows.clone()].into_iter().chain(beyond) {
                 self.tile(&x, columns.clone(), tile);
                 let out = sum.mat_mut().subrows_mut(rows.start, rows.len());
                 linalg::add_product(out, 1.0, tile.mat(), part(&columns));
@@ -251,7 +250,7 @@ impl Prepared {
             Ok(())
         };
         let mut total = zeros();
-        let sums = parallel::fold(self.centres, SQUARE_TILE, || (zeros(), Matrix::default()), step);
+        let sums = parallel::fold(self.centres, TILE_ROWS, || (zeros(), Matrix::default()), step);
         for (sum, _) in sums.into_iter().flatten() {
             linalg::add_scaled(total.as_mut_slice(), 1.0, sum.as_slice());
         }

@@ -1,8 +1,10 @@
 //! The shapes of radial kernels, as functions of the squared scaled distance s.
 
+use std::f64::consts::LOG2_E;
+
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::internal::simd::exp_negative;
+use crate::internal::simd::exp2_negative;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(hidden)]
@@ -58,7 +60,7 @@ impl Profile {
         match self {
             Self::Gaussian => {
                 for s in squares {
-                    *s = exp_negative::<S>(-0.5 * *s);
+                    *s = exp2_negative::<S>(-0.5 * LOG2_E * *s);
                 }
             }
             Self::Laplace => decaying::<S>(squares, 1.0, |_| 1.0),
@@ -92,7 +94,7 @@ const FARTHEST: f64 = 1e300;
 fn decaying<S: Simd>(squares: &mut [f64], stretch: f64, factor: impl Fn(f64) -> f64) {
     for s in squares {
         let r = (stretch * if *s < FARTHEST { *s } else { FARTHEST }).sqrt();
-        *s = factor(r) * exp_negative::<S>(-r);
+        *s = factor(r) * exp2_negative::<S>(-LOG2_E * r);
     }
 }
 
