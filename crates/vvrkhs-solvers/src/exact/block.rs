@@ -5,7 +5,7 @@ use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
-use super::conjugate::{self, Convergence};
+use super::conjugate::{self, Convergence, column_dots};
 use super::inverse::{Inverse, Smoother};
 
 /// How a block's Gram matrix is inverted.
@@ -179,11 +179,12 @@ impl Block {
             Ok(applied.mapped(|i, j, value| gain * self.roots[i] * value + columns[(i, j)]))
         };
         let projected = |columns: &Matrix| Ok(means.fit(&apply(columns)?).0);
+        let centred = means.fit(targets).0;
         let (residuals, convergence) = conjugate::solve(
-            &means.fit(targets).0,
+            &centred,
             projected,
             |r| smoother.fit(r).0,
-            tolerance,
+            (tolerance, &column_dots(&centred, &centred)),
             context,
         )?;
         let intercepts = match self.design.cols() {

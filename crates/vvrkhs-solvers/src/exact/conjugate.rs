@@ -40,20 +40,19 @@ pub(crate) fn column_dots(a: &Matrix, b: &Matrix) -> Vec<f64> {
 }
 
 /// Solves `apply(x) = rhs`. Columns share products but iterate independently, so they may be
-/// linearly dependent.
+/// linearly dependent. Residuals are relative to `sizes`, a squared length for each column.
 pub(crate) fn solve(
     rhs: &Matrix,
     apply: impl Fn(&Matrix) -> Result<Matrix>,
     precondition: impl Fn(&Matrix) -> Matrix,
-    tolerance: f64,
+    (tolerance, sizes): (f64, &[f64]),
     context: &Context<'_>,
 ) -> Result<(Matrix, Convergence)> {
-    let sizes = column_dots(rhs, rhs);
     let ratio = |top: f64, bottom: f64| if bottom > 0.0 { top / bottom } else { 0.0 };
     let relative = |residual: &Matrix| -> Vec<f64> {
         column_dots(residual, residual)
             .iter()
-            .zip(&sizes)
+            .zip(sizes)
             .map(|(&left, &size)| ratio(left, size).sqrt())
             .collect()
     };

@@ -2,7 +2,7 @@
 //!
 //! argmin asks for costs and gradients separately, has absolute tolerances, lets its line search run
 //! for ever on NaN, and reports any error in it as success. So every evaluation goes through a
-//! [`Ledger`], which caches it, counts it, keeps the best point and any error, and ends the run.
+//! `Ledger`, which caches it, counts it, keeps the best point and any error, and ends the run.
 
 use std::cell::RefCell;
 

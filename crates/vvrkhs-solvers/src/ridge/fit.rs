@@ -277,6 +277,7 @@ impl<'a> Job<'a> {
         let solution =
             System::new(network, &seen, backend, route != Route::Cholesky, self.context)?
                 .solve(alpha, self.context)?;
+
         let c = &solution.coefficients;
         // A cell's residual is αρc/w, so neither sum needs the kernel.
         let (mut fitted, mut misfit) = (0.0, 0.0);

@@ -8,7 +8,7 @@ use super::model::{Function, Solved};
 use crate::Route;
 use crate::data::Sample;
 use crate::exact::Network;
-use crate::internal::source::Source;
+
 use crate::low_rank::{Fit, Regression, Sums, Whitened, feature_map};
 use crate::observations::Observations;
 
@@ -17,6 +17,8 @@ const DEFAULT_RANK: usize = 2000;
 const SQUARES: f64 = 8.0;
 /// The rows that stand for the data in predictive standard deviations.
 const SUPPORT: usize = 2000;
+/// Up to this rank, summing over any number of rows costs no more than iterating.
+const MOST_SUMMED: usize = 400;
 
 pub(super) fn rank(job: &Job<'_>) -> usize {
     let given = job.settings.centres.as_ref().map(Matrix::rows).or(job.settings.rank);
@@ -75,28 +77,15 @@ pub(super) fn solve(
         target: settings.target,
     };
 
-    // Summing costs the rank for each kernel value, and iterating about a dozen passes.
-    let preconditioning = job.rows_for((10 * rank).max(5000), network);
+    // Summing costs the rank for each kernel value. Iterating sums a sketch of one row in `fold`,
+    // which preconditions well from 8 rows for each centre, and then makes a few cheap passes.
+    let fold = job.source.rows() / (8 * rank).max(4096);
     let updatable = settings.updatable == Some(true);
-    let (fit, sums) = if updatable || job.totals.rows <= 2 * preconditioning {
+    let (fit, sums) = if updatable || fold < 3 || rank <= MOST_SUMMED {
         let sums = regression.sums(job.source, context)?;
         (regression.solve(&sums, alpha)?, updatable.then_some(sums))
     } else {
-        let some = job.sample.subset(preconditioning, job.seed);
-        let sums = (
-            regression.sums(Source::Local(some.data()), context)?,
-            some.total_weight() / job.totals.weight,
-        );
-        (
-            regression.iterate(
-                job.source,
-                sums,
-                alpha,
-                settings.tolerance.unwrap_or(1e-7),
-                context,
-            )?,
-            None,
-        )
+        (regression.iterate(job.source, fold, alpha, settings.tolerance, context)?, None)
     };
 
     let support = canonical.subset(job.rows_for(SUPPORT, network), job.seed);

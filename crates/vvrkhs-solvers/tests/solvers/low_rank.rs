@@ -69,12 +69,12 @@ impl Shards for Cut<'_> {
 
 #[test]
 fn iterating_over_any_shards_gives_the_direct_solution() {
-    let (x, new) = (normal(60_000, 2, 0), normal(50, 2, 1));
+    let (x, new) = (normal(14_000, 2, 0), normal(50, 2, 1));
     for missing in [false, true] {
         let y = waves(&x, 0.5).mapped(|i, j, y| if missing && i % 3 == j { f64::NAN } else { y });
-        let ridge = MultiTaskRidge::new().kernel(coupled()).lambda(1e-5).rank(40).tolerance(1e-10);
+        let ridge = MultiTaskRidge::new().kernel(coupled()).lambda(1e-5).rank(410).tolerance(1e-10);
         let direct = ridge.clone().updatable(true).fit(&x, &y).unwrap().predict(&new).unwrap();
-        for cuts in [&[0, 60_000][..], &[0, 0, 1, 31_007, 31_007, 60_000]] {
+        for cuts in [&[0, 14_000][..], &[0, 0, 1, 8_007, 8_007, 14_000]] {
             let model = ridge.fit_sharded(&Cut(&x, &y, cuts), &Context::new()).unwrap();
             assert!(
                 model.report().iterations > 2
