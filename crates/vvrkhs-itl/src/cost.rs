@@ -36,6 +36,7 @@ use crate::tuning::{Judge, choose, isotropic_candidates};
 /// # Ok::<(), vvrkhs_itl::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CostClassification {
     #[serde(flatten)]
@@ -111,7 +112,7 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel)],
         bias_kernel: Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?,
         alphas: falling(2.0, 4.0, 9),
-        bias_alpha: 1e-3 * sample.unit_weight(),
+        bias_alpha: 1e-3 * table.unit,
         target: Target::AS_GIVEN,
         scale: 1.0,
         smoothing: if settings.is_plain() { 0.02 } else { 1.0 },

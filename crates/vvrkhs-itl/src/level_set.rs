@@ -33,6 +33,7 @@ use crate::tuning::{Judge, choose};
 /// # Ok::<(), vvrkhs_itl::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct LevelSetEstimation {
     calibrate: Option<bool>,

@@ -23,6 +23,8 @@ pub(crate) struct Table<'a> {
     pub(crate) sample: Sample,
     /// Whether the sample has every row.
     pub(crate) whole: bool,
+    /// The weight of one observation.
+    pub(crate) unit: f64,
 }
 
 impl<'a> Table<'a> {
@@ -60,7 +62,14 @@ impl<'a> Table<'a> {
         if !supervised {
             sample.y = Matrix::zeros(sample.rows(), 1);
         }
-        Ok(Self { source, totals, sample: sample.canonical(), whole })
+        let sample = sample.canonical();
+        Ok(Self { source, totals, unit: sample.unit_weight(), sample, whole })
+    }
+
+    /// Whether the sample's rows mostly stand for several observations each, as when both inputs and
+    /// targets take few values.
+    pub(crate) fn is_tallied(&self) -> bool {
+        self.sample.total_weight() > 2.0 * self.unit * self.sample.rows() as f64
     }
 }
 
@@ -123,7 +132,7 @@ impl Plan<'_> {
         let Some(mut lambdas) =
             self.settings.lambda.map(|lambda| vec![lambda]).or(self.settings.lambdas.clone())
         else {
-            let unit = if self.has_thresholds() { 1.0 } else { table.sample.unit_weight() };
+            let unit = if self.has_thresholds() { 1.0 } else { table.unit };
             return self.alphas.iter().map(|alpha| alpha * unit).collect();
         };
         lambdas.sort_by(|a, b| b.total_cmp(a));

@@ -12,6 +12,7 @@ const MOST_ANCHORS: usize = 2048;
 
 /// The measure on θ. `From` makes one of each.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "a number of anchors, a list of them, or a table of points and weights"
@@ -52,6 +53,7 @@ impl From<Anchors> for AnchorChoice {
 
 /// The penalty that λ multiplies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Regulariser {
@@ -64,6 +66,7 @@ pub enum Regulariser {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Settings {
     pub(crate) kernel: Option<KernelChoice>,

@@ -127,7 +127,7 @@ fn fit(
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel.clone())],
         bias_kernel: default_kernel + Kernel::constant(1.0 + (centre / scale).powi(2))?,
         alphas: falling(10.0 * unit, 5.0, 8),
-        bias_alpha: 1e-3 * unit * sample.unit_weight(),
+        bias_alpha: 1e-3 * unit * table.unit,
         target: Target::AS_GIVEN,
         scale,
         smoothing: 0.02,

@@ -86,7 +86,7 @@ pub(crate) fn choose(
     }
 
     let reusable = table.whole && rows.len() == table.sample.rows() && !settings.is_exact();
-    let tallied = sample.groups.is_none() && sample.is_tallied();
+    let tallied = sample.groups.is_none() && table.is_tallied();
     let folds =
         Folds { plan, judge, tallied, y: plan.targets(&sample), rows, sample, fold_of, count };
     // Candidates come smoothest first, and a rougher one has to win by more than chance.

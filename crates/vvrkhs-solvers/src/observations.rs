@@ -148,17 +148,11 @@ impl Observations {
 /// weights does not matter, unless inputs repeat so much that large weights are plainly counts.
 fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
     let mean = sample.total_weight() / sample.rows() as f64;
-    if 2 * distinct_inputs >= sample.rows() { mean } else { mean.min(1.0) }
+    if 5 * distinct_inputs >= 4 * sample.rows() { mean } else { mean.min(1.0) }
 }
 
 #[doc(hidden)]
 impl Sample {
-    /// Whether a canonical sample's rows mostly stand for several observations each, as when both
-    /// inputs and targets take few values.
-    pub fn is_tallied(&self) -> bool {
-        self.total_weight() > 2.0 * self.unit_weight() * self.rows() as f64
-    }
-
     /// The weight of one observation, for a canonical sample.
     pub fn unit_weight(&self) -> f64 {
         unit_weight(

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Error, Result};
-use vvrkhs_solvers::internal::Sample;
+
+use crate::plan::Table;
 
 /// Rising normal scores, and the levels of h that stand at them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -123,11 +124,12 @@ impl Support {
         Self { stated, ..Self::default() }
     }
 
-    /// Adds what a canonical sample's targets show. Unless it is a tally, rows are counted and not
+    /// Adds what a table's targets show. Unless it is a tally, rows are counted and not
     /// weighed, so that copies of one row prove nothing.
-    pub(super) fn learn(self, sample: &Sample, discrete: Option<bool>) -> Self {
+    pub(super) fn learn(self, table: &Table<'_>, discrete: Option<bool>) -> Self {
+        let sample = &table.sample;
         let counts =
-            if sample.is_tallied() { sample.weights.clone() } else { vec![1.0; sample.rows()] };
+            if table.is_tallied() { sample.weights.clone() } else { vec![1.0; sample.rows()] };
         let (Sorted { values, shares }, n) =
             (Sorted::new(sample.y.as_slice(), &counts), counts.iter().sum::<f64>());
         let last = values.len() - 1;

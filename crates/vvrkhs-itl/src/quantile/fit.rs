@@ -30,13 +30,13 @@ pub(super) fn fit(
     let table = Table::read(source, settings, true, context)?;
     let mut support = stated_support(estimator, &table)?;
     if !settings.is_plain() || estimator.discrete == Some(true) {
-        support = support.learn(&table.sample, estimator.discrete);
+        support = support.learn(&table, estimator.discrete);
     }
     let anchors = settings.anchors_on(if settings.is_plain() { 32 } else { 20 }, 0.0, 1.0)?;
     let points = scalar_anchors(&anchors, "a level must be above 0 and below 1", |theta| {
         theta > 0.0 && theta < 1.0
     })?;
-    let stage = Stage { settings, anchors, points, support: &support, context };
+    let stage = Stage { settings, anchors, points, support: &support, unit: table.unit, context };
 
     let two_stages =
         estimator.residual_stage.unwrap_or(!settings.is_plain() && settings.centres.is_none());
@@ -61,7 +61,7 @@ pub(super) fn fit(
     // Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
     let finite = settings.has_finite_measure();
     let stretch = if two_stages && !finite {
-        1.0 + 3.0 / (table.totals.weight / table.sample.unit_weight()).max(6.0)
+        1.0 + 3.0 / (table.totals.weight / table.unit).max(6.0)
     } else {
         1.0
     };
@@ -103,6 +103,8 @@ struct Stage<'a> {
     anchors: Anchors,
     points: Vec<f64>,
     support: &'a Support,
+    /// The weight of one observation.
+    unit: f64,
     context: &'a Context<'a>,
 }
 
@@ -134,7 +136,7 @@ impl Stage<'_> {
             theta_kernels,
             bias_kernel,
             alphas: falling(5.0 / scale, 4.0, 10),
-            bias_alpha: 0.01 * sample.unit_weight() / scale,
+            bias_alpha: 0.01 * self.unit / scale,
             target,
             scale,
             smoothing: 0.02,
@@ -233,6 +235,7 @@ impl Stage<'_> {
             totals,
             sample: sample.clone(),
             whole: true,
+            unit: table.unit,
         };
         let inverse = mean.target.inverse();
         let mut surface = self.run(&plan, &residual_table, y, 16_000, |i, value| {

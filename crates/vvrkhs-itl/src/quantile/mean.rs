@@ -297,7 +297,7 @@ impl Fitter<'_> {
         let network = network(kernel);
         let solution = System::new(&network, &seen, Backend::Cholesky, true, self.context)?
             .solve(alpha, self.context)?;
-        let unit = self.sample.unit_weight();
+        let unit = self.table.unit;
         let spread = Spread::Posterior {
             weights: seen.weight.mapped(|_, _, weight| weight / unit),
             alpha: alpha / unit,
@@ -386,7 +386,6 @@ impl Fitter<'_> {
             .lambda(lambda)
             .route(Route::Nystrom)
             .rank(rank)
-            .tolerance(1e-5)
             .seed(self.seed);
         let model = match trend {
             None => ridge.fit_mapped(

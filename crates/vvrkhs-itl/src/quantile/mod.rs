@@ -20,6 +20,7 @@ use crate::settings::{Settings, shared_setters};
 
 /// The settings of a quantile model's first stage, a ridge for the mean. Whatever is not set is tuned.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct MeanStage {
     kernel: Option<KernelChoice>,
@@ -70,6 +71,7 @@ impl MeanStage {
 /// # Ok::<(), vvrkhs_itl::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct QuantileRegression {
     residual_stage: Option<bool>,

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use vvrkhs_itl::{Context, CostClassification, CostModel, Data};
 
-use crate::{labels, mean, normal, percents, restored, seeded};
+use crate::{distance, labels, mean, normal, percents, restored, seeded};
 
 static MODEL: LazyLock<CostModel> = LazyLock::new(|| {
     let x = normal(600, 2, 0);
@@ -76,4 +76,14 @@ fn anything_but_two_classes_is_an_error() {
             .unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
+}
+
+#[test]
+fn a_discrete_design_gets_each_groups_own_probability() {
+    const SHARES: [f64; 4] = [0.2, 0.9, 0.4, 0.7];
+    let row = |i: usize| ((i % 4) as f64, f64::from(((i / 4) as f64) < 500.0 * SHARES[i % 4]));
+    let (x, y): (Vec<f64>, Vec<f64>) = (0..2000).map(row).unzip();
+    let model = CostClassification::new().fit_with(Data::new(&x, &y), &Context::new()).unwrap();
+    let found = model.probability(&[0.0, 1.0, 2.0, 3.0]).unwrap();
+    assert!(distance(&found, &SHARES) < 0.04, "{found:?}");
 }
