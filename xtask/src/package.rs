@@ -1,6 +1,7 @@
 //! The checks of the Python package.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -10,7 +11,7 @@ use crate::shell::{Run, cargo, command, root};
 
 const CRATE: &str = "crates/vvrkhs-py";
 
-fn tools() -> Result<Environment> {
+pub fn tools() -> Result<Environment> {
     Environment::ensure("python", &format!("{CRATE}/requirements.txt"))
 }
 
@@ -23,17 +24,29 @@ pub fn lint() -> Result<()> {
     mypy.arg(root().join("target/mypy")).current_dir(root().join(CRATE)).run()
 }
 
-pub fn test() -> Result<()> {
-    let tools = tools()?;
+pub struct Built {
+    pub program: PathBuf,
+    /// The package's native module.
+    pub library: PathBuf,
+}
+
+pub fn build() -> Result<Built> {
     // With the features of the Rust tests, which `--tests` selects, every dependency is reused.
     cargo("build --workspace --all-features --locked --lib --bins --tests").run()?;
-    let built = env::current_exe()?;
-    let library = built.with_file_name(format!("{DLL_PREFIX}vvrkhs_native{DLL_SUFFIX}"));
+    let this = env::current_exe()?;
+    Ok(Built {
+        program: this.with_file_name(format!("vvrkhs{EXE_SUFFIX}")),
+        library: this.with_file_name(format!("{DLL_PREFIX}vvrkhs_native{DLL_SUFFIX}")),
+    })
+}
+
+pub fn test() -> Result<()> {
+    let (tools, Built { program, library }) = (tools()?, build()?);
     let module = if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" };
     fs::copy(&library, root().join(CRATE).join("python/vvrkhs").join(module))
         .with_context(|| format!("could not copy {}", library.display()))?;
     command(tools.program("python"), "-m pytest --quiet -p no:cacheprovider")
-        .env("VVRKHS_PROGRAM", built.with_file_name(format!("vvrkhs{EXE_SUFFIX}")))
+        .env("VVRKHS_PROGRAM", program)
         .current_dir(root().join(CRATE))
         .run()
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
@@ -17,15 +18,25 @@ impl Environment {
             .with_context(|| format!("could not read {requirements}"))?;
         let stamp = environment.0.join("requirements.txt");
         if fs::read(&stamp).ok().as_ref() != Some(&wanted) {
-            let python = if cfg!(windows) { "python" } else { "python3" };
-            command(python, "-m venv --clear").arg(&environment.0).run()?;
-            command(environment.program("python"), "-m pip install --quiet --requirement")
+            Self::create(environment.0.clone())?
+                .pip("install --requirement")
                 .arg(requirements)
-                .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")
                 .run()?;
             fs::write(stamp, wanted)?;
         }
         Ok(environment)
+    }
+
+    /// An empty environment in this folder.
+    pub fn create(folder: PathBuf) -> Result<Self> {
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        command(python, "-m venv --clear").arg(&folder).run()?;
+        Ok(Self(folder))
+    }
+
+    pub fn pip(&self, arguments: &str) -> Command {
+        let pip = format!("-m pip --quiet --disable-pip-version-check {arguments}");
+        command(self.program("python"), &pip)
     }
 
     /// The path of a program installed in this environment.

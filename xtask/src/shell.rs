@@ -1,8 +1,9 @@
-//! Running other programs.
+//! Running other programs, and reading files.
 
 use std::ffi::OsStr;
-use std::path::Path;
-use std::process::Command;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -22,20 +23,47 @@ pub fn cargo(arguments: &str) -> Command {
     command(env!("CARGO"), arguments)
 }
 
+pub fn read(path: impl AsRef<Path>) -> Result<String> {
+    fs::read_to_string(&path).with_context(|| format!("could not read {}", path.as_ref().display()))
+}
+
+/// What a folder holds, in order.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> =
+        listed.with_context(|| format!("could not list {}", folder.display()))?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
 pub trait Run {
     /// Shows the command, runs it, and fails if it does.
     fn run(&mut self) -> Result<()>;
+
+    /// Runs the command for its standard output, and fails if it does.
+    fn text(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
-        let program = Path::new(self.get_program()).file_name().unwrap_or_default();
-        let words: Vec<_> =
-            [program].into_iter().chain(self.get_args()).map(OsStr::to_string_lossy).collect();
-        let line = words.join(" ");
-        eprintln!("$ {line}");
-        let status = self.status().with_context(|| format!("could not start `{line}`"))?;
-        ensure!(status.success(), "`{line}` failed ({status})");
-        Ok(())
+        eprintln!("$ {}", line(self));
+        self.stdout(Stdio::inherit()).text().map(drop)
     }
+
+    fn text(&mut self) -> Result<String> {
+        let line = line(self);
+        let output = self.stderr(Stdio::inherit()).output();
+        let output = output.with_context(|| format!("could not start `{line}`"))?;
+        ensure!(output.status.success(), "`{line}` failed ({})", output.status);
+        Ok(String::from_utf8(output.stdout)?)
+    }
+}
+
+fn line(command: &Command) -> String {
+    let words = command.get_args().map(|word| format!(" {}", word.display()));
+    name(Path::new(command.get_program())) + &words.collect::<String>()
 }

@@ -13,6 +13,7 @@ const MOST_ANCHORS: usize = 65_536;
 
 /// Points θⱼ with weights wⱼ that sum to 1: a quadrature rule for a measure, or a finite set.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(try_from = "StoredAnchors")]
 pub struct Anchors {
     points: Matrix,
@@ -20,6 +21,7 @@ pub struct Anchors {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct StoredAnchors {
     points: Matrix,

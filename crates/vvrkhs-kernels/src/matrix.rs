@@ -8,6 +8,7 @@ use crate::{Error, MatrixView, Result};
 
 /// A dense row-major matrix. Rows are samples. It holds numbers and offers no algebra.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(try_from = "StoredMatrix")]
 pub struct Matrix {
     rows: usize,
@@ -16,6 +17,7 @@ pub struct Matrix {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 struct StoredMatrix {
     rows: usize,
     cols: usize,

@@ -1,16 +1,43 @@
 //! NumPy's arrays as the library's views, without copying, and its results as arrays.
 
+use std::ops::Deref;
+
 use numpy::{
     IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
     PyUntypedArrayMethods,
 };
+use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
+use pyo3::type_hint_identifier;
 use vvrkhs::{Data, Matrix, MatrixView};
 
 use crate::error::Result;
+use crate::named_tuple;
 
-pub type Array<'py> = PyReadonlyArray2<'py, f64>;
-pub type Vector<'py, T = f64> = PyReadonlyArray1<'py, T>;
+const ARRAY: PyStaticExpr = type_hint_identifier!("vvrkhs._bridge", "Array");
+
+/// A borrowed array that has a type in the stubs, which `numpy`'s own do not.
+pub struct Typed<T>(T);
+
+pub type Array<'py> = Typed<PyReadonlyArray2<'py, f64>>;
+pub type Vector<'py> = Typed<PyReadonlyArray1<'py, f64>>;
+
+impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Typed<T> {
+    type Error = T::Error;
+    const INPUT_TYPE: PyStaticExpr = ARRAY;
+
+    fn extract(array: Borrowed<'a, 'py, PyAny>) -> std::result::Result<Self, T::Error> {
+        T::extract(array).map(Self)
+    }
+}
+
+impl<T> Deref for Typed<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
 
 pub fn view<'a>(array: &'a Array<'_>) -> Result<MatrixView<'a>> {
     let layout =
@@ -37,6 +64,7 @@ impl<'py> IntoPyObject<'py> for Output {
     type Target = PyArray2<f64>;
     type Output = Bound<'py, PyArray2<f64>>;
     type Error = PyErr;
+    const OUTPUT_TYPE: PyStaticExpr = ARRAY;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         let shape = [self.0.rows(), self.0.cols()];
@@ -44,14 +72,14 @@ impl<'py> IntoPyObject<'py> for Output {
     }
 }
 
-/// The Python tuple of the same name.
-#[derive(FromPyObject)]
-pub struct Rows<'py> {
-    x: Array<'py>,
-    y: Option<Array<'py>>,
-    weights: Option<Vector<'py>>,
-    groups: Option<Vector<'py, usize>>,
-    tasks: Option<Vector<'py, usize>>,
+named_tuple! {
+    Rows<'py> {
+        x: Array<'py>,
+        y: Option<Array<'py>>,
+        weights: Option<Vector<'py>>,
+        groups: Option<PyReadonlyArray1<'py, usize>>,
+        tasks: Option<PyReadonlyArray1<'py, usize>>,
+    }
 }
 
 impl Rows<'_> {

@@ -1,7 +1,7 @@
 //! `vvrkhs._native`: the Rust library as the Python package calls it.
 //!
 //! Settings, kernels and reports cross as the JSON of their serde forms, and numbers as row-major
-//! arrays. `python/vvrkhs/_native.pyi` has the signatures.
+//! arrays. `cargo xtask codegen` writes the signatures to `python/vvrkhs/_native.pyi`.
 
 mod arrays;
 mod error;
@@ -12,6 +12,27 @@ mod mercer;
 mod model;
 mod theory;
 mod work;
+
+/// Defines the Rust side of the tuple of the same name in `vvrkhs._bridge`.
+macro_rules! named_tuple {
+    ($name:ident $(<$py:lifetime>)? { $($field:ident: $kind:ty,)+ }) => {
+        pub struct $name$(<$py>)? {
+            $($field: $kind,)+
+        }
+
+        impl<'py> pyo3::FromPyObject<'_, 'py> for $name$(<$py>)? {
+            type Error = pyo3::PyErr;
+            const INPUT_TYPE: pyo3::inspect::PyStaticExpr =
+                pyo3::type_hint_identifier!("vvrkhs._bridge", stringify!($name));
+
+            fn extract(tuple: pyo3::Borrowed<'_, 'py, pyo3::PyAny>) -> pyo3::PyResult<Self> {
+                use pyo3::types::PyAnyMethods;
+                Ok(Self { $($field: tuple.getattr(stringify!($field))?.extract()?,)+ })
+            }
+        }
+    };
+}
+use named_tuple;
 
 #[pyo3::pymodule]
 mod _native {

@@ -22,7 +22,7 @@ impl Mercer {
         resources: Resources<'py>,
     ) -> Result<Self> {
         let (kernel, x) = (operator_kernel(kernel)?, view(&x)?);
-        let weights = weights.as_ref().map(Vector::as_slice).transpose()?;
+        let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
         resources
             .run(py, |context| vvrkhs::Mercer::with(&kernel, x, weights, leading, context))
             .map(Self)
@@ -47,8 +47,8 @@ impl Mercer {
         self.0.truncation_error(terms)
     }
 
-    fn effective_dimension(&self, lambda: f64) -> Result<f64> {
-        Ok(self.0.effective_dimension(lambda)?)
+    fn effective_dimension(&self, lam: f64) -> Result<f64> {
+        Ok(self.0.effective_dimension(lam)?)
     }
 
     fn expansion(&self, x: Vec<f64>, z: Vec<f64>, terms: usize) -> Result<Output> {

@@ -47,9 +47,9 @@ pub fn certify(losses: Vector<'_>, loss_bound: f64, delta: f64) -> Result<Report
 }
 
 #[pyfunction]
-pub fn sharp_bound(assumptions: &str, lambda: Option<f64>) -> Result<String> {
+pub fn sharp_bound(assumptions: &str, lam: Option<f64>) -> Result<String> {
     let rate = json::settings::<SharpAssumptions>(assumptions)?.check()?;
-    json::write(&lambda.map_or_else(|| Ok(rate.best()), |lambda| rate.at(lambda))?)
+    json::write(&lam.map_or_else(|| Ok(rate.best()), |lam| rate.at(lam))?)
 }
 
 /// Arguments that are enums come as JSON.
@@ -67,8 +67,8 @@ impl LearningRate {
         report(&self.0.report())
     }
 
-    fn errors(&self, lambda: f64, norm: &str) -> Result<String> {
-        json::write(&self.0.errors(lambda, json::read(norm)?)?)
+    fn errors(&self, lam: f64, norm: &str) -> Result<String> {
+        json::write(&self.0.errors(lam, json::read(norm)?)?)
     }
 
     fn samples_needed(&self, error: f64, norm: &str) -> Result<Option<u64>> {

@@ -15,15 +15,12 @@ use pyo3::pybacked::PyBackedBytes;
 use vvrkhs::{Context, Error, Observer, Progress};
 
 use crate::error::Result;
+use crate::named_tuple;
 
 const WAKE_EVERY: Duration = Duration::from_millis(50);
 
-/// The Python tuple of the same name.
-#[derive(FromPyObject)]
-pub struct Resources<'py> {
-    threads: usize,
-    memory: Option<u64>,
-    progress: Option<Bound<'py, PyAny>>,
+named_tuple! {
+    Resources<'py> { threads: usize, memory: Option<u64>, progress: Option<Bound<'py, PyAny>>, }
 }
 
 /// A request for the shards, and where their answer goes.

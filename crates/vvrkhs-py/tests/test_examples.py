@@ -7,6 +7,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pytest
 
+import vvrkhs
+
 CRATE = Path(__file__).parents[1]
 
 
@@ -20,11 +22,16 @@ def test_an_example_ends_in_a_figure(name, monkeypatch):
     assert all(axes.has_data() for axes in shown[0].axes)
 
 
-def test_the_quick_start(tmp_path, monkeypatch):
+@pytest.mark.parametrize("folder", [CRATE, CRATE.parents[1]])
+def test_a_quick_start_saves_a_model(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    code, names = (
-        re.findall(r"```python\n(.*?)```", (CRATE / "README.md").read_text("utf-8"), re.S),
-        {},
-    )
-    exec(code[0], names)
-    assert names["bands"].shape == (2, 3)
+    exec(re.findall(r"```python\n(.*?)```", (folder / "README.md").read_text("utf-8"), re.S)[0], {})
+    (saved,) = tmp_path.glob("*.vvr")
+    assert isinstance(vvrkhs.load(saved), vvrkhs.InfiniteQuantileRegressor)
+
+
+def test_programs_written_against_each_release():
+    programs = sorted(CRATE.parents[1].glob("tests/compatibility/[0-9]*/program.py"))
+    assert programs
+    for program in programs:
+        runpy.run_path(program)

@@ -31,6 +31,7 @@ impl fmt::Display for Status {
 
 /// How a problem is solved. For n rows, m tasks and rank r:
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Route {
@@ -59,6 +60,7 @@ impl Route {
 ///
 /// In a configuration file it is a family's name or a kernel's table.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum KernelChoice {

@@ -59,6 +59,8 @@ pub(crate) enum Command {
     /// Print the help of every command, as Markdown
     #[command(hide = true)]
     Reference,
+    /// Print the JSON Schema of configuration files
+    Schema,
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -4,6 +4,7 @@ mod bound;
 mod fit;
 mod predict;
 mod reference;
+mod schema;
 mod score;
 mod settings;
 mod spectrum;
@@ -42,6 +43,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             Command::Spectrum(arguments) => spectrum::run(arguments, console, &context),
             Command::Bound(arguments) => bound::run(arguments, console, &context),
             Command::Reference => print(reference::page()),
+            Command::Schema => print_json(&schema::of_configurations()),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "vvrkhs", &mut script);

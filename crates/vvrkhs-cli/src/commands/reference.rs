@@ -8,7 +8,7 @@ pub(super) fn page() -> String {
     let mut program = Arguments::command().term_width(110).disable_help_subcommand(true);
     program.build();
     format!(
-        "# Command reference\n\nThis page is the output of `vvrkhs reference`.\n{}",
+        "# Command reference\n\n`cargo xtask codegen` writes this page from the program's help.\n{}",
         sections(&mut program)
     )
 }

@@ -11,6 +11,7 @@ pub(crate) const MOST_TASKS: usize = 4096;
 
 /// A positive semidefinite matrix with a row and a column for each task. It is stored as its rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(try_from = "Vec<Vec<f64>>", into = "Vec<Vec<f64>>")]
 pub struct TaskCoupling(Matrix);
 

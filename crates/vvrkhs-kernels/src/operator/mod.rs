@@ -33,26 +33,19 @@ pub trait CustomOperatorKernel: Debug + Send + Sync {
 
 /// The stored form, which only ever gains variants.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 enum Form {
-    Separable {
-        kernel: Kernel,
-        coupling: TaskCoupling,
-    },
-    Diagonal {
-        kernels: Vec<Kernel>,
-    },
-    CurlFree {
-        dimension: usize,
-        length_scale: f64,
-    },
-    DivergenceFree {
-        dimension: usize,
-        length_scale: f64,
-    },
-    Sum {
-        terms: Vec<OperatorKernel>,
-    },
+    /// k(x, z) B, for a scalar kernel k and a task matrix B.
+    Separable { kernel: Kernel, coupling: TaskCoupling },
+    /// diag(k₁, …, k_m): a kernel for each of the independent tasks.
+    Diagonal { kernels: Vec<Kernel> },
+    /// −∇∇ᵀφ, for a Gaussian φ: gradient fields.
+    CurlFree { dimension: usize, length_scale: f64 },
+    /// (∇∇ᵀ − ΔI)φ, for a Gaussian φ: flows without sources.
+    DivergenceFree { dimension: usize, length_scale: f64 },
+    /// The sum of the terms.
+    Sum { terms: Vec<OperatorKernel> },
     #[serde(skip)]
     Custom(Arc<dyn CustomOperatorKernel>),
 }
@@ -77,6 +70,7 @@ pub(crate) enum Term<'a> {
 /// # Ok::<(), vvrkhs_kernels::Error>(())
 /// ```
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 pub struct OperatorKernel(Arc<Form>);
 
 impl OperatorKernel {

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 ///
 /// Kernels with more to choose, such as a period, are given whole, as a [`Kernel`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum KernelFamily {

@@ -12,6 +12,7 @@ use crate::{OperatorKernel, Result};
 
 /// One length scale for all columns, or one for each, in the data's units.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a length scale, or a list with one for each column")]
 #[non_exhaustive]
 pub enum LengthScale {
@@ -65,63 +66,44 @@ impl<const D: usize> From<[f64; D]> for LengthScale {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Formula {
-    Gaussian {
-        length_scale: LengthScale,
-    },
-    Laplace {
-        length_scale: LengthScale,
-    },
-    Matern32 {
-        length_scale: LengthScale,
-    },
-    Matern52 {
-        length_scale: LengthScale,
-    },
-    RationalQuadratic {
-        length_scale: LengthScale,
-        alpha: f64,
-    },
-    Periodic {
-        length_scale: LengthScale,
-        period: f64,
-    },
+    /// exp(−r²/2). scikit-learn's `gamma` is 1/(2ℓ²).
+    Gaussian { length_scale: LengthScale },
+    /// exp(−r), which has no derivative.
+    Laplace { length_scale: LengthScale },
+    /// (1 + √3 r) exp(−√3 r).
+    Matern32 { length_scale: LengthScale },
+    /// (1 + √5 r + 5r²/3) exp(−√5 r).
+    Matern52 { length_scale: LengthScale },
+    /// (1 + r²/2α)^(−α).
+    RationalQuadratic { length_scale: LengthScale, alpha: f64 },
+    /// The Gaussian with each difference Δ replaced by (p/π) sin(πΔ/p), for the period p.
+    Periodic { length_scale: LengthScale, period: f64 },
+    /// ⟨x, z⟩.
     Linear {},
-    Polynomial {
-        degree: u32,
-        gamma: f64,
-        offset: f64,
-    },
-    Constant {
-        value: f64,
-    },
+    /// (γ⟨x, z⟩ + offset)^degree, for a degree up to 64.
+    Polynomial { degree: u32, gamma: f64, offset: f64 },
+    /// The value.
+    Constant { value: f64 },
+    /// Π min(x, z), for inputs of at least 0.
     Brownian {},
-    ChiSquared {
-        gamma: f64,
-    },
-    Sum {
-        terms: Vec<Kernel>,
-    },
-    Product {
-        factors: Vec<Kernel>,
-    },
-    Scaled {
-        factor: f64,
-        kernel: Kernel,
-    },
-    Columns {
-        columns: Vec<usize>,
-        kernel: Kernel,
-    },
-    Warped {
-        warps: Vec<Warp>,
-        kernel: Kernel,
-    },
+    /// exp(−γ Σ (x − z)²/(x + z)), for inputs of at least 0.
+    ChiSquared { gamma: f64 },
+    /// The sum of the terms.
+    Sum { terms: Vec<Kernel> },
+    /// The product of the factors.
+    Product { factors: Vec<Kernel> },
+    /// The kernel times the factor.
+    Scaled { factor: f64, kernel: Kernel },
+    /// The kernel on these columns alone, counted from 0.
+    Columns { columns: Vec<usize>, kernel: Kernel },
+    /// The kernel after a rising map of each column. Tuning makes these.
+    Warped { warps: Vec<Warp>, kernel: Kernel },
     /// An operator kernel on rows whose last column is a task.
-    Cells {
-        kernel: OperatorKernel,
-    },
+    #[cfg_attr(feature = "schemars-1", schemars(skip))]
+    Cells { kernel: OperatorKernel },
     #[serde(skip)]
     Custom(Arc<dyn CustomKernel>),
 }

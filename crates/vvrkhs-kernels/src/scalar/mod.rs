@@ -68,6 +68,7 @@ pub trait CustomKernel: Debug + Send + Sync {
 /// # Ok::<(), vvrkhs_kernels::Error>(())
 /// ```
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 pub struct Kernel(Arc<Formula>);
 
 impl Kernel {

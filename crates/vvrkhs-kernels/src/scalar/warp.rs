@@ -6,6 +6,7 @@ use crate::Result;
 use crate::internal::{check, stats};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[doc(hidden)]
 pub enum Warp {

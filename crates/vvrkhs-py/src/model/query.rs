@@ -1,17 +1,14 @@
 //! What a model can be asked.
 
-use pyo3::prelude::*;
 use serde_json::{Value, json};
 use vvrkhs::{Error, Matrix, MatrixView, Model, Result, TaskModel};
 
 use crate::arrays::Output;
+use crate::named_tuple;
 
-/// The Python tuple of the same name: a question about rows, with whichever arguments it takes.
-#[derive(FromPyObject)]
-pub struct Query {
-    name: String,
-    numbers: Vec<f64>,
-    integers: Vec<usize>,
+// A question about rows, with whichever arguments it takes.
+named_tuple! {
+    Query { name: String, numbers: Vec<f64>, integers: Vec<usize>, }
 }
 
 impl Query {

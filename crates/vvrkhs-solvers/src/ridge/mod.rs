@@ -20,6 +20,7 @@ use crate::{Data, KernelChoice, Route, setters};
 /// How tasks are related, when the kernel is not an operator kernel already. Unless the fit is
 /// plain, it applies to the standardised outputs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Coupling {
@@ -55,6 +56,7 @@ impl From<TaskCoupling> for Coupling {
 /// # Ok::<(), vvrkhs_solvers::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct MultiTaskRidge {
     kernel: Option<KernelChoice>,
@@ -117,7 +119,8 @@ impl MultiTaskRidge {
         /// Keeps the sums with which [`RidgeModel::update`] takes more rows. It selects a low-rank
         /// route, and adds rank² numbers to the model.
         updatable: bool,
-        /// The relative residual at which iterative routes stop.
+        /// The relative residual at which iterative routes stop. By default it is 10⁻⁸ for an exact
+        /// fit, and for a low-rank one such that the solver's error is about a thousandth of the noise.
         tolerance: f64,
         /// Seeds folds, subsets, centres and frequencies.
         seed: u64,

@@ -10,6 +10,7 @@ use crate::observations::Observations;
 
 /// How held-out error is estimated. nλ stays fixed as rows are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Validation {

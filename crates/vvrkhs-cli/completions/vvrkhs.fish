@@ -1,0 +1,319 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_vvrkhs_global_optspecs
+    string join \n threads= memory= q/quiet h/help V/version
+end
+
+function __fish_vvrkhs_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_vvrkhs_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_vvrkhs_using_subcommand
+    set -l cmd (__fish_vvrkhs_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s V -l version -d 'Print version'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "predict" -d 'Write a row of predictions, as CSV, for each row of a table'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "score" -d 'Measure a model on rows whose outcome is known'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "plot" -d 'Draw a model against a table, as SVG'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "inspect" -d 'Describe a model file'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s thresholds on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "reference" -d 'Print the help of every command, as Markdown'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "schema" -d 'Print the JSON Schema of configuration files'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l target -d 'The columns to predict. An empty cell is a missing output' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l task-column -d 'One row is one observation, and this column names its task' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l coupling -d 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: loo, or grouped:5 with --group]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l target -d 'The column to predict' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l anchors -d 'How many values of θ to train at, or exactly which' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l folds -d 'The number of cross-validation folds' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l crossing-penalty -d 'The weight of the penalty on quantiles that cross' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l lower-bound -d 'The least value that the target can take' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l upper-bound -d 'The greatest value that the target can take' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l target -d 'The column of labels' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l positive -d 'The positive class [default: the one that sorts last]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l anchors -d 'How many values of θ to train at, or exactly which' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l folds -d 'The number of cross-validation folds' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l crossing-penalty -d 'The weight of the penalty on scores that fall as θ grows' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l target -d 'Columns of known outcomes, which are left out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l anchors -d 'How many values of θ to train at, or exactly which' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l folds -d 'The number of cross-validation folds' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l keep -d 'Copy these columns of the table, such as an identifier, before the predictions' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l interval -d 'quantile: the ends of central intervals with this coverage, such as 0.9' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cdf -d 'quantile: the probability that the target is at most Y' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the target' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l seed -d 'Seeds the draws' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l std -d 'ridge: add the standard deviation of a new observation'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l loss-bound -d 'Certify the expected loss, given that no row\'s loss can exceed B and the model never saw these rows' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delta -d 'The probability with which the certificate may fail' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l json -d 'Print JSON'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s o -l output -d 'Where to write' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l plot -d 'ridge: draw the task correlations as a heat map' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l json -d 'Print JSON'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s o -l output -d 'Where to write the calibrated model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l count -d 'How many eigenvalues to find' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l plot -d 'Draw the result too' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l json -d 'Print JSON'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l delta -d 'The probability with which a bound may fail' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l output-bound -d 'At least the absolute value of every possible output. A quantile model needs it for a guarantee' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l plot -d 'Draw the result too' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l samples -d 'The number of rows, n' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l tasks -d 'The number of tasks, m' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l kappa -d 'At least the square root of every entry of K(x,x)' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l smoothness -d 'The r in (0.5, 1] for which the regression function is L^r g' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l source-norm -d 'At least the L² norm of g' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l error -d 'Also say how many rows would bring the L² bound down to this' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l json -d 'Print JSON'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "predict" -d 'Write a row of predictions, as CSV, for each row of a table'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "score" -d 'Measure a model on rows whose outcome is known'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "plot" -d 'Draw a model against a table, as SVG'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "inspect" -d 'Describe a model file'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s thresholds on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "reference" -d 'Print the help of every command, as Markdown'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "schema" -d 'Print the JSON Schema of configuration files'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "density" -d 'Find the outliers, for every share of rows to flag'

@@ -1,0 +1,435 @@
+
+using namespace System.Management.Automation
+using namespace System.Management.Automation.Language
+
+Register-ArgumentCompleter -Native -CommandName 'vvrkhs' -ScriptBlock {
+    param($wordToComplete, $commandAst, $cursorPosition)
+
+    $commandElements = $commandAst.CommandElements
+    $command = @(
+        'vvrkhs'
+        for ($i = 1; $i -lt $commandElements.Count; $i++) {
+            $element = $commandElements[$i]
+            if ($element -isnot [StringConstantExpressionAst] -or
+                $element.StringConstantType -ne [StringConstantType]::BareWord -or
+                $element.Value.StartsWith('-') -or
+                $element.Value -eq $wordToComplete) {
+                break
+        }
+        $element.Value
+    }) -join ';'
+
+    $completions = @(switch ($command) {
+        'vvrkhs' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('fit', 'fit', [CompletionResultType]::ParameterValue, 'Fit a model to a table. Whatever is not set is tuned')
+            [CompletionResult]::new('predict', 'predict', [CompletionResultType]::ParameterValue, 'Write a row of predictions, as CSV, for each row of a table')
+            [CompletionResult]::new('score', 'score', [CompletionResultType]::ParameterValue, 'Measure a model on rows whose outcome is known')
+            [CompletionResult]::new('plot', 'plot', [CompletionResultType]::ParameterValue, 'Draw a model against a table, as SVG')
+            [CompletionResult]::new('inspect', 'inspect', [CompletionResultType]::ParameterValue, 'Describe a model file')
+            [CompletionResult]::new('calibrate', 'calibrate', [CompletionResultType]::ParameterValue, 'Calibrate intervals, outlier shares or a classifier''s thresholds on rows that the model has not seen')
+            [CompletionResult]::new('spectrum', 'spectrum', [CompletionResultType]::ParameterValue, 'Find the eigenvalues and eigenfunctions of a model''s kernel on a table')
+            [CompletionResult]::new('bound', 'bound', [CompletionResultType]::ParameterValue, 'Compute error bounds, from assumptions or from a model and its training rows')
+            [CompletionResult]::new('reference', 'reference', [CompletionResultType]::ParameterValue, 'Print the help of every command, as Markdown')
+            [CompletionResult]::new('schema', 'schema', [CompletionResultType]::ParameterValue, 'Print the JSON Schema of configuration files')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'vvrkhs;fit' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('ridge', 'ridge', [CompletionResultType]::ParameterValue, 'Predict the mean of one or more targets, which lend each other strength')
+            [CompletionResult]::new('quantile', 'quantile', [CompletionResultType]::ParameterValue, 'Predict every quantile of a target. They never cross')
+            [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Tell two classes apart, for every balance of costs')
+            [CompletionResult]::new('density', 'density', [CompletionResultType]::ParameterValue, 'Find the outliers, for every share of rows to flag')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'vvrkhs;fit;ridge' {
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The columns to predict. An empty cell is a missing output')
+            [CompletionResult]::new('--task-column', '--task-column', [CompletionResultType]::ParameterName, 'One row is one observation, and this column names its task')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the model against its training rows')
+            [CompletionResult]::new('--weight', '--weight', [CompletionResultType]::ParameterName, 'The column of sample weights')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A column of groups, which validation never splits')
+            [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Columns to leave out')
+            [CompletionResult]::new('--categorical', '--categorical', [CompletionResultType]::ParameterName, 'Inputs to read as categories, even if they hold numbers')
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'The kernel on the inputs')
+            [CompletionResult]::new('--length-scale', '--length-scale', [CompletionResultType]::ParameterName, 'Its length scale in the data''s units, or one for each input')
+            [CompletionResult]::new('--lambda', '--lambda', [CompletionResultType]::ParameterName, 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang''s theorem')
+            [CompletionResult]::new('--tol', '--tol', [CompletionResultType]::ParameterName, 'The solver''s relative tolerance')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Any settings of the library. Options on the command line win')
+            [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'The same seed and thread count give the same model [default: 0]')
+            [CompletionResult]::new('--coupling', '--coupling', [CompletionResultType]::ParameterName, 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]')
+            [CompletionResult]::new('--validation', '--validation', [CompletionResultType]::ParameterName, 'loo, gcv, kfold:K, grouped:K or forward:K [default: loo, or grouped:5 with --group]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--plain', '--plain', [CompletionResultType]::ParameterName, 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;fit;quantile' {
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The column to predict')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the model against its training rows')
+            [CompletionResult]::new('--weight', '--weight', [CompletionResultType]::ParameterName, 'The column of sample weights')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A column of groups, which validation never splits')
+            [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Columns to leave out')
+            [CompletionResult]::new('--categorical', '--categorical', [CompletionResultType]::ParameterName, 'Inputs to read as categories, even if they hold numbers')
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'The kernel on the inputs')
+            [CompletionResult]::new('--length-scale', '--length-scale', [CompletionResultType]::ParameterName, 'Its length scale in the data''s units, or one for each input')
+            [CompletionResult]::new('--lambda', '--lambda', [CompletionResultType]::ParameterName, 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang''s theorem')
+            [CompletionResult]::new('--tol', '--tol', [CompletionResultType]::ParameterName, 'The solver''s relative tolerance')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Any settings of the library. Options on the command line win')
+            [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'The same seed and thread count give the same model [default: 0]')
+            [CompletionResult]::new('--anchors', '--anchors', [CompletionResultType]::ParameterName, 'How many values of θ to train at, or exactly which')
+            [CompletionResult]::new('--theta-length-scale', '--theta-length-scale', [CompletionResultType]::ParameterName, 'The length scale of a Gaussian kernel on θ')
+            [CompletionResult]::new('--smoothing', '--smoothing', [CompletionResultType]::ParameterName, 'The width over which the corner of the loss is rounded')
+            [CompletionResult]::new('--folds', '--folds', [CompletionResultType]::ParameterName, 'The number of cross-validation folds')
+            [CompletionResult]::new('--crossing-penalty', '--crossing-penalty', [CompletionResultType]::ParameterName, 'The weight of the penalty on quantiles that cross')
+            [CompletionResult]::new('--lower-bound', '--lower-bound', [CompletionResultType]::ParameterName, 'The least value that the target can take')
+            [CompletionResult]::new('--upper-bound', '--upper-bound', [CompletionResultType]::ParameterName, 'The greatest value that the target can take')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--plain', '--plain', [CompletionResultType]::ParameterName, 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;fit;classify' {
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The column of labels')
+            [CompletionResult]::new('--positive', '--positive', [CompletionResultType]::ParameterName, 'The positive class [default: the one that sorts last]')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the model against its training rows')
+            [CompletionResult]::new('--weight', '--weight', [CompletionResultType]::ParameterName, 'The column of sample weights')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A column of groups, which validation never splits')
+            [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Columns to leave out')
+            [CompletionResult]::new('--categorical', '--categorical', [CompletionResultType]::ParameterName, 'Inputs to read as categories, even if they hold numbers')
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'The kernel on the inputs')
+            [CompletionResult]::new('--length-scale', '--length-scale', [CompletionResultType]::ParameterName, 'Its length scale in the data''s units, or one for each input')
+            [CompletionResult]::new('--lambda', '--lambda', [CompletionResultType]::ParameterName, 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang''s theorem')
+            [CompletionResult]::new('--tol', '--tol', [CompletionResultType]::ParameterName, 'The solver''s relative tolerance')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Any settings of the library. Options on the command line win')
+            [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'The same seed and thread count give the same model [default: 0]')
+            [CompletionResult]::new('--anchors', '--anchors', [CompletionResultType]::ParameterName, 'How many values of θ to train at, or exactly which')
+            [CompletionResult]::new('--theta-length-scale', '--theta-length-scale', [CompletionResultType]::ParameterName, 'The length scale of a Gaussian kernel on θ')
+            [CompletionResult]::new('--smoothing', '--smoothing', [CompletionResultType]::ParameterName, 'The width over which the corner of the loss is rounded')
+            [CompletionResult]::new('--folds', '--folds', [CompletionResultType]::ParameterName, 'The number of cross-validation folds')
+            [CompletionResult]::new('--crossing-penalty', '--crossing-penalty', [CompletionResultType]::ParameterName, 'The weight of the penalty on scores that fall as θ grows')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--plain', '--plain', [CompletionResultType]::ParameterName, 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;fit;density' {
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'Columns of known outcomes, which are left out')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to save the model')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the model against its training rows')
+            [CompletionResult]::new('--weight', '--weight', [CompletionResultType]::ParameterName, 'The column of sample weights')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A column of groups, which validation never splits')
+            [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Columns to leave out')
+            [CompletionResult]::new('--categorical', '--categorical', [CompletionResultType]::ParameterName, 'Inputs to read as categories, even if they hold numbers')
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'The kernel on the inputs')
+            [CompletionResult]::new('--length-scale', '--length-scale', [CompletionResultType]::ParameterName, 'Its length scale in the data''s units, or one for each input')
+            [CompletionResult]::new('--lambda', '--lambda', [CompletionResultType]::ParameterName, 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang''s theorem')
+            [CompletionResult]::new('--tol', '--tol', [CompletionResultType]::ParameterName, 'The solver''s relative tolerance')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Any settings of the library. Options on the command line win')
+            [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'The same seed and thread count give the same model [default: 0]')
+            [CompletionResult]::new('--anchors', '--anchors', [CompletionResultType]::ParameterName, 'How many values of θ to train at, or exactly which')
+            [CompletionResult]::new('--theta-length-scale', '--theta-length-scale', [CompletionResultType]::ParameterName, 'The length scale of a Gaussian kernel on θ')
+            [CompletionResult]::new('--smoothing', '--smoothing', [CompletionResultType]::ParameterName, 'The width over which the corner of the loss is rounded')
+            [CompletionResult]::new('--folds', '--folds', [CompletionResultType]::ParameterName, 'The number of cross-validation folds')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--plain', '--plain', [CompletionResultType]::ParameterName, 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;fit;help' {
+            [CompletionResult]::new('ridge', 'ridge', [CompletionResultType]::ParameterValue, 'Predict the mean of one or more targets, which lend each other strength')
+            [CompletionResult]::new('quantile', 'quantile', [CompletionResultType]::ParameterValue, 'Predict every quantile of a target. They never cross')
+            [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Tell two classes apart, for every balance of costs')
+            [CompletionResult]::new('density', 'density', [CompletionResultType]::ParameterValue, 'Find the outliers, for every share of rows to flag')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'vvrkhs;fit;help;ridge' {
+            break
+        }
+        'vvrkhs;fit;help;quantile' {
+            break
+        }
+        'vvrkhs;fit;help;classify' {
+            break
+        }
+        'vvrkhs;fit;help;density' {
+            break
+        }
+        'vvrkhs;fit;help;help' {
+            break
+        }
+        'vvrkhs;predict' {
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to write')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to write')
+            [CompletionResult]::new('--at', '--at', [CompletionResultType]::ParameterName, 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]')
+            [CompletionResult]::new('--costs', '--costs', [CompletionResultType]::ParameterName, 'classify: the θ at which a missed positive and a false alarm have these costs')
+            [CompletionResult]::new('--sensitivity', '--sensitivity', [CompletionResultType]::ParameterName, 'classify: the least θ that found this share of the positives in validation or calibration')
+            [CompletionResult]::new('--specificity', '--specificity', [CompletionResultType]::ParameterName, 'classify: the greatest θ that cleared this share of the negatives there')
+            [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'Copy these columns of the table, such as an identifier, before the predictions')
+            [CompletionResult]::new('--interval', '--interval', [CompletionResultType]::ParameterName, 'quantile: the ends of central intervals with this coverage, such as 0.9')
+            [CompletionResult]::new('--cdf', '--cdf', [CompletionResultType]::ParameterName, 'quantile: the probability that the target is at most Y')
+            [CompletionResult]::new('--draws', '--draws', [CompletionResultType]::ParameterName, 'quantile: this many random draws of the target')
+            [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'Seeds the draws')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--std', '--std', [CompletionResultType]::ParameterName, 'ridge: add the standard deviation of a new observation')
+            [CompletionResult]::new('--mean', '--mean', [CompletionResultType]::ParameterName, 'quantile: the conditional mean')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;score' {
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('--at', '--at', [CompletionResultType]::ParameterName, 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]')
+            [CompletionResult]::new('--costs', '--costs', [CompletionResultType]::ParameterName, 'classify: the θ at which a missed positive and a false alarm have these costs')
+            [CompletionResult]::new('--sensitivity', '--sensitivity', [CompletionResultType]::ParameterName, 'classify: the least θ that found this share of the positives in validation or calibration')
+            [CompletionResult]::new('--specificity', '--specificity', [CompletionResultType]::ParameterName, 'classify: the greatest θ that cleared this share of the negatives there')
+            [CompletionResult]::new('--loss-bound', '--loss-bound', [CompletionResultType]::ParameterName, 'Certify the expected loss, given that no row''s loss can exceed B and the model never saw these rows')
+            [CompletionResult]::new('--delta', '--delta', [CompletionResultType]::ParameterName, 'The probability with which the certificate may fail')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;plot' {
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to write')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to write')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;inspect' {
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'ridge: draw the task correlations as a heat map')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;calibrate' {
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to write the calibrated model')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to write the calibrated model')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;spectrum' {
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('--count', '--count', [CompletionResultType]::ParameterName, 'How many eigenvalues to find')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the result too')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;bound' {
+            [CompletionResult]::new('--delta', '--delta', [CompletionResultType]::ParameterName, 'The probability with which a bound may fail')
+            [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('--output-bound', '--output-bound', [CompletionResultType]::ParameterName, 'At least the absolute value of every possible output. A quantile model needs it for a guarantee')
+            [CompletionResult]::new('--plot', '--plot', [CompletionResultType]::ParameterName, 'Draw the result too')
+            [CompletionResult]::new('--samples', '--samples', [CompletionResultType]::ParameterName, 'The number of rows, n')
+            [CompletionResult]::new('--tasks', '--tasks', [CompletionResultType]::ParameterName, 'The number of tasks, m')
+            [CompletionResult]::new('--kappa', '--kappa', [CompletionResultType]::ParameterName, 'At least the square root of every entry of K(x,x)')
+            [CompletionResult]::new('--smoothness', '--smoothness', [CompletionResultType]::ParameterName, 'The r in (0.5, 1] for which the regression function is L^r g')
+            [CompletionResult]::new('--source-norm', '--source-norm', [CompletionResultType]::ParameterName, 'At least the L² norm of g')
+            [CompletionResult]::new('--error', '--error', [CompletionResultType]::ParameterName, 'Also say how many rows would bring the L² bound down to this')
+            [CompletionResult]::new('--delimiter', '--delimiter', [CompletionResultType]::ParameterName, 'The character between cells, or `tab` [default: detected]')
+            [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark [default: detected]')
+            [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;reference' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;schema' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;completions' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'vvrkhs;help' {
+            [CompletionResult]::new('fit', 'fit', [CompletionResultType]::ParameterValue, 'Fit a model to a table. Whatever is not set is tuned')
+            [CompletionResult]::new('predict', 'predict', [CompletionResultType]::ParameterValue, 'Write a row of predictions, as CSV, for each row of a table')
+            [CompletionResult]::new('score', 'score', [CompletionResultType]::ParameterValue, 'Measure a model on rows whose outcome is known')
+            [CompletionResult]::new('plot', 'plot', [CompletionResultType]::ParameterValue, 'Draw a model against a table, as SVG')
+            [CompletionResult]::new('inspect', 'inspect', [CompletionResultType]::ParameterValue, 'Describe a model file')
+            [CompletionResult]::new('calibrate', 'calibrate', [CompletionResultType]::ParameterValue, 'Calibrate intervals, outlier shares or a classifier''s thresholds on rows that the model has not seen')
+            [CompletionResult]::new('spectrum', 'spectrum', [CompletionResultType]::ParameterValue, 'Find the eigenvalues and eigenfunctions of a model''s kernel on a table')
+            [CompletionResult]::new('bound', 'bound', [CompletionResultType]::ParameterValue, 'Compute error bounds, from assumptions or from a model and its training rows')
+            [CompletionResult]::new('reference', 'reference', [CompletionResultType]::ParameterValue, 'Print the help of every command, as Markdown')
+            [CompletionResult]::new('schema', 'schema', [CompletionResultType]::ParameterValue, 'Print the JSON Schema of configuration files')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'vvrkhs;help;fit' {
+            [CompletionResult]::new('ridge', 'ridge', [CompletionResultType]::ParameterValue, 'Predict the mean of one or more targets, which lend each other strength')
+            [CompletionResult]::new('quantile', 'quantile', [CompletionResultType]::ParameterValue, 'Predict every quantile of a target. They never cross')
+            [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Tell two classes apart, for every balance of costs')
+            [CompletionResult]::new('density', 'density', [CompletionResultType]::ParameterValue, 'Find the outliers, for every share of rows to flag')
+            break
+        }
+        'vvrkhs;help;fit;ridge' {
+            break
+        }
+        'vvrkhs;help;fit;quantile' {
+            break
+        }
+        'vvrkhs;help;fit;classify' {
+            break
+        }
+        'vvrkhs;help;fit;density' {
+            break
+        }
+        'vvrkhs;help;predict' {
+            break
+        }
+        'vvrkhs;help;score' {
+            break
+        }
+        'vvrkhs;help;plot' {
+            break
+        }
+        'vvrkhs;help;inspect' {
+            break
+        }
+        'vvrkhs;help;calibrate' {
+            break
+        }
+        'vvrkhs;help;spectrum' {
+            break
+        }
+        'vvrkhs;help;bound' {
+            break
+        }
+        'vvrkhs;help;reference' {
+            break
+        }
+        'vvrkhs;help;schema' {
+            break
+        }
+        'vvrkhs;help;completions' {
+            break
+        }
+        'vvrkhs;help;help' {
+            break
+        }
+    })
+
+    $completions.Where{ $_.CompletionText -like "$wordToComplete*" } |
+        Sort-Object -Property ListItemText
+}
