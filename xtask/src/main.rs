@@ -1,7 +1,9 @@
-//! The project's development tasks. Each one only runs other programs, so this starts at once.
+//! The project's development tasks. They link no numerical crate, so they start at once.
 
+mod codegen;
 mod package;
 mod python;
+mod release;
 mod shell;
 
 use std::process::ExitCode;
@@ -14,10 +16,12 @@ use shell::{Run, cargo};
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  lint                   check formatting, lints and documentation, with warnings denied
-  test [python]          run every test, or only those of the Python package
-  bench [OPTIONS]        time vvrkhs beside its peers (--help lists the experiments)
-  reproduce [OPTIONS]    measure accuracy on public data (--help lists the experiments)";
+  lint                           check formatting, lints and documentation, with warnings denied
+  test [python]                  run every test, or only those of the Python package
+  codegen [--check]              write the schema, reference, completions, kernel tables and stubs
+  bench [OPTIONS]                time vvrkhs beside its peers (--help lists the experiments)
+  reproduce [OPTIONS]            measure accuracy on public data (--help lists the experiments)
+  release VERSION [--execute]    check and build a release; only --execute commits and tags it";
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
@@ -32,6 +36,10 @@ fn run() -> Result<()> {
         ["lint"] => lint(),
         ["test"] => test(),
         ["test", "python"] => package::test(),
+        ["codegen"] => codegen::run(false),
+        ["codegen", "--check"] => codegen::run(true),
+        ["release", version] => release::run(version, false),
+        ["release", version, "--execute"] => release::run(version, true),
         ["bench" | "reproduce", ..] => measure(&arguments),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -1,0 +1,5 @@
+//! The `vvrkhs` program, for the tests of compatibility.
+
+fn main() -> std::process::ExitCode {
+    vvrkhs_cli::main()
+}

@@ -1,0 +1,70 @@
+//! Holding later versions to a release. `tests/compatibility/README.md` describes the folders.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{LIBRARIES, Tree, Version, git};
+use crate::shell::{Run, cargo, command, entries, name, root};
+
+const FOLDER: &str = "tests/compatibility";
+
+fn releases(folder: &Path) -> Result<Vec<Version>> {
+    let mut versions: Vec<Version> =
+        entries(folder)?.iter().filter_map(|path| name(path).parse().ok()).collect();
+    versions.sort();
+    Ok(versions)
+}
+
+/// The newest frozen version, and the commit that froze it. Unlike a tag, that is in every clone.
+pub fn last_release() -> Result<Option<(Version, String)>> {
+    let Some(version) = releases(&root().join(FOLDER))?.pop() else { return Ok(None) };
+    let commit = git("log -1 --format=%H --diff-filter=A --")
+        .arg(format!("{FOLDER}/{version}/session.txt"))
+        .text()?;
+    Ok(Some((version, commit.trim().to_owned())))
+}
+
+/// Makes the release's folder from `next`, and has the tests save its models and answers there.
+pub fn freeze(tree: &Tree, version: Version) -> Result<()> {
+    let all = tree.path(FOLDER);
+    let (earlier, frozen) = (releases(&all)?.pop(), all.join(version.to_string()));
+    match all.join("next") {
+        next if next.exists() => fs::rename(next, &frozen)?,
+        _ => fs::create_dir(&frozen)?,
+    }
+    if let Some(earlier) = earlier {
+        for input in entries(&all.join(earlier.to_string()))? {
+            let copy = frozen.join(name(&input));
+            let is_program = input.extension().is_some_and(|kind| kind == "rs" || kind == "py");
+            if input.is_file() && !is_program && !copy.exists() {
+                fs::copy(input, copy)?;
+            }
+        }
+    }
+
+    let mut modules = "//! Written by `cargo xtask release`.\n".to_owned();
+    for release in releases(&all)? {
+        if all.join(format!("{release}/program.rs")).exists() {
+            let module = release.to_string().replace('.', "_");
+            modules += &format!("\n#[path = \"{release}/program.rs\"]\nmod v{module};\n");
+        }
+    }
+    fs::write(all.join("programs.rs"), modules)?;
+    // Selecting the whole workspace gives the features, and so the build, of `cargo xtask test`.
+    tree.cargo("test --workspace --all-features --test workspace compatibility")
+        .env("VVRKHS_FREEZE", version.to_string())
+        .run()
+}
+
+/// Fails on any break of the libraries' interface since `commit`, whatever the version numbers allow.
+pub fn check_interface(tree: &Tree, commit: &str) -> Result<()> {
+    let tools = root().join("target/tools");
+    cargo("install --quiet --locked --debug cargo-semver-checks --root").arg(&tools).run()?;
+    let mut check = tree.within(command(
+        tools.join("bin/cargo-semver-checks"),
+        "semver-checks --all-features --release-type minor --baseline-rev",
+    ));
+    check.arg(commit).args(LIBRARIES.iter().flat_map(|library| ["--package", library])).run()
+}
