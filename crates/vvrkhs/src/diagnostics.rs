@@ -9,7 +9,7 @@ use crate::{
     Context, Data, Error, Matrix, MatrixView, Model, MultiTaskRidge, OperatorKernel, Regulariser,
     Result,
 };
-use crate::{RidgeModel, TaskCoupling, TaskModel};
+use crate::{Kernel, RidgeModel, TaskCoupling, TaskModel};
 
 /// The constants of the learning rates, estimated from a ridge's training rows as its kernel sees them: less the
 /// intercept, and with each task in units of its relative noise.
@@ -46,15 +46,18 @@ pub fn effective_kernel(model: &Model) -> Result<OperatorKernel> {
 fn with_equal_noise(model: &RidgeModel) -> Result<(OperatorKernel, Vec<f64>)> {
     let units: Vec<f64> =
         model.task_lambdas().iter().map(|own| (own / model.lambda()).sqrt()).collect();
-    let kernel = match model.kernel().as_separable() {
+    let kernel = match model.kernel().separable_terms() {
         _ if units.iter().all(|&unit| unit == 1.0) => model.kernel().clone(),
-        Some((scalar, coupling)) => {
-            let rescaled = coupling.matrix().mapped(|a, b, entry| entry / (units[a] * units[b]));
-            OperatorKernel::separable(scalar.clone(), TaskCoupling::new(&rescaled)?)
+        Some(terms) => {
+            let rescaled = |(scalar, coupling): (&Kernel, &TaskCoupling)| {
+                let matrix = coupling.matrix().mapped(|a, b, entry| entry / (units[a] * units[b]));
+                Ok(OperatorKernel::separable(scalar.clone(), TaskCoupling::new(&matrix)?))
+            };
+            OperatorKernel::sum(terms.into_iter().map(rescaled).collect::<Result<Vec<_>>>()?)?
         }
         None => {
             return Err(Error::Unsupported(
-                "the theory needs one λ for all tasks, or a separable kernel".into(),
+                "the theory needs one λ for all tasks, or a sum of separable kernels".into(),
             ));
         }
     };

@@ -143,7 +143,10 @@ impl OperatorKernel {
             Form::Sum { terms } => terms.clone(),
             _ => vec![term],
         });
-        Self::new(Form::Sum { terms: flat.collect() })
+        match <[Self; 1]>::try_from(Vec::from_iter(flat)) {
+            Ok([only]) => Ok(only),
+            Err(terms) => Self::new(Form::Sum { terms }),
+        }
     }
 
     /// Your own kernel.
@@ -167,6 +170,25 @@ impl OperatorKernel {
         match self.terms()[..] {
             [Term::Separable(kernel, coupling)] => Some((kernel, coupling)),
             _ => None,
+        }
+    }
+
+    /// The factors of each term, if all are separable.
+    #[doc(hidden)]
+    pub fn separable_terms(&self) -> Option<Vec<(&Kernel, &TaskCoupling)>> {
+        let factors = |term| match term {
+            Term::Separable(kernel, coupling) => Some((kernel, coupling)),
+            _ => None,
+        };
+        self.terms().into_iter().map(factors).collect()
+    }
+
+    /// The correlations of the task matrix, or of K(x, x) for a sum of bounded separable kernels.
+    #[doc(hidden)]
+    pub fn task_correlations(&self) -> Option<Matrix> {
+        match self.separable_terms()?[..] {
+            [(_, coupling)] => Some(coupling.correlations()),
+            _ => Some(TaskCoupling::new(&self.peak()?).ok()?.correlations()),
         }
     }
 

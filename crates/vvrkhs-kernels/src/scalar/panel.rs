@@ -35,15 +35,15 @@ pub(super) enum Reduction {
     ChiSquared,
 }
 
-/// One column of a group. A vector that straddles two cache lines loads at half the speed.
+/// A vector that straddles two cache lines loads at half the speed.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(64))]
-struct Lanes([f64; GROUP]);
+struct Aligned<T>(T);
 
 /// Centres in groups, each group column after column.
 #[derive(Debug, Clone)]
 pub(super) struct Panel {
-    data: Vec<Lanes>,
+    data: Vec<Aligned<[f64; GROUP]>>,
     reduction: Reduction,
     profile: Option<Profile>,
     /// Whether inner products of [`expand`]ed rows give a Gaussian's exponent.
@@ -70,7 +70,7 @@ impl Panel {
             return Self { expanded: true, ..Self::new(&expand(centres, 0), Reduction::Dot, None) };
         }
         let columns = centres.cols();
-        let mut data = vec![Lanes([0.0; GROUP]); centres.rows().div_ceil(GROUP) * columns];
+        let mut data = vec![Aligned([0.0; GROUP]); centres.rows().div_ceil(GROUP) * columns];
         for (i, centre) in centres.iter_rows().enumerate() {
             for (c, &value) in centre.iter().enumerate() {
                 data[i / GROUP * columns + c].0[i % GROUP] = value;
@@ -169,8 +169,10 @@ impl Fill<'_> {
                             sums[r] = [step(sums[r][0], x, z[0]), step(sums[r][1], x, z[1])];
                         }
                     }
+                    // Vectors on the stack are otherwise unaligned, and may even straddle two pages.
+                    let mut sums = Aligned(sums);
                     let values: &mut [f64] =
-                        pulp::bytemuck::cast_slice_mut(sums.as_flattened_mut());
+                        pulp::bytemuck::cast_slice_mut(sums.0.as_flattened_mut());
                     match self.panel.profile {
                         Some(profile) => profile.values_with::<S>(values),
                         None if self.panel.expanded => {
@@ -180,7 +182,7 @@ impl Fill<'_> {
                         }
                         None => {}
                     }
-                    for (r, sums) in sums.iter().enumerate() {
+                    for (r, sums) in sums.0.iter().enumerate() {
                         let Some(out) = out.get_mut(r * width + first..(r + 1) * width) else {
                             break;
                         };

@@ -73,7 +73,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     intercept_, task_lambdas_, noise_levels_ : ndarray
         For each task.
     task_correlations_ : ndarray or None
-        The correlations of the task matrix, if the kernel is separable.
+        The correlations of the task matrix, if the kernel is separable or a sum of such.
     """
 
     _task = "ridge"

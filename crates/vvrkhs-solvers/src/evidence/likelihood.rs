@@ -8,8 +8,9 @@ use vvrkhs_kernels::internal::linalg::{self, dot, product};
 
 pub(super) struct Likelihood {
     pub(super) value: f64,
-    pub(super) in_gram: Matrix,
-    pub(super) in_coupling: Matrix,
+    /// One for each layer.
+    pub(super) in_grams: Vec<Matrix>,
+    pub(super) in_couplings: Vec<Matrix>,
     pub(super) in_noise: Vec<f64>,
 }
 
@@ -38,39 +39,44 @@ pub(super) fn shared(
     let slope = weights.iter().enumerate().map(|(i, weight)| in_gram[(i, i)] / weight).sum::<f64>();
     Some(Likelihood {
         value,
-        in_gram,
-        in_coupling: Matrix::default(),
+        in_grams: vec![in_gram],
+        in_couplings: Vec::new(),
         in_noise: vec![slope / y.cols() as f64; y.cols()],
     })
 }
 
-/// Any observed (point, task) cells: one factorisation of their number.
+/// Any observed (point, task) cells, under a sum of layers: one factorisation of their number.
 pub(super) fn cells(
-    gram: &Matrix,
-    coupling: &Matrix,
+    grams: &[Matrix],
+    couplings: &[Matrix],
     noise: &[f64],
     cells: &[(usize, usize)],
     weights: &[f64],
     y: &Matrix,
 ) -> Option<Likelihood> {
     let pair = |a: usize, b: usize| ((cells[a].0, cells[b].0), (cells[a].1, cells[b].1));
-    let mut covariance = Matrix::from_fn(cells.len(), cells.len(), |a, b| {
-        gram[pair(a, b).0] * coupling[pair(a, b).1]
-    });
+    let mut covariance = Matrix::zeros(cells.len(), cells.len());
+    for (gram, coupling) in grams.iter().zip(couplings) {
+        covariance.update(|a, b, sum| sum + gram[pair(a, b).0] * coupling[pair(a, b).1]);
+    }
     linalg::add_diagonal(&mut covariance, |a| noise[cells[a].1] / weights[a]);
     let (value, derivative) = gaussian(covariance, y)?;
-    let (mut in_gram, mut in_coupling) =
-        (Matrix::zeros(gram.rows(), gram.rows()), Matrix::zeros(noise.len(), noise.len()));
-    let mut in_noise = vec![0.0; noise.len()];
-    for (a, row) in derivative.iter_rows().enumerate() {
-        for (b, slope) in row.iter().enumerate() {
-            let (points, tasks) = pair(a, b);
-            in_gram[points] += slope * coupling[tasks];
-            in_coupling[tasks] += slope * gram[points];
+    let pull_back = |(gram, coupling): (&Matrix, &Matrix)| {
+        let (mut in_gram, mut in_coupling) =
+            (Matrix::zeros(gram.rows(), gram.rows()), Matrix::zeros(noise.len(), noise.len()));
+        for (a, row) in derivative.iter_rows().enumerate() {
+            for (b, slope) in row.iter().enumerate() {
+                let (points, tasks) = pair(a, b);
+                in_gram[points] += slope * coupling[tasks];
+                in_coupling[tasks] += slope * gram[points];
+            }
         }
-        in_noise[cells[a].1] += row[a] / weights[a];
-    }
-    Some(Likelihood { value, in_gram, in_coupling, in_noise })
+        (in_gram, in_coupling)
+    };
+    let (in_grams, in_couplings) = grams.iter().zip(couplings).map(pull_back).unzip();
+    let mut in_noise = vec![0.0; noise.len()];
+    (0..cells.len()).for_each(|a| in_noise[cells[a].1] += derivative[(a, a)] / weights[a]);
+    Some(Likelihood { value, in_grams, in_couplings, in_noise })
 }
 
 /// Complete outputs under a fixed K. In its eigenvectors, row i of `y` has covariance sᵢB + D, so
@@ -101,8 +107,8 @@ pub(super) fn spectral(
     let in_noise = derivative(&|_| 1.0);
     Some(Likelihood {
         value: 0.5 * (dot(solved.as_slice(), rotated.as_slice()) + determinants),
-        in_gram: Matrix::default(),
-        in_coupling: derivative(&|i| spectrum[i]),
+        in_grams: Vec::new(),
+        in_couplings: vec![derivative(&|i| spectrum[i])],
         in_noise: (0..noise.len()).map(|j| in_noise[(j, j)]).collect(),
     })
 }

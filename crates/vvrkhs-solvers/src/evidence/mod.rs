@@ -29,6 +29,8 @@ pub struct Evidence<'a> {
     pub components: Vec<Component>,
     pub(crate) structure: Option<Structure>,
     pub(crate) own_noise: bool,
+    /// Whether each component is a layer with a task matrix of its own.
+    pub(crate) layered: bool,
     /// The size of a block's linear system, and the most blocks.
     pub blocks: (usize, usize),
     /// The points of each block, in place of random ones.
@@ -41,12 +43,13 @@ pub struct Evidence<'a> {
     pub seed: u64,
 }
 
-/// Outputs have covariance `kernel` ⊗ `coupling` plus `noise`, up to a factor.
+/// Outputs have covariance Σ k ⊗ B over the `layers`, plus `noise`, up to a factor.
 #[derive(Debug, Clone)]
 #[doc(hidden)]
 pub struct Learned {
+    /// The sum of the layers' k.
     pub kernel: Kernel,
-    pub coupling: Matrix,
+    pub(crate) layers: Vec<(Kernel, Matrix)>,
     pub noise: Vec<f64>,
     /// That factor.
     pub variance: f64,
@@ -81,6 +84,7 @@ impl<'a> Evidence<'a> {
             components,
             structure: None,
             own_noise: false,
+            layered: false,
             blocks: (600, 2),
             clusters: None,
             evaluations: 80,
@@ -97,6 +101,7 @@ impl<'a> Evidence<'a> {
             tasks: seen.tasks(),
             own_noise: self.own_noise,
             structure: self.structure.as_ref().unwrap_or(&identity),
+            layers: if self.layered { self.components.len() } else { 1 },
         };
         let blocks = self.deal(seen)?;
         let observations: f64 = blocks
@@ -123,10 +128,12 @@ impl<'a> Evidence<'a> {
         let minimum = minimise(start, self.evaluations, objective)?;
 
         let (of_scales, of_tasks) = minimum.point.split_at(scales.count());
-        let (kernel, variance) = scales.kernel(of_scales, self.scaling)?;
+        let (terms, variance) = scales.terms(of_scales, self.scaling)?;
+        let layers = terms.chunks(terms.len() / tasks.layers).zip(tasks.couplings(of_tasks));
+        let layer = |(terms, coupling)| Ok((scales.kernel(terms, self.scaling)?, coupling));
         Ok(Learned {
-            kernel,
-            coupling: tasks.coupling(of_tasks),
+            kernel: scales.kernel(&terms, self.scaling)?,
+            layers: layers.map(layer).collect::<Result<_>>()?,
             noise: tasks.noise(of_tasks).iter().map(|noise| seen.unit * noise / variance).collect(),
             variance,
             length_scales: scales.leading(of_scales),
@@ -210,45 +217,46 @@ fn posterior(
     parameters: &[f64],
 ) -> (f64, Vec<f64>) {
     let (of_scales, of_tasks) = parameters.split_at(scales.count());
-    let (coupling, noise) = (tasks.coupling(of_tasks), tasks.noise(of_tasks));
+    let (couplings, noise) = (tasks.couplings(of_tasks), tasks.noise(of_tasks));
     let evaluate = |block: &Block| {
         let mut gradient = vec![0.0; parameters.len()];
         let (in_scales, in_tasks) = gradient.split_at_mut(scales.count());
-        let Likelihood { mut value, in_coupling, mut in_noise, .. } =
+        let Likelihood { mut value, in_couplings, mut in_noise, .. } =
             if let Kind::Spectral(spectrum) = &block.kind {
                 let variance = of_scales[0].exp();
                 let mut found = likelihood::spectral(
                     spectrum,
-                    &coupling.mapped(|_, _, entry| variance * entry),
+                    &couplings[0].mapped(|_, _, entry| variance * entry),
                     &noise,
                     &block.y,
                 )?;
-                linalg::scale(found.in_coupling.as_mut_slice(), variance);
-                in_scales[0] += linalg::dot(found.in_coupling.as_slice(), coupling.as_slice());
+                linalg::scale(found.in_couplings[0].as_mut_slice(), variance);
+                in_scales[0] +=
+                    linalg::dot(found.in_couplings[0].as_slice(), couplings[0].as_slice());
                 found
             } else {
-                let (mut gram, evaluated) = scales.gram(of_scales, &block.points);
+                let (mut grams, evaluated) = scales.grams(of_scales, &block.points, tasks.layers);
                 // A constant stands for the intercept, which centring only estimates.
-                gram.as_mut_slice().iter_mut().for_each(|value| *value += 1.0);
+                grams[0].as_mut_slice().iter_mut().for_each(|value| *value += 1.0);
                 let found = match &block.kind {
                     Kind::Cells(cells) => likelihood::cells(
-                        &gram,
-                        &coupling,
+                        &grams,
+                        &couplings,
                         &noise,
                         cells,
                         &block.weights,
                         &block.y,
                     )?,
-                    _ => likelihood::shared(gram, noise[0], &block.weights, &block.y)?,
+                    _ => likelihood::shared(grams.remove(0), noise[0], &block.weights, &block.y)?,
                 };
-                scales.pull_back(of_scales, evaluated, &found.in_gram, in_scales);
+                scales.pull_back(of_scales, evaluated, &found.in_grams, in_scales);
                 found
             };
         for (j, &(squares, freedom)) in block.scatter.iter().enumerate() {
             value += 0.5 * (squares / noise[j] + freedom * noise[j].ln());
             in_noise[j] += 0.5 * (freedom - squares / noise[j]) / noise[j];
         }
-        tasks.pull_back(of_tasks, &in_coupling, &in_noise, in_tasks);
+        tasks.pull_back(of_tasks, &in_couplings, &in_noise, in_tasks);
         Some((value, gradient))
     };
     let mut gradient = vec![0.0; parameters.len()];
@@ -283,11 +291,12 @@ mod tests {
         ];
         let given = vec![Component::Given(Kernel::matern32(1.0).unwrap())];
         let loadings = Structure::loadings(&Matrix::identity(3), 2).unwrap();
-        for (components, structure, missing) in [
-            (&learned, Structure::Fixed(Matrix::identity(3)), 0.0),
-            (&learned, loadings.clone(), 0.3),
-            (&learned, Structure::MixedEffect, 0.3),
-            (&given, loadings, 0.0),
+        for (components, structure, missing, layers) in [
+            (&learned, Structure::Fixed(Matrix::identity(3)), 0.0, 1),
+            (&learned, loadings.clone(), 0.3, 1),
+            (&learned, loadings.clone(), 0.3, learned.len()),
+            (&learned, Structure::MixedEffect, 0.3, 1),
+            (&given, loadings, 0.0, 1),
         ] {
             let y = Matrix::from_fn(14, 3, |_, j| {
                 if j > 0 && random.uniform() < missing { f64::NAN } else { random.normal() }
@@ -302,7 +311,7 @@ mod tests {
                 Evidence { own_noise: coupled, ..Evidence::new(&scaling, components.clone(), 0) };
             let (scales, tasks) = (
                 Scales { components, dimension: 3 },
-                Tasks { tasks: 3, own_noise: coupled, structure: &structure },
+                Tasks { tasks: 3, own_noise: coupled, structure: &structure, layers },
             );
             let blocks = evidence.deal(&seen).unwrap();
             let point: Vec<f64> =

@@ -102,10 +102,16 @@ impl Scales<'_> {
         value
     }
 
-    pub(super) fn gram(&self, parameters: &[f64], points: &Points) -> (Matrix, Vec<Evaluated>) {
+    /// The Gram matrix of each of the `layers`: one for all components, or one for each.
+    pub(super) fn grams(
+        &self,
+        parameters: &[f64],
+        points: &Points,
+        layers: usize,
+    ) -> (Vec<Matrix>, Vec<Evaluated>) {
         let n = points.raw.rows();
-        let mut sum = Matrix::zeros(n, n);
-        let evaluate = |(component, range): (&Component, Range<usize>)| {
+        let mut sums = vec![Matrix::zeros(n, n); layers];
+        let evaluate = |(index, (component, range)): (usize, (&Component, Range<usize>))| {
             let scales = self.length_scales(component, &parameters[range.clone()]);
             let inputs = points.scaled.mapped(|_, c, value| value / scales[c]);
             let evaluated = match component {
@@ -124,25 +130,26 @@ impl Scales<'_> {
                 }
             };
             linalg::add_scaled(
-                sum.as_mut_slice(),
+                sums[index % layers].as_mut_slice(),
                 self.variance(&parameters[range]),
                 evaluated.0.as_slice(),
             );
             evaluated
         };
-        let evaluated = self.parts().map(evaluate).collect();
-        (sum, evaluated)
+        let evaluated = self.parts().enumerate().map(evaluate).collect();
+        (sums, evaluated)
     }
 
-    /// Adds the gradient of a function whose derivative in the Gram matrix is `outer`.
+    /// Adds the gradient of a function with these derivatives in the layers' Gram matrices.
     pub(super) fn pull_back(
         &self,
         parameters: &[f64],
         evaluated: Vec<Evaluated>,
-        outer: &Matrix,
+        in_grams: &[Matrix],
         gradient: &mut [f64],
     ) {
-        for ((component, range), Evaluated(values, radial)) in self.parts().zip(evaluated) {
+        let parts = self.parts().zip(evaluated).zip(in_grams.iter().cycle());
+        for (((component, range), Evaluated(values, radial)), outer) in parts {
             let (variance, own) = (self.variance(&parameters[range.clone()]), &mut gradient[range]);
             own[0] += variance * dot(outer.as_slice(), values.as_slice());
             let (Component::Radial { spread, .. }, Some((mut slopes, inputs))) =
@@ -172,8 +179,12 @@ impl Scales<'_> {
         }
     }
 
-    /// The kernel of raw rows divided by the sum of the variances, and that sum.
-    pub(super) fn kernel(&self, parameters: &[f64], scaling: &Scaling) -> Result<(Kernel, f64)> {
+    /// The components over the sum of their variances, and that sum.
+    pub(super) fn terms(
+        &self,
+        parameters: &[f64],
+        scaling: &Scaling,
+    ) -> Result<(Vec<Kernel>, f64)> {
         let total: f64 = self.parts().map(|(_, range)| self.variance(&parameters[range])).sum();
         let mut terms = Vec::new();
         for (component, range) in self.parts() {
@@ -182,15 +193,24 @@ impl Scales<'_> {
                 self.length_scales(component, &parameters[range]),
             );
             let term = match component {
-                Component::Given(kernel) => return Ok((kernel.clone(), total)),
+                Component::Given(kernel) => kernel.clone(),
                 Component::Linear => scaling.inner(KernelFamily::Linear, |c| scales[c])?,
                 Component::Radial { family, .. } => scaling.inner(*family, |c| scales[c])?,
             };
             terms.push(if share < 1.0 { term.scaled(share)? } else { term });
         }
+        Ok((terms, total))
+    }
+
+    /// The sum of some of the terms, as a kernel of raw rows.
+    pub(super) fn kernel(&self, terms: &[Kernel], scaling: &Scaling) -> Result<Kernel> {
         let sum =
-            terms.into_iter().reduce(|a, b| a + b).map_or_else(|| Kernel::constant(1.0), Ok)?;
-        Ok((scaling.of_raw_rows(sum)?, total))
+            terms.iter().cloned().reduce(|a, b| a + b).map_or_else(|| Kernel::constant(1.0), Ok)?;
+        if matches!(self.components, [Component::Given(_)]) {
+            Ok(sum)
+        } else {
+            scaling.of_raw_rows(sum)
+        }
     }
 
     /// The length scales of the first component.

@@ -1,5 +1,7 @@
 //! The task matrix B and the noise variances D that the evidence adjusts.
 
+use std::ops::Range;
+
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::{Matrix, Result};
@@ -10,6 +12,8 @@ const NOISE_START: f64 = 0.1;
 const NOISE_SPREAD: f64 = 4.0;
 /// The prior's standard deviation of a task's log noise or log variance about the common value.
 const TASK_SPREAD: f64 = 1.0;
+/// The same for the parameters of a layer's task matrix.
+const LAYER_SPREAD: f64 = 0.5;
 
 #[derive(Debug, Clone)]
 pub enum Structure {
@@ -33,11 +37,12 @@ impl Structure {
 }
 
 /// The parameters are the common log noise, each task's deviation from it if `own_noise`, then
-/// those of the structure.
+/// those of the structure, then each layer's deviations from them if there are several layers.
 pub(super) struct Tasks<'a> {
     pub(super) tasks: usize,
     pub(super) own_noise: bool,
     pub(super) structure: &'a Structure,
+    pub(super) layers: usize,
 }
 
 impl Tasks<'_> {
@@ -45,13 +50,30 @@ impl Tasks<'_> {
         1 + usize::from(self.own_noise) * self.tasks
     }
 
+    fn structure_count(&self) -> usize {
+        match self.structure {
+            Structure::Fixed(_) => 0,
+            Structure::MixedEffect => 1,
+            Structure::Loadings(start) => self.tasks + start.as_slice().len(),
+        }
+    }
+
     pub(super) fn count(&self) -> usize {
-        self.noise_count()
-            + match self.structure {
-                Structure::Fixed(_) => 0,
-                Structure::MixedEffect => 1,
-                Structure::Loadings(start) => self.tasks + start.as_slice().len(),
-            }
+        self.deviations(self.layers - 1).end
+    }
+
+    /// Where a layer's deviations are among the parameters.
+    fn deviations(&self, layer: usize) -> Range<usize> {
+        let size = usize::from(self.layers > 1) * self.structure_count();
+        let start = self.noise_count() + self.structure_count() + layer * size;
+        start..start + size
+    }
+
+    /// The structure's parameters in one layer.
+    fn of_layer(&self, parameters: &[f64], layer: usize) -> Vec<f64> {
+        let mut own = parameters[self.noise_count()..][..self.structure_count()].to_vec();
+        linalg::add_scaled(&mut own, LAYER_SPREAD, &parameters[self.deviations(layer)]);
+        own
     }
 
     pub(super) fn noise(&self, parameters: &[f64]) -> Vec<f64> {
@@ -65,8 +87,11 @@ impl Tasks<'_> {
         start.mapped(|j, k, value| value + 0.5 * own[self.tasks + j * start.cols() + k])
     }
 
-    pub(super) fn coupling(&self, parameters: &[f64]) -> Matrix {
-        let own = &parameters[self.noise_count()..];
+    pub(super) fn couplings(&self, parameters: &[f64]) -> Vec<Matrix> {
+        (0..self.layers).map(|layer| self.coupling(&self.of_layer(parameters, layer))).collect()
+    }
+
+    fn coupling(&self, own: &[f64]) -> Matrix {
         match self.structure {
             Structure::Fixed(matrix) => matrix.clone(),
             Structure::MixedEffect => {
@@ -95,11 +120,11 @@ impl Tasks<'_> {
         parameters.iter().enumerate().map(|(k, value)| 0.5 * precision(k) * value * value).sum()
     }
 
-    /// Adds the gradient of a function with these derivatives in B and D.
+    /// Adds the gradient of a function with these derivatives in each layer's B, and in D.
     pub(super) fn pull_back(
         &self,
         parameters: &[f64],
-        in_coupling: &Matrix,
+        in_couplings: &[Matrix],
         in_noise: &[f64],
         gradient: &mut [f64],
     ) {
@@ -109,8 +134,16 @@ impl Tasks<'_> {
                 gradient[1 + j] += TASK_SPREAD * (noise - NOISE_FLOOR) * slope;
             }
         }
-        let (own, gradient) =
-            (&parameters[self.noise_count()..], &mut gradient[self.noise_count()..]);
+        for (layer, in_coupling) in in_couplings.iter().enumerate() {
+            let slopes = self.slopes(&self.of_layer(parameters, layer), in_coupling);
+            linalg::add_scaled(&mut gradient[self.noise_count()..], 1.0, &slopes);
+            linalg::add_scaled(&mut gradient[self.deviations(layer)], LAYER_SPREAD, &slopes);
+        }
+    }
+
+    /// The derivatives in one layer's parameters.
+    fn slopes(&self, own: &[f64], in_coupling: &Matrix) -> Vec<f64> {
+        let mut gradient = vec![0.0; own.len()];
         match self.structure {
             Structure::Fixed(_) => {}
             Structure::MixedEffect => {
@@ -128,6 +161,7 @@ impl Tasks<'_> {
                 );
             }
         }
+        gradient
     }
 }
 

@@ -36,8 +36,8 @@ impl Tuner<'_> {
         Observations::new(sample, self.tasks(), |j, y| (y - self.outputs[j].0) / self.outputs[j].1)
     }
 
-    /// A network for the raw outputs, from a task matrix and noise for the standardised ones.
-    fn network(&self, kernel: &Kernel, coupling: &Matrix, noise: &[f64]) -> Result<Network> {
+    /// A network for the raw outputs, from task matrices and noise for the standardised ones.
+    fn network(&self, layers: &[(Kernel, Matrix)], noise: &[f64]) -> Result<Network> {
         let typical = geometric_mean(self.outputs.iter().map(|output| output.1));
         let unit = |j: usize| {
             if self.outputs.iter().all(|output| output.1 == self.outputs[0].1) {
@@ -55,20 +55,20 @@ impl Tuner<'_> {
                 || self.settings.coupling.is_some()
                 || self.sample.tasks.is_some()
         };
-        let coupling = TaskCoupling::new(
-            &coupling.mapped(|a, b, entry| f64::from(linked(a, b)) * entry * unit(a) * unit(b)),
-        )?;
+        let separable = |(kernel, coupling): &(Kernel, Matrix)| {
+            let coupling =
+                coupling.mapped(|a, b, entry| f64::from(linked(a, b)) * entry * unit(a) * unit(b));
+            Ok(OperatorKernel::separable(kernel.clone(), TaskCoupling::new(&coupling)?))
+        };
+        let kernel =
+            OperatorKernel::sum(layers.iter().map(separable).collect::<Result<Vec<_>>>()?)?;
         let noise = self
             .relative(noise)
             .iter()
             .enumerate()
             .map(|(j, noise)| noise * unit(j).powi(2))
             .collect();
-        Ok(Network {
-            kernel: OperatorKernel::separable(kernel.clone(), coupling),
-            noise,
-            intercept: self.settings.has_intercept(),
-        })
+        Ok(Network { kernel, noise, intercept: self.settings.has_intercept() })
     }
 
     /// Noise levels with a geometric mean of 1. Those that are set take precedence.
@@ -115,16 +115,23 @@ impl Tuner<'_> {
         ];
         let learned =
             learned.into_iter().filter_map(|(learned, name)| learned.then_some(name)).collect();
+        // Tasks may be alike at one scale and not at another. With gaps no route needs a separable
+        // kernel, so each component can have a task matrix of its own, given 12 values for each entry.
+        let layered = !seen.is_complete()
+            && seen.cell_count() >= 12 * m * (m + 1)
+            && settings.coupling.is_none()
+            && matches!(structure, Structure::Loadings(_));
         let jointly = |scaling: &Scaling, components, blocks| {
             let evidence = Evidence {
                 structure: Some(structure.clone()),
                 own_noise,
+                layered,
                 blocks,
                 evaluations: 100,
                 ..self.evidence(scaling, components)
             };
             let found = evidence.learn(&seen, self.context)?;
-            self.network(&found.kernel, &found.coupling, &found.noise)
+            self.network(&found.layers, &found.noise)
         };
 
         let kernels = match (fixed, family.profile()) {
@@ -159,7 +166,7 @@ impl Tuner<'_> {
             kernel.check_inputs("x", self.sample.x.view())?;
             match &structure {
                 Structure::Fixed(matrix) if !own_noise => {
-                    networks.push(self.network(&kernel, matrix, &vec![1.0; m])?)
+                    networks.push(self.network(&[(kernel.clone(), matrix.clone())], &vec![1.0; m])?)
                 }
                 _ => networks.push(jointly(
                     &scaling,
@@ -172,7 +179,7 @@ impl Tuner<'_> {
                 && settings.coupling.is_none()
                 && settings.lambda_per_task != Some(true)
             {
-                networks.push(self.network(&kernel, &Matrix::identity(m), &vec![1.0; m])?);
+                networks.push(self.network(&[(kernel, Matrix::identity(m))], &vec![1.0; m])?);
             }
         }
         Ok((networks, learned))

@@ -229,9 +229,10 @@ impl RidgeModel {
         self.0.network.noise.iter().map(|noise| (noise * self.0.noise_variance).sqrt()).collect()
     }
 
-    /// The correlations of the task matrix, if the kernel is separable.
+    /// The correlations of the task matrix if the kernel is separable, or of K(x, x) if it is a sum of
+    /// bounded separable ones.
     pub fn task_correlations(&self) -> Option<Matrix> {
-        self.kernel().as_separable().map(|(_, coupling)| coupling.correlations())
+        self.kernel().task_correlations()
     }
 
     /// b, for each task.

@@ -116,3 +116,18 @@ fn fitted_fields_keep_their_law_and_beat_independent_outputs() {
         );
     }
 }
+
+#[test]
+fn tasks_with_gaps_may_agree_at_one_scale_and_oppose_at_another() {
+    let x = Matrix::from_fn(150, 1, |i, _| i as f64 / 15.0);
+    let truth = Matrix::from_fn(150, 2, |i, j| {
+        (0.7 * x[(i, 0)]).sin() + [0.5, -0.5][j] * (9.0 * x[(i, 0)]).sin()
+    });
+    let y = normal(150, 2, 0)
+        .mapped(|i, j, e| if j == 1 && i % 30 > 17 { f64::NAN } else { truth[(i, j)] + 0.05 * e });
+    let error =
+        |ridge: MultiTaskRidge| rmse(&ridge.fit(&x, &y).unwrap().predict(&x).unwrap(), &truth);
+    let (layered, single) =
+        (error(MultiTaskRidge::new()), error(MultiTaskRidge::new().coupling(Coupling::Full)));
+    assert!(layered < 0.7 * single, "{layered} against {single}");
+}
