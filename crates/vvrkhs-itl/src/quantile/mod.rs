@@ -6,7 +6,7 @@ mod local;
 mod mean;
 mod model;
 mod neighbours;
-mod robust;
+
 mod selection;
 
 pub use model::QuantileModel;
@@ -92,19 +92,20 @@ impl QuantileRegression {
     shared_setters!(supervised);
 
     setters! {
-        /// Whether to fit the residuals of a model of the mean. It is on unless the fit is plain or
-        /// given centres. Without it, the infinite task fits the standardised target.
-        residual_stage: bool,
-        /// The settings of that model.
-        mean: MeanStage,
-        /// No quantile goes below this, and no target may.
-        lower_bound: f64,
-        /// No quantile goes above this, and no target may.
-        upper_bound: f64,
-        /// Whether quantiles are moved to the nearest value that the target took. By default they
-        /// are if it took only a few, each many times.
-        discrete: bool,
-    }
+            /// Whether to fit the residuals of a model of the mean. It is on unless the fit is plain or
+    /// given centres, or one value holds most rows and cross-validation prefers it off. Without it,
+    /// the infinite task fits the standardised target.
+            residual_stage: bool,
+            /// The settings of that model.
+            mean: MeanStage,
+            /// No quantile goes below this, and no target may.
+            lower_bound: f64,
+            /// No quantile goes above this, and no target may.
+            upper_bound: f64,
+            /// Whether quantiles are moved to the nearest value that the target took. By default they
+            /// are if it took only a few, each many times.
+            discrete: bool,
+        }
 
     /// Fits one target.
     pub fn fit<'a>(

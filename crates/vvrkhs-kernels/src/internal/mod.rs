@@ -8,6 +8,7 @@ pub mod linalg;
 mod matvec;
 pub mod parallel;
 pub mod random;
+pub mod robust;
 pub mod simd;
 pub mod stats;
 

@@ -3,8 +3,8 @@
 //! Inputs are never changed outside a kernel. Standardising is folded into its length scales, and
 //! constant columns are left out of it, so a kernel that a model reports applies to raw rows.
 
-use vvrkhs_kernels::internal::Warp;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
+use vvrkhs_kernels::internal::{Warp, robust};
 use vvrkhs_kernels::{Error, Kernel, KernelFamily, LengthScale, Matrix, Result};
 
 use super::source::Source;
@@ -24,8 +24,8 @@ pub struct Scaling {
 impl Scaling {
     /// Each column in its own standard deviations or, if `plain`, all in one unit.
     pub fn new(x: &Matrix, weights: &[f64], plain: bool) -> Self {
-        let moments: Vec<(f64, f64)> =
-            (0..x.cols()).map(|c| stats::moments(&x.column(c), weights)).collect();
+        let of = if plain { stats::moments } else { robust::input_moments };
+        let moments: Vec<(f64, f64)> = (0..x.cols()).map(|c| of(&x.column(c), weights)).collect();
         let columns: Vec<usize> = (0..x.cols()).filter(|&c| plain || moments[c].1 > 0.0).collect();
         let pooled =
             moments.iter().fold(0.0, |norm: f64, m| norm.hypot(m.1)) / (x.cols() as f64).sqrt();
@@ -53,7 +53,7 @@ impl Scaling {
             let affine = Warp::Affine { origin: 0.0, scale: 1.0 };
             let warp = unskewing(&column, weights).unwrap_or(affine);
             let warped: Vec<f64> = column.iter().map(|&value| warp.apply(value)).collect();
-            (scaling.centres[k], scaling.units[k]) = stats::moments(&warped, weights);
+            (scaling.centres[k], scaling.units[k]) = robust::input_moments(&warped, weights);
             warps.push(warp);
         }
         warps

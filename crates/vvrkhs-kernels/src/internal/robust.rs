@@ -1,12 +1,12 @@
-//! Summaries that a few wild targets cannot move.
+//! Summaries that a few wild values cannot move.
 
-use vvrkhs_kernels::internal::stats::{self, Sorted};
+use super::stats::{self, Sorted};
 
 /// The range outside which a value is a gross error: that of the central values, widened by
 /// `reach` times itself on each side.
-pub(super) fn fences(values: &[f64], weights: &[f64], reach: f64) -> [f64; 2] {
+pub fn fences(values: &[f64], weights: &[f64], reach: f64) -> [f64; 2] {
     let sorted = Sorted::new(values, weights);
-    // A mostly constant target has a range only further out.
+    // A mostly constant variable has a range only further out.
     let range = |tail: f64| [sorted.quantile(tail), sorted.quantile(1.0 - tail)];
     let [low, high] = [0.08, 0.02, 0.005]
         .map(range)
@@ -16,13 +16,21 @@ pub(super) fn fences(values: &[f64], weights: &[f64], reach: f64) -> [f64; 2] {
     [low - reach * (high - low), high + reach * (high - low)]
 }
 
-pub(super) fn clipped(values: &[f64], [low, high]: [f64; 2]) -> Vec<f64> {
+pub fn clipped(values: &[f64], [low, high]: [f64; 2]) -> Vec<f64> {
     values.iter().map(|value| value.clamp(low, high)).collect()
 }
 
 /// The mean and standard deviation within the fences. A constant gets a deviation of 1.
-pub(super) fn moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
+pub fn moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
     let (centre, deviation) =
         stats::moments(&clipped(values, fences(values, weights, 1.5)), weights);
     (centre, if deviation > 0.0 { deviation } else { 1.0 })
+}
+
+/// The mean and standard deviation, unless a few wild values make up most of the deviation. Then
+/// they are those within wide fences.
+pub fn input_moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
+    let all = stats::moments(values, weights);
+    let tame = stats::moments(&clipped(values, fences(values, weights, 4.0)), weights);
+    if tame.1 > 0.0 && all.1 > 3.0 * tame.1 { tame } else { all }
 }
