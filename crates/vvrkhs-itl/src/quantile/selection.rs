@@ -2,13 +2,13 @@
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::linalg::{self, product};
-use vvrkhs_kernels::internal::{Warp, parallel, stats};
+use vvrkhs_kernels::internal::{Warp, parallel, robust, stats};
 use vvrkhs_kernels::{Context, KernelFamily, Matrix, Result};
 use vvrkhs_solvers::KernelChoice;
 use vvrkhs_solvers::internal::scaling::{Scaling, unskewing};
 use vvrkhs_solvers::internal::{Component, Evidence, Learned, Observations, Sample, TargetMap};
 
-use super::{MeanStage, robust};
+use super::MeanStage;
 
 /// The size and number of the blocks on which the rivals are compared. Only the best gets larger ones.
 const ROUGH_BLOCKS: (usize, usize) = (96, 16);
@@ -33,6 +33,7 @@ impl Selection {
         (evidence.blocks, evidence.evaluations) =
             if self.y.len() > SMALL { ((400, 4), 30) } else { ((200, 4), 6) };
         (evidence.start, evidence.patience) = (Some(self.learned.parameters.clone()), 3);
+        evidence.looks_closer = false;
         evidence
     }
 }
@@ -152,6 +153,7 @@ pub(super) fn select(
         let mut evidence = Evidence::new(&scaling, components.clone(), seed);
         (evidence.blocks, evidence.evaluations, evidence.patience) =
             (ROUGH_BLOCKS, if y.len() > SMALL { 25 } else { 15 }, 3);
+        evidence.looks_closer = false;
         let learned = evidence.learn(&observe(sample, &y), context)?;
         let stretch =
             stats::mean(&tame.iter().map(|&y| target.slope(y).ln()).collect::<Vec<_>>(), weights);
@@ -162,7 +164,9 @@ pub(super) fn select(
     let mut best = attempts.swap_remove(stats::least(&costs));
     let seen = observe(sample, &best.y);
     if seen.points.rows() > ROUGH_BLOCKS.0 {
-        best.learned = best.evidence(seed).learn(&seen, context)?;
+        let mut evidence = best.evidence(seed);
+        evidence.looks_closer = true;
+        best.learned = evidence.learn(&seen, context)?;
     }
     Ok(best)
 }

@@ -21,6 +21,9 @@ use crate::internal::lbfgs::{Evaluation, minimise};
 use crate::internal::scaling::Scaling;
 use crate::observations::Observations;
 
+/// Length scales to try after a search, in standard deviations of a column.
+const FINE_SCALES: [f64; 2] = [0.15, 0.04];
+
 /// What to learn, and how hard to try.
 #[derive(Debug, Clone)]
 #[doc(hidden)]
@@ -40,6 +43,8 @@ pub struct Evidence<'a> {
     pub patience: usize,
     /// The parameters of an earlier result with the same settings.
     pub start: Option<Vec<f64>>,
+    /// Whether to look for fine structure that the search took for noise.
+    pub looks_closer: bool,
     pub seed: u64,
 }
 
@@ -90,6 +95,7 @@ impl<'a> Evidence<'a> {
             evaluations: 80,
             patience: 10,
             start: None,
+            looks_closer: true,
             seed,
         }
     }
@@ -109,23 +115,40 @@ impl<'a> Evidence<'a> {
             .map(|b| b.y.as_slice().len() as f64 + b.scatter.iter().map(|s| s.1).sum::<f64>())
             .sum();
 
-        let mut history = Vec::new();
-        let objective = |parameters: &[f64]| {
-            context.step("learning the kernel", history.len(), None)?;
-            let (mut value, mut gradient) = posterior(&scales, &tasks, &blocks, parameters);
-            // Gains of a fraction of a unit of log likelihood change no prediction.
-            history.push(history.last().map_or(value, |best: &f64| best.min(value)));
-            let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * observations;
-            let done = value == history[history.len() - 1]
-                && history.iter().nth_back(self.patience).is_some_and(settled);
-            // This puts the curvature near 1, so that the first step has a sensible length.
-            let unit = 0.25 * observations + 2.0;
-            value /= unit;
-            linalg::scale(&mut gradient, 1.0 / unit);
-            Ok(Evaluation { value, gradient, done, detail: value * unit })
+        let search = |start: Vec<f64>| {
+            let mut history = Vec::new();
+            let objective = |parameters: &[f64]| {
+                context.step("learning the kernel", history.len(), None)?;
+                let (mut value, mut gradient) = posterior(&scales, &tasks, &blocks, parameters);
+                // Gains of a fraction of a unit of log likelihood change no prediction.
+                history.push(history.last().map_or(value, |best: &f64| best.min(value)));
+                let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * observations;
+                let done = value == history[history.len() - 1]
+                    && history.iter().nth_back(self.patience).is_some_and(settled);
+                // This puts the curvature near 1, so that the first step has a sensible length.
+                let unit = 0.25 * observations + 2.0;
+                value /= unit;
+                linalg::scale(&mut gradient, 1.0 / unit);
+                Ok(Evaluation { value, gradient, done, detail: value * unit })
+            };
+            minimise(start, self.evaluations, objective)
         };
-        let start = self.start.clone().unwrap_or_else(|| vec![0.0; scales.count() + tasks.count()]);
-        let minimum = minimise(start, self.evaluations, objective)?;
+        let mut minimum = search(
+            self.start.clone().unwrap_or_else(|| vec![0.0; scales.count() + tasks.count()]),
+        )?;
+        // From a smooth start, a fast wave looks like noise, and no slope leads to it.
+        for scale in FINE_SCALES.into_iter().filter(|_| self.looks_closer) {
+            let mut probe = minimum.point.clone();
+            // Less noise, and the tasks as they started.
+            probe[scales.count()] -= 1.5;
+            probe[scales.count() + 1..].fill(0.0);
+            if scales.shorten(&mut probe, scale)
+                && posterior(&scales, &tasks, &blocks, &probe).0 < minimum.at.detail
+            {
+                minimum = search(probe)?;
+                break;
+            }
+        }
 
         let (of_scales, of_tasks) = minimum.point.split_at(scales.count());
         let (terms, variance) = scales.terms(of_scales, self.scaling)?;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use vvrkhs_kernels::internal::Prepared;
 use vvrkhs_kernels::internal::linalg::{self, dot, product};
+use vvrkhs_kernels::internal::{Prepared, stats};
 use vvrkhs_kernels::{Kernel, KernelFamily, Matrix, Result};
 
 use crate::internal::scaling::Scaling;
@@ -211,6 +211,23 @@ impl Scales<'_> {
         } else {
             scaling.of_raw_rows(sum)
         }
+    }
+
+    /// Makes the first component one of variance 1, whose shortest length scale is `scale`. Says
+    /// whether that is much shorter than it was.
+    pub(super) fn shorten(&self, parameters: &mut [f64], scale: f64) -> bool {
+        let Some((Component::Radial { spread, .. }, range)) = self.parts().next() else {
+            return false;
+        };
+        let scales = self.leading(parameters);
+        let (shortest, own) = (stats::least(&scales), &mut parameters[range]);
+        let Some(step) = scales.get(shortest).map(|old| (scale / old).ln()) else { return false };
+        own[0] = (self.components.len() as f64).ln();
+        match own.get_mut(2 + shortest) {
+            Some(deviation) => *deviation += step / spread,
+            None => own[1] += step,
+        }
+        step < -1.0
     }
 
     /// The length scales of the first component.

@@ -118,14 +118,15 @@ impl Tuner<'_> {
         // Tasks may be alike at one scale and not at another. With gaps no route needs a separable
         // kernel, so each component can have a task matrix of its own, given 12 values for each entry.
         let layered = !seen.is_complete()
-            && seen.cell_count() >= 12 * m * (m + 1)
             && settings.coupling.is_none()
-            && matches!(structure, Structure::Loadings(_));
-        let jointly = |scaling: &Scaling, components, blocks| {
+            && matches!(structure, Structure::Loadings(_))
+            && seen.cell_count() >= 12 * m * (m + 1);
+        let jointly = |scaling: &Scaling, components: Vec<Component>, blocks| {
             let evidence = Evidence {
                 structure: Some(structure.clone()),
                 own_noise,
-                layered,
+                layered: layered
+                    && !components.iter().any(|term| matches!(term, Component::Linear)),
                 blocks,
                 evaluations: 100,
                 ..self.evidence(scaling, components)
@@ -194,7 +195,13 @@ impl Tuner<'_> {
         match family {
             Some(family) if self.settings.is_plain() => vec![single(family, 1.0)],
             Some(family) => vec![per_column(family)],
-            None => vec![per_column(KernelFamily::Matern52), single(KernelFamily::Matern32, 0.5)],
+            None => {
+                let radial =
+                    [per_column(KernelFamily::Matern52), single(KernelFamily::Matern32, 0.5)];
+                // In a wide table a plane is most of what the rows can show.
+                let is_wide = self.sample.rows() < 4 * self.sample.x.cols();
+                radial.into_iter().chain(is_wide.then_some(Component::Linear)).collect()
+            }
         }
     }
 
