@@ -43,7 +43,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
         How tasks are related: the ω of a mixed effect (0 for independent tasks), a task matrix, or
         the form of the matrix to learn.
     validation : str or dict
-        "leave_one_out", "generalised", {"k_fold": k}, {"grouped": k} or {"forward": k}.
+        "loo", "gcv", {"kfold": k}, {"grouped": k} or {"forward": k}.
     intercept : bool
         Whether each task has an unpenalised intercept. It does unless the fit is plain.
     plain : bool

@@ -94,7 +94,7 @@ impl<'a> System<'a> {
     }
 
     /// The fit at α, at new inputs.
-    pub(crate) fn predict(
+    pub fn predict(
         &self,
         network: &Network,
         seen: &Observations,

@@ -287,7 +287,7 @@ impl<'a> Job<'a> {
         }
         let scatter: f64 =
             seen.scatter.mapped(|_, j, squares| squares / network.noise[j]).as_slice().iter().sum();
-        let freedom = seen.cell_count() as f64 + seen.freedom.as_slice().iter().sum::<f64>();
+        let freedom = seen.weight.as_slice().iter().sum::<f64>() / seen.unit;
         let mut intercept = solution.intercept;
         linalg::add_scaled(
             &mut intercept,

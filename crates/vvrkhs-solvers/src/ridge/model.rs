@@ -90,7 +90,7 @@ struct Stored {
     /// The points that variances are conditioned on (by default the centres), and each task's
     /// weight there.
     support: (Option<Matrix>, Matrix),
-    /// The variance of the noise where ρ = 1, and the observations behind it.
+    /// The variance of the noise where ρ and the weight are 1, and the observations behind it.
     noise_variance: f64,
     freedom: f64,
     sums: Option<(Regression, Sums)>,
@@ -120,6 +120,11 @@ impl Stored {
         let spent = if network.intercept { intercept.len() as f64 } else { 0.0 };
         let noise_variance = penalised_squares.max(0.0) / (freedom - spent).max(1.0);
         Ok(Self { network, function, intercept, support, noise_variance, freedom, sums, report })
+    }
+
+    /// The mean weight of an observation, which a new one is taken to have.
+    fn unit_weight(&self) -> f64 {
+        self.support.1.as_slice().iter().sum::<f64>() / self.freedom
     }
 
     fn support_points(&self) -> Option<&Matrix> {
@@ -226,7 +231,8 @@ impl RidgeModel {
 
     /// The estimated standard deviation of each task's noise.
     pub fn noise_levels(&self) -> Vec<f64> {
-        self.0.network.noise.iter().map(|noise| (noise * self.0.noise_variance).sqrt()).collect()
+        let variance = self.0.noise_variance / self.0.unit_weight();
+        self.0.network.noise.iter().map(|noise| (noise * variance).sqrt()).collect()
     }
 
     /// The correlations of the task matrix if the kernel is separable, or of K(x, x) if it is a sum of
@@ -354,8 +360,9 @@ impl RidgeModel {
         }
         let variances = System::new(network, &seen, Backend::Cholesky, true, &Context::new())?
             .variance(self.alpha(), x)?;
+        let unit = self.0.unit_weight();
         let deviations = variances.mapped(|_, j, variance| {
-            (self.0.noise_variance * (variance + network.noise[j])).sqrt()
+            (self.0.noise_variance * (variance + network.noise[j] / unit)).sqrt()
         });
         check::computed("the standard deviation", deviations.as_slice())?;
         Ok(deviations)
@@ -412,7 +419,7 @@ impl RidgeModel {
             self.0.support.0.clone(),
             self.0.support.1.mapped(|_, _, weight| weight * total_weight / before.total_weight),
         );
-        let freedom = self.0.freedom + totals.observed.iter().sum::<f64>();
+        let freedom = self.0.freedom + totals.observed.iter().sum::<f64>() / self.0.unit_weight();
         let solved = on_features::solved(regression.clone(), fit, Some(sums), support, freedom)?;
         let report = RidgeReport {
             rows,

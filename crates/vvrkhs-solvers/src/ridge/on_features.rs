@@ -96,7 +96,7 @@ pub(super) fn solve(
         fit,
         sums,
         (Some(seen.points), seen.weight),
-        job.totals.observed.iter().sum(),
+        job.totals.observed.iter().sum::<f64>() / canonical.unit_weight(),
     )
 }
 

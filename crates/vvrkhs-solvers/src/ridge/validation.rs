@@ -15,10 +15,13 @@ use crate::observations::Observations;
 #[non_exhaustive]
 pub enum Validation {
     /// Each row in turn, with its copies, exactly and without refitting.
+    #[serde(rename = "loo")]
     LeaveOneOut,
     /// Generalised cross-validation: leave-one-out with every leverage replaced by the mean.
+    #[serde(rename = "gcv")]
     Generalised,
     /// This many random folds.
+    #[serde(rename = "kfold")]
     KFold(usize),
     /// This many folds that keep the data's groups whole.
     Grouped(usize),

@@ -35,9 +35,11 @@ fn rows(seed: u64, missing: bool) -> (Matrix, Matrix, Vec<f64>) {
         if missing && i > 2 && random.uniform() < 0.3 { f64::NAN } else { y + j as f64 }
     });
     let counts = |i: usize| i != 7 && y.row(i).iter().any(|y| !y.is_nan());
-    let weights =
+    let weights: Vec<f64> =
         (0..16).map(|i| if counts(i) { 0.5 + 2.0 * random.uniform() } else { 0.0 }).collect();
-    (x, y, weights)
+    // A new observation has the mean weight, which the oracle takes to be 1.
+    let mean = weights.iter().sum::<f64>() / (0..16).filter(|&i| counts(i)).count() as f64;
+    (x, y, weights.iter().map(|weight| weight / mean).collect())
 }
 
 proptest! {

@@ -1,5 +1,7 @@
 use vvrkhs_solvers::kernels::{FeatureMap, Frequencies};
-use vvrkhs_solvers::{Coupling, Kernel, KernelFamily, Matrix, MultiTaskRidge, OperatorKernel};
+use vvrkhs_solvers::{
+    Context, Coupling, Data, Kernel, KernelFamily, Matrix, MultiTaskRidge, OperatorKernel,
+};
 
 use crate::{distance, normal, rmse, waves};
 
@@ -130,4 +132,31 @@ fn tasks_with_gaps_may_agree_at_one_scale_and_oppose_at_another() {
     let (layered, single) =
         (error(MultiTaskRidge::new()), error(MultiTaskRidge::new().coupling(Coupling::Full)));
     assert!(layered < 0.7 * single, "{layered} against {single}");
+}
+
+#[test]
+fn a_fast_wave_is_not_taken_for_noise() {
+    let (x, new) = (normal(300, 2, 0), normal(100, 2, 1).mapped(|_, _, v| 0.5 * v));
+    let wave =
+        |x: &Matrix| Matrix::from_fn(x.rows(), 1, |i, _| x[(i, 0)] + (25.0 * x[(i, 0)]).sin());
+    let y = normal(300, 1, 2).mapped(|i, _, e| x[(i, 0)] + (25.0 * x[(i, 0)]).sin() + 0.05 * e);
+    let found = MultiTaskRidge::new().fit(&x, &y).unwrap().predict(&new).unwrap();
+    assert!(rmse(&found, &wave(&new)) < 0.15);
+}
+
+#[test]
+fn the_noise_level_does_not_depend_on_the_scale_of_the_weights() {
+    let x = normal(200, 2, 0);
+    let y = waves(&x, 0.3);
+    for ridge in [MultiTaskRidge::new(), MultiTaskRidge::new().rank(100)] {
+        for scale in [0.01, 1000.0] {
+            let weights = [scale; 200];
+            let model =
+                ridge.fit_with(Data::new(&x, &y).weights(&weights), &Context::new()).unwrap();
+            let found =
+                [model.noise_levels(), model.predict_std(&[[0.0, 0.0]]).unwrap().into_vec()]
+                    .concat();
+            assert!(found.iter().all(|deviation| (0.24..0.38).contains(deviation)), "{found:?}");
+        }
+    }
 }
