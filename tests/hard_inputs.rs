@@ -2,7 +2,7 @@
 
 use vvrkhs::{
     Context, CostClassification, Data, Error, Kernel, LevelSetEstimation, Matrix, MatrixView,
-    Model, ModelFile, MultiTaskRidge, QuantileRegression, Result, Route,
+    MeanStage, Model, ModelFile, MultiTaskRidge, QuantileRegression, Result, Route,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -229,5 +229,80 @@ fn bad_numbers_and_shapes_are_named() -> Result<()> {
             }
         }
     }
+    Ok(())
+}
+
+#[test]
+fn one_wild_input_does_not_switch_its_column_off() -> Result<()> {
+    for task in TASKS {
+        let (mut x, _) = rows(task, 300, 1);
+        let signal = |i: usize| x[(i, 0)].sin() + 0.5 * (even(i * i, 7.0) - 0.5);
+        let label = |y: f64| if task == Task::Classify { f64::from(y > 0.0) } else { y };
+        let y: Vec<f64> = (0..300).map(signal).map(label).collect();
+        let new = [1.57, 4.71, if task == Task::Density { 15.0 } else { 7.85 }];
+        let expected = answers(&tuned(task, Data::new(&x, &y))?, &new)?;
+        for wild in [-9999.0, 1e12] {
+            x[(0, 0)] = wild;
+            let found = answers(&tuned(task, Data::new(&x, &y))?, &new)?;
+            // Inside a flat density the levels have no order.
+            let from = if task == Task::Density { 2 } else { 0 };
+            assert_alike(task, &found[from..], &expected[from..], 0.15);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_rare_class_keeps_its_rate_and_high_costs_find_it() -> Result<()> {
+    let (x, _) = rows(Task::Classify, 3000, 1);
+    let positive: Vec<bool> = (0..3000).map(|i| even(i, 7.0) < 0.0008 * x[(i, 0)]).collect();
+    let model = CostClassification::new().fit(&x, &positive)?;
+    let rate = model.probability(&x)?.iter().sum::<f64>() / 3000.0;
+    assert!((0.003..0.005).contains(&rate), "{rate}");
+    assert_eq!(model.decide(&[8.0], 0.999)?, [true]);
+    Ok(())
+}
+
+#[test]
+fn a_target_that_is_mostly_zero_keeps_its_upper_quantiles() -> Result<()> {
+    let (x, _) = rows(Task::Quantile, 800, 3);
+    let claim =
+        |i: usize| if even(i, 7.0) < 0.13 { (5.0 + 4.0 * even(i, 11.0)).exp() } else { 0.0 };
+    let y: Vec<f64> = (0..800).map(claim).collect();
+    let upper = QuantileRegression::new().fit(&x, &y)?.predict(&x, &[0.95])?;
+    let below = y.iter().zip(upper.as_slice()).filter(|(y, upper)| y <= upper).count();
+    assert!((745..775).contains(&below), "{below}");
+    Ok(())
+}
+
+#[test]
+fn with_groups_the_model_is_ready_for_a_new_group() -> Result<()> {
+    // Five near copies of each of 100 subjects, whose targets are uniform on (0, 1) whatever the inputs.
+    let (subjects, _) = rows(Task::Quantile, 600, 3);
+    let groups: Vec<usize> = (0..500).map(|i| i / 5).collect();
+    let x = Matrix::from_fn(500, 3, |i, j| subjects[(i / 5, j)] + 0.01 * even(3 * i + j, 11.0));
+    let y: Vec<f64> = (0..500).map(|i| even(i / 5 * (i / 5), 7.0) + 0.01 * even(i, 13.0)).collect();
+    let data = Data::new(&x, &y).groups(&groups);
+
+    for mean in [MeanStage::new(), MeanStage::new().rank(200)] {
+        let model = QuantileRegression::new().mean(mean).fit_with(data, &Context::new())?;
+        // The true quantiles lose 0.087.
+        let reported = model.report().held_out.as_ref().unwrap().score;
+        assert!((0.075..0.11).contains(&reported), "{reported}");
+    }
+    let new = subjects.select_rows(&Vec::from_iter(100..600));
+    let flagged =
+        LevelSetEstimation::new().fit_with(data, &Context::new())?.is_outlier(&new, 0.1)?;
+    assert!(flagged.iter().filter(|&&flag| flag).count() < 100);
+    Ok(())
+}
+
+#[test]
+fn a_rare_category_is_an_outlier() -> Result<()> {
+    let x = Matrix::from_fn(500, 3, |i, j| {
+        f64::from(j == usize::from(i % 5 == 0) + usize::from(i % 50 == 0))
+    });
+    let model = LevelSetEstimation::new().fit(&x)?;
+    assert_eq!(model.is_outlier(&Matrix::identity(3), 0.05)?, [false, false, true]);
     Ok(())
 }

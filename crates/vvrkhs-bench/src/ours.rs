@@ -116,7 +116,8 @@ impl Job {
                 model.decisions(x_test, &score::thetas())
             }
             Self::LevelSets => {
-                let settings = LevelSetEstimation::new().kernel(gaussian(0.2)?).calibrate(false);
+                let settings =
+                    LevelSetEstimation::new().kernel(gaussian(0.2)?).cross_calibrate(false);
                 let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
                 model.outliers(x_test, &score::levels(100))
             }
@@ -192,5 +193,5 @@ pub fn default_level_sets(x: &Matrix) -> Result<LevelSetModel> {
 
 pub fn uncalibrated_level_sets(x: &Matrix, length_scale: f64) -> Result<LevelSetModel> {
     let settings = LevelSetEstimation::new().kernel(Kernel::gaussian(length_scale)?);
-    Ok(settings.calibrate(false).fit_with(Data::unlabelled(x), &context())?)
+    Ok(settings.cross_calibrate(false).fit_with(Data::unlabelled(x), &context())?)
 }

@@ -437,7 +437,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__density)
-            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --uncalibrated --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

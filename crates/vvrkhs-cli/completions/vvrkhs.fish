@@ -188,6 +188,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l uncalibrated -d 'Flag a share θ of this table\'s own rows, to clean it, instead of a share θ of new rows'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'

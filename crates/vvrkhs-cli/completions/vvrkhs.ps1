@@ -179,6 +179,7 @@ Register-ArgumentCompleter -Native -CommandName 'vvrkhs' -ScriptBlock {
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')
             [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'Working memory beyond the data, such as 500MB [default: 2GB]')
             [CompletionResult]::new('--plain', '--plain', [CompletionResultType]::ParameterName, 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement')
+            [CompletionResult]::new('--uncalibrated', '--uncalibrated', [CompletionResultType]::ParameterName, 'Flag a share θ of this table''s own rows, to clean it, instead of a share θ of new rows')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show no progress, and no summary of a fit')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')

@@ -36,6 +36,12 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
         Report::Task(report) => task_entries(&mut grid, report),
         _ => {}
     }
+    if matches!(model, Model::Density(model) if model.is_calibrated()) {
+        grid.entry(
+            "Levels",
+            "are for new rows; to find this table's own outliers, fit with --uncalibrated",
+        );
+    }
     grid
 }
 
@@ -170,7 +176,8 @@ pub(crate) fn long(file: &ModelFile) -> String {
             );
             grid.entry("Smoothing", text::short(report.smoothing));
             grid.entry("Objective", text::short(report.objective));
-            grid.entry("Duality gap", maybe(report.gap));
+            let remark = if report.plain { "" } else { " (a loose bound, unless --tol was given)" };
+            grid.entry("Duality gap", maybe(report.gap) + remark);
             grid.entry("Truncation error", maybe(report.truncation_error));
             grid.entry("RKHS norm", text::short(report.rkhs_norm));
         }

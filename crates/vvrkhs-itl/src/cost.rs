@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::{check, stats};
-use vvrkhs_kernels::{Context, Error, Kernel, Matrix, MatrixView, Result};
+use vvrkhs_kernels::internal::{Warp, check, stats};
+use vvrkhs_kernels::{Anchors, Context, Error, Kernel, Matrix, MatrixView, Result};
 
 use vvrkhs_solvers::internal::Sample;
 use vvrkhs_solvers::internal::source::Source;
@@ -96,13 +96,32 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     check_classes(sample)?;
     let anchors = settings.anchors_on(24, -1.0, 1.0)?;
     let points = scalar_anchors(&anchors, "θ must be from -1 to 1", |theta| theta.abs() <= 1.0)?;
-    let grid = Grid::new(points, settings.has_finite_measure(), [-1.0, 1.0]);
+    let negatives = stats::Sorted::new(sample.y.as_slice(), &sample.weights).shares[0];
+    let middle = if settings.is_plain() || settings.anchors.is_some() {
+        0.0
+    } else {
+        middle_theta(negatives)
+    };
+    let back = |theta| Warp::Odds { origin: -middle }.apply(theta);
+    let about_middle = |kernel: Kernel| {
+        if middle == 0.0 { Ok(kernel) } else { kernel.warped(vec![Warp::Odds { origin: middle }]) }
+    };
+    let grid = Grid::new(points.clone(), settings.has_finite_measure(), [-1.0, 1.0]).mapped(back);
+    // With these weights the problem is the usual one for classes reweighted towards balance.
+    let weights: Vec<f64> = points
+        .iter()
+        .zip(anchors.weights())
+        .map(|(theta, weight)| weight * (1.0 + middle * theta))
+        .collect();
+    let anchors = Anchors::weighted(&Vec::from_iter(points.into_iter().map(back)), &weights)?;
+    // That reweighting changes the total weight by this factor.
+    let factor = 1.0 - middle * (2.0 * negatives - 1.0);
 
     let kernels = isotropic_candidates(settings, sample, &[2.0, 0.6, 0.2])?;
 
     let default_kernel = match settings.is_plain() {
         true => Kernel::gaussian(0.4)?,
-        false => Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?,
+        false => about_middle(Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?)?,
     };
     let plan = Plan {
         settings,
@@ -110,9 +129,11 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
         anchors,
         kernels,
         theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel)],
-        bias_kernel: Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?,
-        alphas: falling(2.0, 4.0, 9),
-        bias_alpha: 1e-3 * table.unit,
+        bias_kernel: about_middle(
+            Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?,
+        )?,
+        alphas: falling(2.0 * factor, 4.0, 9),
+        bias_alpha: 1e-3 * factor * table.unit,
         target: Target::AS_GIVEN,
         scale: 1.0,
         smoothing: if settings.is_plain() { 0.02 } else { 1.0 },
@@ -125,7 +146,14 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     let (choice, validated) = choose(
         &plan,
         &table,
-        &Judge { grid: &thetas, loss: &brier, folds: 4, rows: 6000, always: false },
+        &Judge {
+            grid: &thetas,
+            loss: &brier,
+            folds: 4,
+            rows: 6000,
+            telling: 4.0 * negatives * (1.0 - negatives),
+            always: false,
+        },
         context,
     )?;
     let mut surface = plan.fit(&table, choice, context)?;
@@ -144,6 +172,13 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
         ),
     };
     Ok(CostModel(Arc::new(Stored { raw: surface.into(), grid, classes })))
+}
+
+/// The θ that the anchors crowd about. A rare class is decided at costs near one end of the range,
+/// which evenly spread anchors would not resolve. It stops short of the base rate, so that even odds are resolved too.
+fn middle_theta(negatives: f64) -> f64 {
+    let odds = (negatives / (1.0 - negatives)).clamp(1e-6, 1e6).powf(0.75);
+    (odds - 1.0) / (odds + 1.0)
 }
 
 fn probability(grid: &Grid, h: &[f64]) -> f64 {

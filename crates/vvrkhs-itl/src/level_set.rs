@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::{Prepared, Warp, check, stats};
+use vvrkhs_kernels::internal::{Prepared, Warp, check, robust, stats};
 use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::Sample;
 use vvrkhs_solvers::internal::scaling::Scaling;
@@ -36,7 +36,7 @@ use crate::tuning::{Judge, choose};
 #[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct LevelSetEstimation {
-    calibrate: Option<bool>,
+    cross_calibrate: Option<bool>,
     #[serde(flatten)]
     shared: Settings,
 }
@@ -51,8 +51,8 @@ impl LevelSetEstimation {
 
     setters! {
         /// Whether to calibrate on out-of-fold scores, so that a share θ of new rows is flagged at θ.
-        /// It is on unless the fit is plain.
-        calibrate: bool,
+        /// It is on unless the fit is plain. Turn it off to find the outliers among the training rows.
+        cross_calibrate: bool,
     }
 
     /// Fits the rows.
@@ -115,10 +115,16 @@ impl LevelSetEstimation {
             &table.sample,
             settings,
         );
-        let calibrate = self.calibrate.unwrap_or(!settings.is_plain());
+        let calibrate = self.cross_calibrate.unwrap_or(!settings.is_plain());
         let thetas = Matrix::from_column(scorer.grid.points.clone());
-        let judge =
-            Judge { grid: &thetas, loss: &|_, _| 0.0, folds: 10, rows: 10_000, always: calibrate };
+        let judge = Judge {
+            grid: &thetas,
+            loss: &|_, _| 0.0,
+            folds: 10,
+            rows: 10_000,
+            telling: 1.0,
+            always: calibrate,
+        };
         let (choice, validated) = choose(&plan, &table, &judge, context)?;
         let mut surface = plan.fit(&table, choice, context)?;
 
@@ -167,7 +173,13 @@ fn input_kernel(settings: &Settings, sample: &Sample, some: &Sample) -> Result<(
     {
         return Ok((kernel, false));
     }
-    let (points, d) = (scaling.apply(&some.x), scaling.dimension() as f64);
+    let points = scaling.apply(&some.x);
+    // A column of two values has no density, and would reward ever narrower kernels.
+    let is_continuous =
+        |&c: &usize| stats::Sorted::new(&points.column(c), &some.weights).values.len() > 2;
+    let d = (0..points.cols()).filter(is_continuous).count() as f64;
+    let apart =
+        |i: usize, j: usize| some.groups.as_ref().map_or(i != j, |groups| groups[i] != groups[j]);
     let squares = Prepared::squared_distances(&points).gram(points.view());
     let cost = |&width: &f64| {
         let log_density = |(i, row): (usize, &[f64])| {
@@ -175,7 +187,7 @@ fn input_kernel(settings: &Settings, sample: &Sample, some: &Sample) -> Result<(
                 row.iter()
                     .zip(&some.weights)
                     .enumerate()
-                    .filter(|&(j, _)| j != i)
+                    .filter(|&(j, _)| apart(i, j))
                     .map(|(_, pair)| pair)
             };
             let nearest = others().map(|(&square, _)| square).fold(1e6, f64::min);
@@ -227,7 +239,7 @@ struct Scorer {
 
 impl Scorer {
     fn new(grid: Grid, sample: &Sample, settings: &Settings) -> Self {
-        let spread = |c: usize| stats::moments(&sample.x.column(c), &sample.weights).1;
+        let spread = |c: usize| robust::input_moments(&sample.x.column(c), &sample.weights).1;
         let spreads = (0..sample.x.cols()).map(spread).collect();
         Self {
             grid,

@@ -63,7 +63,8 @@ impl<'a> Table<'a> {
             sample.y = Matrix::zeros(sample.rows(), 1);
         }
         let sample = sample.canonical();
-        Ok(Self { source, totals, unit: sample.unit_weight(), sample, whole })
+        let unit = if !supervised && counts_cells(&sample) { 1.0 } else { sample.unit_weight() };
+        Ok(Self { source, totals, sample, whole, unit })
     }
 
     /// Whether the sample's rows mostly stand for several observations each, as when both inputs and
@@ -71,6 +72,13 @@ impl<'a> Table<'a> {
     pub(crate) fn is_tallied(&self) -> bool {
         self.sample.total_weight() > 2.0 * self.unit * self.sample.rows() as f64
     }
+}
+
+/// Whether rows are heavy and each column takes few values. Without a target, that is the only sign
+/// that weights are counts.
+fn counts_cells(sample: &Sample) -> bool {
+    let is_coarse = |c| stats::Sorted::new(&sample.x.column(c), &sample.weights).values.len() <= 30;
+    sample.total_weight() >= 5.0 * sample.rows() as f64 && (0..sample.x.cols()).all(is_coarse)
 }
 
 /// What an estimator asks of the engine. The settings override its defaults.

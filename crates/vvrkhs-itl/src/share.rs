@@ -34,6 +34,11 @@ impl Grid {
         Self { points: if finite { anchors.clone() } else { crowded() }, ends }
     }
 
+    /// The same grid after a rising map of θ that keeps the ends.
+    pub(crate) fn mapped(self, map: impl Fn(f64) -> f64) -> Self {
+        Self { points: self.points.into_iter().map(map).collect(), ..self }
+    }
+
     /// The share of θ with h > 0, moved off 0 and 1 by `tie`, which is between them.
     pub(crate) fn share(&self, h: &[f64], tie: f64) -> f64 {
         let last = h.len() - 1;

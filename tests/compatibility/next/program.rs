@@ -96,7 +96,7 @@ fn infinite_tasks() -> Result<()> {
         Ok((model.probability(&NEW)?, model.decide(&NEW, 0.5)?, model.theta_for_sensitivity(0.9)?))
     });
 
-    let settings = LevelSetEstimation::new().anchors([0.1, 0.5]).calibrate(false).rank(8);
+    let settings = LevelSetEstimation::new().anchors([0.1, 0.5]).cross_calibrate(false).rank(8);
     release.keeps("level-set-settings", &settings);
     release.keeps_answers("level-set-model", &settings.fit(&x)?, |model| {
         Ok((model.level(&NEW)?, model.is_outlier(&NEW, 0.1)?))

@@ -72,6 +72,9 @@ pub(crate) enum Estimator {
         common: Common,
         #[command(flatten)]
         infinite: Infinite,
+        /// Flag a share θ of this table's own rows, to clean it, instead of a share θ of new rows
+        #[arg(long, help_heading = MODEL)]
+        uncalibrated: bool,
     },
 }
 

@@ -79,8 +79,9 @@ pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_
             let model = settings.fit_with(data.seen.data(), context);
             finish(model.map(|model| Model::Classify(model, classes)), data, common, console)
         }
-        Estimator::Density { target, common, infinite } => {
+        Estimator::Density { target, common, infinite, uncalibrated } => {
             let settings = infinite!(LevelSetEstimation, "density", common, infinite);
+            let settings = set!(settings, cross_calibrate: uncalibrated.then_some(false));
             let (reader, schema) =
                 read(common, target.iter().fold(Roles::new(), Roles::ignore), console)?;
             let data = Dataset::new(reader, schema, None, console)?;

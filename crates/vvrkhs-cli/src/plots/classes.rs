@@ -87,7 +87,7 @@ fn costs(model: &CostModel, observed: &[bool], data: &Dataset) -> Result<Panel> 
     let top = ours.iter().chain(&equal).fold(0.0, |top: f64, point| top.max(point.1));
     let top = (1.6 * top).min(top.max(0.26));
     Ok(Panel::new(
-        Axis::linear("θ: a miss costs (1+θ)/2, a false alarm (1−θ)/2"),
+        Axis::linear("θ, where a miss costs (1+θ)/2"),
         Axis::linear("mean cost").range(-0.03 * top, 1.03 * top),
     )
     .title("Cost curve")

@@ -1,15 +1,15 @@
 //! From settings and rows to a quantile model.
 
-use vvrkhs_kernels::internal::{Warp, check, linalg, stats};
+use vvrkhs_kernels::internal::{Warp, check, linalg, robust, stats};
 use vvrkhs_kernels::{Anchors, Context, Error, Kernel, KernelFamily, Matrix, Result};
 use vvrkhs_solvers::internal::scaling::Scaling;
 use vvrkhs_solvers::internal::source::{Source, Totals};
 use vvrkhs_solvers::internal::{Sample, TargetMap};
 
+use super::QuantileRegression;
 use super::distribution::{Knots, Support};
 use super::mean::{Frames, Mean};
 use super::model::{QuantileModel, Stored};
-use super::{QuantileRegression, robust};
 use crate::engine::Target;
 use crate::loss::{Loss, Pinball};
 use crate::plan::{Plan, Table, falling};
@@ -45,7 +45,7 @@ pub(super) fn fit(
             "the mean's settings need the residual stage, which a plain fit cannot have".into(),
         ));
     }
-    let (mean, surface) = match two_stages {
+    let (mut mean, mut surface) = match two_stages {
         true => {
             let (mean, frames) = Mean::fit(
                 &estimator.mean.clone().unwrap_or_default(),
@@ -58,15 +58,34 @@ pub(super) fn fit(
         }
         false => (None, stage.on_targets(&table)?),
     };
+    // Where one value holds most rows, as zero does in insurance claims, quantiles may not follow a mean.
+    if two_stages
+        && estimator.residual_stage.is_none()
+        && estimator.mean.is_none()
+        && has_a_mass(&table.sample)
+    {
+        let (single, loss) = (stage.on_targets(&table)?, |surface: &Surface| {
+            surface.report.held_out.as_ref().map(|found| found.score)
+        });
+        if loss(&single).zip(loss(&surface)).is_some_and(|(single, double)| single < double) {
+            (mean, surface) = (None, single);
+        }
+    }
     // Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
     let finite = settings.has_finite_measure();
-    let stretch = if two_stages && !finite {
+    let stretch = if mean.is_some() && !finite {
         1.0 + 3.0 / (table.totals.weight / table.unit).max(6.0)
     } else {
         1.0
     };
     let knots = Knots::new(&stage.points, finite, stretch);
     Ok(QuantileModel::new(Stored { mean, raw: surface.into(), knots, support, conformal: None }))
+}
+
+fn has_a_mass(sample: &Sample) -> bool {
+    let sorted = stats::Sorted::new(sample.y.as_slice(), &sample.weights);
+    let steps = sorted.shares.iter().zip([0.0].iter().chain(&sorted.shares));
+    steps.map(|(share, before)| share - before).any(|mass| mass > 0.5)
 }
 
 fn stated_support(estimator: &QuantileRegression, table: &Table<'_>) -> Result<Support> {
@@ -171,7 +190,7 @@ impl Stage<'_> {
         let (choice, validated) = choose(
             plan,
             table,
-            &Judge { grid: &grid, loss: &pinball, folds: 4, rows, always: false },
+            &Judge { grid: &grid, loss: &pinball, folds: 4, rows, telling: 1.0, always: false },
             self.context,
         )?;
         let mut surface = plan.fit(table, choice, self.context)?;

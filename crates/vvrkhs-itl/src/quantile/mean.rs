@@ -1,22 +1,23 @@
 //! The first stage: a centre and a spread for every input, and honest ones for the training rows.
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::{check, linalg, parallel};
+use vvrkhs_kernels::internal::{check, linalg, parallel, robust};
 use vvrkhs_kernels::{Context, Error, FeatureMap, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::{
     Backend, Learned, LeftOut, Network, Observations, Sample, System, TargetMap, scalar_path,
 };
 use vvrkhs_solvers::{KernelChoice, MultiTaskRidge, Route};
 
+use super::MeanStage;
 use super::local::{Correction, Local};
 use super::selection::{Selection, along, observe, select};
-use super::{MeanStage, robust};
 use crate::plan::{Table, falling};
 
 /// By default: the most distinct inputs of an exact fit, and the number of centres past that.
 const MOST_EXACT: usize = 1500;
 const LOW_RANK: usize = 1000;
 const NEIGHBOURS: usize = 32;
+const FOLDS: usize = 6;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -294,6 +295,7 @@ impl Fitter<'_> {
             self.relearn_out_of_fold(&seen, &mut left_out)?;
         }
         let (kernel, alpha) = (&self.selection.learned.kernel, self.alpha(&self.selection.learned));
+        self.leave_groups_out(Backend::Cholesky, alpha, &mut left_out)?;
         let network = network(kernel);
         let solution = System::new(&network, &seen, Backend::Cholesky, true, self.context)?
             .solve(alpha, self.context)?;
@@ -321,9 +323,8 @@ impl Fitter<'_> {
     /// With few rows for each length scale, the scales too have to be learned without the row, or its
     /// residual is too small.
     fn relearn_out_of_fold(&self, seen: &Observations, left_out: &mut LeftOut) -> Result<()> {
-        let folds = 6;
-        let fold_of = Sample { groups: None, ..self.sample.clone() }.folds(folds, self.seed);
-        let found = parallel::try_map(folds, |fold| {
+        let fold_of = Sample { groups: None, ..self.sample.clone() }.folds(FOLDS, self.seed);
+        let found = parallel::try_map(FOLDS, |fold| {
             let kept: Vec<usize> = (0..fold_of.len()).filter(|&i| fold_of[i] != fold).collect();
             let y: Vec<f64> = kept.iter().map(|&i| self.selection.y[i]).collect();
             let learned = self
@@ -337,6 +338,36 @@ impl Fitter<'_> {
             .iter()
             .enumerate()
             .for_each(|(i, &fold)| left_out.residuals[i] = found[fold].residuals[i]);
+        Ok(())
+    }
+
+    /// With groups, replaces each row's residual by the one it has without its whole group. Where the
+    /// backend is exact, so too its variance.
+    fn leave_groups_out(&self, backend: Backend, alpha: f64, left_out: &mut LeftOut) -> Result<()> {
+        let Some(groups) = &self.sample.groups else { return Ok(()) };
+        if groups.iter().all(|&group| group == groups[0]) {
+            return Ok(());
+        }
+        let (network, y) = (network(&self.selection.learned.kernel), &self.selection.y);
+        let fold_of = self.sample.folds(FOLDS, self.seed);
+        for fold in 0..=fold_of.iter().copied().max().unwrap_or(0) {
+            let (held, kept): (Vec<usize>, Vec<usize>) =
+                (0..y.len()).partition(|&i| fold_of[i] == fold);
+            let seen =
+                observe(&self.sample.select(&kept), &Vec::from_iter(kept.iter().map(|&i| y[i])));
+            let (system, x) = (
+                System::new(&network, &seen, backend, true, self.context)?,
+                self.sample.x.select_rows(&held),
+            );
+            let fitted = system.predict(&network, &seen, alpha, &x, self.context)?.into_vec();
+            held.iter().zip(fitted).for_each(|(&i, fitted)| left_out.residuals[i] = y[i] - fitted);
+            if backend == Backend::Cholesky {
+                let variances = system.variance(alpha, x.view())?.into_vec();
+                held.iter()
+                    .zip(variances)
+                    .for_each(|(&i, variance)| left_out.variances[i] = variance * seen.unit);
+            }
+        }
         Ok(())
     }
 
@@ -366,6 +397,8 @@ impl Fitter<'_> {
             None => system,
         };
         let solution = system.solve(alpha, self.context)?;
+        drop(system);
+        self.leave_groups_out(thin, alpha, &mut left_out)?;
         let used: Vec<usize> =
             (0..seen.points.rows()).filter(|&i| solution.coefficients[(i, 0)] != 0.0).collect();
         let map = FeatureMap::sections(&kernel, seen.points.select_rows(&used))?;
@@ -415,7 +448,12 @@ impl Fitter<'_> {
         let (sample, selection) = (self.sample, &self.selection);
         let centres: Vec<f64> =
             selection.y.iter().zip(&residuals).map(|(y, residual)| y - residual).collect();
-        let neighbours = self.settings.neighbours.unwrap_or(NEIGHBOURS);
+        // A row's nearest are those of its own group, which a new group will not have.
+        let neighbours = self.settings.neighbours.unwrap_or(if sample.groups.is_some() {
+            0
+        } else {
+            NEIGHBOURS
+        });
         if neighbours == 0 || selection.scaling.dimension() == 0 {
             return Ok((mean, Frames::of_posterior(centres, &vec![0.0; sample.rows()])));
         }

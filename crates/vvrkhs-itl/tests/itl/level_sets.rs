@@ -63,7 +63,7 @@ fn extreme_shares_are_respected() {
     let x = normal(200, 1, 0);
     for calibrate in [true, false] {
         let shares = flagged(
-            &LevelSetEstimation::new().calibrate(calibrate).fit(&x).unwrap(),
+            &LevelSetEstimation::new().cross_calibrate(calibrate).fit(&x).unwrap(),
             &x,
             &[0.001, 0.01, 1.0],
         );

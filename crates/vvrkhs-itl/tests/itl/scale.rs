@@ -56,7 +56,7 @@ fn results_do_not_depend_on_how_rows_are_sharded() {
     let [here, there] = models.map(|model| model.unwrap().probability(&new).unwrap());
     assert!(distance(&here, &there) < 1e-5);
     let settings =
-        LevelSetEstimation::new().length_scale(2.0).calibrate(false).rank(20).tolerance(0.01);
+        LevelSetEstimation::new().length_scale(2.0).cross_calibrate(false).rank(20).tolerance(0.01);
     let [here, there] = [settings.fit(&y), settings.fit_sharded(&Cut(&y, None, &CUTS), &context)]
         .map(|model| model.unwrap().level(&new).unwrap());
     assert!(distance(&here, &there) < 1e-3, "{here:?} {there:?}");

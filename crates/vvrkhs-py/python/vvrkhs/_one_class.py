@@ -28,7 +28,8 @@ class InfiniteOneClassSVM(OutlierMixin, InfiniteEstimator):
     kernel, length_scale
         The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
     cross_calibrate : bool
-        Whether to calibrate on out-of-fold scores. It is on unless the fit is plain.
+        Whether to calibrate on out-of-fold scores. It is on unless the fit is plain. Turn it off
+        to find the outliers among the training rows, as with `fit_predict`.
     lam, bias_kernel
         The penalty on the thresholds, and their kernel.
     anchors, theta_kernel, theta_length_scale, smoothing, plain, route, rank, centres, tol, \
@@ -104,8 +105,7 @@ max_evaluations, folds, random_state, n_jobs, max_memory, verbose
 
     def _settings(self) -> dict[str, Any]:
         self._checked_nu()
-        ours = {"nu": None, "cross_calibrate": None}
-        return super()._settings() | ours | {"calibrate": self.cross_calibrate}
+        return super()._settings() | {"nu": None}
 
     def _describe(self, facts: dict[str, Any]) -> None:
         super()._describe(facts)

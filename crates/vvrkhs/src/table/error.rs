@@ -115,6 +115,7 @@ fn diagnosis(text: &str, mark: DecimalMark) -> &'static str {
         DecimalMark::Comma if mark.other().parse(text).is_some() => {
             " here, where the decimal mark is a comma"
         }
+        _ if cell::days_since_1970(text).is_some() => "; a date can only be an input",
         _ if cell::resembles_date(text) => "; write dates as 2024-01-31",
         _ if cell::resembles_number(text) => {
             "; write numbers as -1234.5, without grouping, units or symbols"
