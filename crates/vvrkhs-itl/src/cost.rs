@@ -146,14 +146,7 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
     let (choice, validated) = choose(
         &plan,
         &table,
-        &Judge {
-            grid: &thetas,
-            loss: &brier,
-            folds: 4,
-            rows: 6000,
-            telling: 4.0 * negatives * (1.0 - negatives),
-            always: false,
-        },
+        &Judge { grid: &thetas, loss: &brier, folds: 4, rows: 6000, always: false },
         context,
     )?;
     let mut surface = plan.fit(&table, choice, context)?;
@@ -175,10 +168,11 @@ fn fit(settings: &Settings, source: Source<'_>, context: &Context<'_>) -> Result
 }
 
 /// The θ that the anchors crowd about. A rare class is decided at costs near one end of the range,
-/// which evenly spread anchors would not resolve. It stops short of the base rate, so that even odds are resolved too.
+/// which even anchors do not resolve, so it is weighted up to a tenth of the rows.
 fn middle_theta(negatives: f64) -> f64 {
-    let odds = (negatives / (1.0 - negatives)).clamp(1e-6, 1e6).powf(0.75);
-    (odds - 1.0) / (odds + 1.0)
+    let odds = (negatives / (1.0 - negatives)).clamp(1e-6, 1e6);
+    let excess = odds / odds.clamp(1.0 / 9.0, 9.0);
+    (excess - 1.0) / (excess + 1.0)
 }
 
 fn probability(grid: &Grid, h: &[f64]) -> f64 {

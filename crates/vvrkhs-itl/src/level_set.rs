@@ -117,14 +117,8 @@ impl LevelSetEstimation {
         );
         let calibrate = self.cross_calibrate.unwrap_or(!settings.is_plain());
         let thetas = Matrix::from_column(scorer.grid.points.clone());
-        let judge = Judge {
-            grid: &thetas,
-            loss: &|_, _| 0.0,
-            folds: 10,
-            rows: 10_000,
-            telling: 1.0,
-            always: calibrate,
-        };
+        let judge =
+            Judge { grid: &thetas, loss: &|_, _| 0.0, folds: 10, rows: 10_000, always: calibrate };
         let (choice, validated) = choose(&plan, &table, &judge, context)?;
         let mut surface = plan.fit(&table, choice, context)?;
 

@@ -135,14 +135,8 @@ fn fit(
         tuned: Vec::new(),
         anchors: anchors.clone(),
     };
-    let judge = Judge {
-        grid: anchors.points(),
-        loss: &mean_loss,
-        folds: 4,
-        rows: 4000,
-        telling: 1.0,
-        always: false,
-    };
+    let judge =
+        Judge { grid: anchors.points(), loss: &mean_loss, folds: 4, rows: 4000, always: false };
     let Some(lambdas) = path else {
         let (choice, validated) = choose(&plan, &table, &judge, context)?;
         let mut surface = plan.fit(&table, choice, context)?;

@@ -25,8 +25,7 @@ pub(crate) struct Judge<'a> {
     pub(crate) folds: usize,
     /// The most rows to validate on.
     pub(crate) rows: usize,
-    /// The share of them that tell candidates apart, which is small if a class is rare.
-    pub(crate) telling: f64,
+
     /// Whether held-out predictions are needed even with nothing to choose.
     pub(crate) always: bool,
 }
@@ -92,7 +91,7 @@ pub(crate) fn choose(
     let folds =
         Folds { plan, judge, tallied, y: plan.targets(&sample), rows, sample, fold_of, count };
     // Candidates come smoothest first, and a rougher one has to win by more than chance.
-    let margin = 0.4 / (judge.telling * folds.rows.len() as f64).sqrt();
+    let margin = 0.4 / (folds.rows.len() as f64).sqrt();
     let mut best: Option<(Choice, Validated)> = None;
     for (kernel, candidate) in plan.kernels.iter().enumerate() {
         let design = plan.design(candidate, &folds.sample, path[path.len() - 1], false, context)?;

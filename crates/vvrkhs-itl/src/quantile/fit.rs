@@ -190,7 +190,7 @@ impl Stage<'_> {
         let (choice, validated) = choose(
             plan,
             table,
-            &Judge { grid: &grid, loss: &pinball, folds: 4, rows, telling: 1.0, always: false },
+            &Judge { grid: &grid, loss: &pinball, folds: 4, rows, always: false },
             self.context,
         )?;
         let mut surface = plan.fit(table, choice, self.context)?;
