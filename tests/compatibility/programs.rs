@@ -1,1 +1,4 @@
 //! Written by `cargo xtask release`.
+
+#[path = "0.1.0/program.rs"]
+mod v0_1_0;
