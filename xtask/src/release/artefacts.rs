@@ -18,6 +18,12 @@ pub fn build(tree: &Tree, version: Version, folder: &Path) -> Result<()> {
         fs::remove_dir_all(folder)?;
     }
     fs::create_dir_all(folder)?;
+    // Cargo takes a package from git or a registry to be unchanged while its version is, so it
+    // would reuse what a dry run of this version built.
+    for profile in ["dev", "release"] {
+        let ours = LIBRARIES.into_iter().chain([PROGRAM]).flat_map(|name| ["--package", name]);
+        tree.cargo("clean --quiet --profile").arg(profile).args(ours).run()?;
+    }
     crates(tree, version, folder)?;
     let program = folder.join(format!("vvrkhs-{version}-{ARCH}-{OS}{EXE_SUFFIX}"));
     install_program(tree, &program)?;
