@@ -51,6 +51,12 @@ impl CostClassification {
 
     shared_setters!(supervised);
 
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
     /// Fits rows that are positive or not.
     pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>, positive: &[bool]) -> Result<CostModel> {
         let y: Vec<f64> = positive.iter().map(|&positive| f64::from(positive)).collect();
@@ -289,6 +295,12 @@ impl CostModel {
             classes: by_class(&sample, &self.probability(&sample.x)?),
             ..(*self.0).clone()
         })))
+    }
+
+    /// The lowest format that holds this model.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        1
     }
 
     /// What was chosen, and how the fit went.

@@ -55,6 +55,12 @@ impl LevelSetEstimation {
         cross_calibrate: bool,
     }
 
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
     /// Fits the rows.
     pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<LevelSetModel> {
         self.fit_with(Data::unlabelled(x), &Context::new())
@@ -370,6 +376,12 @@ impl LevelSetModel {
     /// Whether levels are calibrated, on out-of-fold or held-out rows.
     pub fn is_calibrated(&self) -> bool {
         self.0.calibration.is_some()
+    }
+
+    /// The lowest format that holds this model.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        1
     }
 
     /// What was chosen, and how the fit went.

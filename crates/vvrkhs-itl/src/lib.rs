@@ -26,6 +26,6 @@ pub use surface::{HeldOut, TaskModel, TaskReport};
 pub use task::InfiniteTask;
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
-    Anchors, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result,
+    Anchors, ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result,
 };
 pub use vvrkhs_solvers::{Data, KernelChoice, Route, Status};

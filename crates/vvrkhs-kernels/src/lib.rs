@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod anchors;
+mod column;
 mod context;
 pub mod contract;
 mod error;
@@ -15,6 +16,7 @@ mod scalar;
 mod view;
 
 pub use anchors::Anchors;
+pub use column::ColumnKind;
 pub use context::{Context, Observer, Progress};
 pub use error::{Error, Result};
 pub use features::{FeatureMap, Frequencies};

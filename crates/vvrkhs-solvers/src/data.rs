@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::{Error, Matrix, MatrixView, Result};
+use vvrkhs_kernels::{ColumnKind, Error, Matrix, MatrixView, Result};
 
 pub(crate) const MOST_TASKS: usize = 4096;
 
@@ -18,6 +18,7 @@ pub struct Data<'a> {
     weights: Option<&'a [f64]>,
     groups: Option<&'a [usize]>,
     tasks: Option<&'a [usize]>,
+    kinds: Option<&'a [ColumnKind]>,
 }
 
 impl<'a> Data<'a> {
@@ -28,7 +29,7 @@ impl<'a> Data<'a> {
 
     /// Inputs alone, for level sets.
     pub fn unlabelled(x: impl Into<MatrixView<'a>>) -> Self {
-        Self { x: x.into(), y: None, weights: None, groups: None, tasks: None }
+        Self { x: x.into(), y: None, weights: None, groups: None, tasks: None, kinds: None }
     }
 
     /// How often each row counts: weight 2 is the row twice, and weight 0 removes it.
@@ -47,6 +48,12 @@ impl<'a> Data<'a> {
     #[must_use]
     pub fn tasks(self, tasks: &'a [usize]) -> Self {
         Self { tasks: Some(tasks), ..self }
+    }
+
+    /// What each column of `x` holds. Once they are declared, NaN in `x` is a gap.
+    #[must_use]
+    pub fn kinds(self, kinds: &'a [ColumnKind]) -> Self {
+        Self { kinds: Some(kinds), ..self }
     }
 
     #[doc(hidden)]
@@ -90,6 +97,8 @@ impl<'a> Data<'a> {
             )?;
         }
         check::count("the number of columns of x", self.x.cols(), 1, 100_000)?;
+        let kinds = self.kinds.map_or(self.x.cols(), <[ColumnKind]>::len);
+        check::size("the number of column kinds", kinds, self.x.cols(), "the number of columns")?;
         check::finite("x", self.x)?;
         if let Some(y) = self.y {
             check::count("the number of columns of y", y.cols(), 1, MOST_TASKS)?;
@@ -173,6 +182,7 @@ impl Sample {
             weights: Some(&self.weights),
             groups: self.groups.as_deref(),
             tasks: self.tasks.as_deref(),
+            kinds: None,
         }
     }
 

@@ -16,5 +16,6 @@ pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport, Validation};
 pub use settings::{KernelChoice, Route, Status};
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
-    Context, Error, Kernel, KernelFamily, Matrix, MatrixView, OperatorKernel, Result, TaskCoupling,
+    ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, OperatorKernel, Result,
+    TaskCoupling,
 };

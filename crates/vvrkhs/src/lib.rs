@@ -18,8 +18,8 @@ pub use vvrkhs_itl::{
 };
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
-    Anchors, Context, Error, Kernel, KernelFamily, LengthScale, Matrix, MatrixView, Mercer,
-    Observer, OperatorKernel, Progress, Result, TaskCoupling,
+    Anchors, ColumnKind, Context, Error, Kernel, KernelFamily, LengthScale, Matrix, MatrixView,
+    Mercer, Observer, OperatorKernel, Progress, Result, TaskCoupling,
 };
 pub use vvrkhs_solvers as solvers;
 pub use vvrkhs_solvers::{

@@ -107,6 +107,12 @@ impl QuantileRegression {
             discrete: bool,
         }
 
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
     /// Fits one target.
     pub fn fit<'a>(
         &self,

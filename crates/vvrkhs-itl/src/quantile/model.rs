@@ -248,6 +248,12 @@ impl QuantileModel {
         self.0.conformal.as_ref().map(Conformal::rows)
     }
 
+    /// The lowest format that holds this model.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        1
+    }
+
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &TaskReport {
         self.0.raw.report()

@@ -126,6 +126,12 @@ impl MultiTaskRidge {
         seed: u64,
     }
 
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
     /// Fits one column of `y` for each task. NaN marks a missing output.
     pub fn fit<'a>(
         &self,

@@ -209,6 +209,12 @@ impl RidgeModel {
         Ok(Self(Arc::new(Stored::new(network, solved, report)?)))
     }
 
+    /// The lowest format that holds this model.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        1
+    }
+
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &RidgeReport {
         &self.0.report
