@@ -2,6 +2,7 @@
 
 mod programs;
 mod session;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

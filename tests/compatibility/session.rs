@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::{Compare, Release, assert_covers};
 
 /// A line of `session.txt`: the arguments, and the file that the output goes to, if it is kept.
-type Step<'a> = (&'a str, Option<&'a str>);
+pub type Step<'a> = (&'a str, Option<&'a str>);
 
-fn steps(session: &str) -> impl Iterator<Item = Step<'_>> {
+pub fn steps(session: &str) -> impl Iterator<Item = Step<'_>> {
     let lines = session.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| line.split_once(" > ").map_or((line, None), |(run, to)| (run, Some(to))))
 }
@@ -72,9 +72,19 @@ fn replay(release: &Release) {
         let Some(name) = kept else { continue };
         let old = parse(name, &fs::read_to_string(saved.join(name)).unwrap());
         let place = saved.join(name).display().to_string();
-        assert_ne!(old, json!({}), "{place}");
         assert_covers(&parse(name, &with_new_models), &old, Compare::Names, &place);
-        assert_covers(&parse(name, &run(arguments, &saved)), &old, Compare::Values, &place);
+    }
+    assert_saved_models_answer(&session, &saved);
+}
+
+/// Runs, among the files in `saved`, each step whose output was kept there.
+pub fn assert_saved_models_answer(session: &str, saved: &Path) {
+    for (arguments, kept) in steps(session) {
+        let Some(name) = kept else { continue };
+        let old = parse(name, &fs::read_to_string(saved.join(name)).unwrap());
+        let place = saved.join(name).display().to_string();
+        assert_ne!(old, json!({}), "{place}");
+        assert_covers(&parse(name, &run(arguments, saved)), &old, Compare::Values, &place);
     }
 }
 

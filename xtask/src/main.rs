@@ -1,6 +1,7 @@
 //! The project's development tasks. They link no numerical crate, so they start at once.
 
 mod codegen;
+mod minimum_rust;
 mod package;
 mod python;
 mod release;
@@ -51,6 +52,7 @@ fn run() -> Result<()> {
 
 fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
+    minimum_rust::check()?;
     cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings").run()?;
     cargo("doc --workspace --lib --all-features --no-deps --locked")
         .env("RUSTDOCFLAGS", "--deny warnings")

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use same_file::Handle;
 use vvrkhs::file::Destination;
 
 use crate::arguments::{is_standard_stream, wrong_call};
@@ -61,6 +62,15 @@ pub(crate) fn check_writable(path: &Path, keep: &[&Path]) -> Result<()> {
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
     {
         return Ok(());
+    }
+    let is_standard_input = || {
+        Handle::from_path(path).is_ok_and(|file| Handle::stdin().is_ok_and(|input| input == file))
+    };
+    if keep.iter().any(|kept| is_standard_stream(kept)) && is_standard_input() {
+        return Err(wrong_call(format!(
+            "{} is also the standard input, and writing it would destroy it",
+            path.display()
+        )));
     }
     if keep.iter().any(|kept| resolved(kept) == resolved(path)) {
         return Err(wrong_call(format!(

@@ -1,7 +1,7 @@
 //! A model in words, and in JSON.
 
 use serde_json::{Value, json};
-use vvrkhs::file::FORMAT_VERSION;
+use vvrkhs::internal::Kind;
 use vvrkhs::table::{Encoding, Input, Schema};
 use vvrkhs::{
     HeldOut, Label, Matrix, Model, ModelFile, Report, RidgeModel, RidgeReport, Route, TaskReport,
@@ -51,21 +51,20 @@ fn heading(file: &ModelFile) -> String {
         Some(targets) if !targets.is_empty() => format!(" of {}", first_few(targets, 6)),
         _ => String::new(),
     };
-    match (model, file.schema().and_then(Schema::task_column)) {
-        (Model::Ridge(_), Some(column)) => {
+    match (model.kind(), file.schema().and_then(Schema::task_column)) {
+        (Kind::Ridge(_), Some(column)) => {
             format!("ridge regression{of}, for {} in {column}", counted(model.outputs(), "task"))
         }
-        (Model::Ridge(_), None) => format!("ridge regression{of}"),
-        (Model::Quantile(_), _) => format!("every quantile{of}"),
-        (Model::Classify(_, classes), _) => {
+        (Kind::Ridge(_), None) => format!("ridge regression{of}"),
+        (Kind::Quantile(_), _) => format!("every quantile{of}"),
+        (Kind::Classify(_, classes), _) => {
             format!(
                 "classification{of} at every cost: {} (positive) against {}",
                 classes.positive(),
                 classes.negative()
             )
         }
-        (Model::Density(_), _) => "density level sets at every share of outliers".into(),
-        _ => model.task().into(),
+        (Kind::Density(_), _) => "density level sets at every share of outliers".into(),
     }
 }
 
@@ -186,12 +185,12 @@ pub(crate) fn long(file: &ModelFile) -> String {
     calibration_rows(model)
         .into_iter()
         .for_each(|rows| grid.entry("Calibrated", format_args!("on {rows} rows")));
-    grid.entry("Format", FORMAT_VERSION);
-    match model {
-        Model::Ridge(ridge) => {
+    grid.entry("Format", file.format_version());
+    match model.kind() {
+        Kind::Ridge(ridge) => {
             format!("{grid}{}", task_tables(ridge, model, &output_names(model, file.schema())))
         }
-        _ => grid.to_string(),
+        Kind::Quantile(_) | Kind::Classify(..) | Kind::Density(_) => grid.to_string(),
     }
 }
 
@@ -258,7 +257,7 @@ pub(crate) fn json(file: &ModelFile) -> Value {
     };
     let mut json = json!({
         "task": model.task(),
-        "format_version": FORMAT_VERSION,
+        "format_version": file.format_version(),
         "lambda": model.report().lambda(),
         "report": model.report(),
         "kernel": model.kernel(),
@@ -266,8 +265,8 @@ pub(crate) fn json(file: &ModelFile) -> Value {
         "inputs": schema.map(|schema| schema.inputs().iter().map(input).collect::<Value>()),
         "targets": schema.map(Schema::targets),
     });
-    match model {
-        Model::Ridge(ridge) => {
+    match model.kind() {
+        Kind::Ridge(ridge) => {
             json["task_column"] = json!(schema.and_then(Schema::task_column));
             json["tasks"] = json!(output_names(model, schema));
             json["intercepts"] = json!(ridge.intercept());
@@ -280,12 +279,11 @@ pub(crate) fn json(file: &ModelFile) -> Value {
                     .map(|matrix| matrix.iter_rows().collect::<Vec<_>>())
             );
         }
-        Model::Quantile(model) => json["calibration_rows"] = json!(model.calibration_rows()),
-        Model::Classify(_, classes) => {
+        Kind::Quantile(model) => json["calibration_rows"] = json!(model.calibration_rows()),
+        Kind::Classify(_, classes) => {
             json["classes"] = json!({ "negative": label(classes.negative()), "positive": label(classes.positive()) });
         }
-        Model::Density(model) => json["calibrated"] = model.is_calibrated().into(),
-        _ => {}
+        Kind::Density(model) => json["calibrated"] = model.is_calibrated().into(),
     }
     json
 }

@@ -1,31 +1,30 @@
 #![doc = include_str!("../README.md")]
 
-mod basis;
-mod cost;
+mod classes;
 mod curves;
-mod design;
+mod defaults;
 mod engine;
-mod level_set;
+mod level_sets;
 mod loss;
-mod plan;
 mod quantile;
+mod report;
 mod settings;
 pub mod shard;
 mod share;
-mod surface;
+mod stored;
 mod task;
-mod tuning;
 
-pub use cost::{CostClassification, CostModel};
+pub use classes::{CostClassification, CostModel};
 pub use curves::{CurveModel, CurveRegression};
-pub use level_set::{LevelSetEstimation, LevelSetModel};
+pub use engine::TaskModel;
+pub use level_sets::{LevelSetEstimation, LevelSetModel};
 pub use loss::{Expectile, Loss, LossValue, Pinball, WeightedHinge};
 pub use quantile::{MeanStage, QuantileModel, QuantileRegression};
+pub use report::{HeldOut, TaskReport};
 pub use settings::{AnchorChoice, Regulariser};
-pub use surface::{HeldOut, TaskModel, TaskReport};
 pub use task::InfiniteTask;
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
     Anchors, ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result,
 };
-pub use vvrkhs_solvers::{Data, KernelChoice, Route, Status};
+pub use vvrkhs_solvers::{Data, KernelChoice, Route, Status, Validation};

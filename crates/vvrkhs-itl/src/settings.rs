@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::{Anchors, Error, Kernel, KernelFamily, LengthScale, Matrix, Result};
-use vvrkhs_solvers::{KernelChoice, Route};
+use vvrkhs_kernels::{Anchors, Error, Kernel, LengthScale, Matrix, Result};
+use vvrkhs_solvers::internal::{Intake, KernelSearch, Sample};
+use vvrkhs_solvers::{KernelChoice, Route, Validation};
 
-use crate::engine::Order;
+use crate::defaults::{LEAST_QUADRATURE, PLAIN, Preset, TUNED};
 
 /// The basis in θ needs an eigendecomposition of this size.
 const MOST_ANCHORS: usize = 2048;
@@ -65,6 +66,14 @@ pub enum Regulariser {
     Unsquared,
 }
 
+/// How h is kept rising in θ at the training points.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    Free,
+    Penalty(f64),
+    Constraint,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -85,6 +94,7 @@ pub(crate) struct Settings {
     pub(crate) tolerance: Option<f64>,
     pub(crate) max_evaluations: Option<usize>,
     pub(crate) folds: Option<usize>,
+    pub(crate) validation: Option<Validation>,
     pub(crate) plain: Option<bool>,
     pub(crate) route: Option<Route>,
     pub(crate) rank: Option<usize>,
@@ -122,6 +132,9 @@ macro_rules! shared_setters {
             /// The number of cross-validation folds. Setting it validates even a fit with nothing to
             /// tune.
             folds: usize,
+            /// How rows are held out. By default the folds are random, or keep groups whole if the data
+            /// has them. Setting it validates even a fit with nothing to tune.
+            validation: $crate::Validation,
             /// The textbook problem on the numbers as given: no scaling, bias, residual stage,
             /// calibration, rearrangement, or approximation beyond the tolerance.
             plain: bool,
@@ -162,24 +175,59 @@ macro_rules! shared_setters {
 pub(crate) use shared_setters;
 
 impl Settings {
-    pub(crate) fn is_plain(&self) -> bool {
-        self.plain == Some(true)
+    pub(crate) fn preset(&self) -> &'static Preset {
+        if self.plain == Some(true) { &PLAIN } else { &TUNED }
     }
 
-    pub(crate) fn seed(&self) -> u64 {
-        self.seed.unwrap_or(0)
+    pub(crate) fn seed_or_default(&self) -> u64 {
+        self.seed.unwrap_or_default()
     }
 
-    pub(crate) fn family(&self) -> Option<KernelFamily> {
-        self.kernel.as_ref().and_then(KernelChoice::family)
+    pub(crate) fn has_bias(&self) -> bool {
+        self.preset().bias || self.bias_lambda.is_some()
+    }
+
+    pub(crate) fn route_or_default(&self) -> Route {
+        let exact = self.preset().exact && self.rank.is_none() && self.centres.is_none();
+        self.route.unwrap_or(if exact { Route::Cholesky } else { Route::Nystrom })
     }
 
     /// Whether K_X must be factored to the tolerance.
     pub(crate) fn is_exact(&self) -> bool {
-        self.route.map_or(
-            self.is_plain() && self.rank.is_none() && self.centres.is_none(),
-            Route::is_exact,
-        )
+        self.route_or_default().is_exact()
+    }
+
+    /// Validates the settings, and adds what they ask of the rows.
+    pub(crate) fn intake<'a>(
+        &'a self,
+        mut intake: Intake<'a>,
+        needs_numbers: bool,
+    ) -> Result<Intake<'a>> {
+        self.validate()?;
+        intake.kernel = self.kernel.as_ref();
+        intake.needs_numbers = needs_numbers;
+        intake.exact = self.is_exact();
+        intake.seed = self.seed_or_default();
+        Ok(intake)
+    }
+
+    pub(crate) fn search(&self) -> KernelSearch<'_> {
+        KernelSearch {
+            choice: self.kernel.as_ref(),
+            length_scale: self.length_scale.as_ref(),
+            standardise: self.preset().standardise,
+            seed: self.seed_or_default(),
+        }
+    }
+
+    /// How these rows are held out: by default in so many `folds`.
+    pub(crate) fn validation_for(&self, sample: &Sample, folds: usize) -> Validation {
+        let folds = self.folds.unwrap_or(folds);
+        self.validation.unwrap_or(if sample.has_groups() {
+            Validation::Grouped(folds)
+        } else {
+            Validation::KFold(folds)
+        })
     }
 
     pub(crate) fn order(&self) -> Order {
@@ -190,9 +238,11 @@ impl Settings {
         }
     }
 
-    /// k_Θ, if it is set.
-    pub(crate) fn fixed_theta_kernel(&self) -> Result<Option<Kernel>> {
-        Ok(self.theta_length_scale.map(Kernel::gaussian).transpose()?.or(self.theta_kernel.clone()))
+    pub(crate) fn theta_kernel_or(&self, default: Kernel) -> Result<Kernel> {
+        match self.theta_length_scale {
+            Some(scale) => Kernel::gaussian(scale),
+            None => Ok(self.theta_kernel.clone().unwrap_or(default)),
+        }
     }
 
     /// The anchors: by default `count` nodes on the interval.
@@ -209,13 +259,14 @@ impl Settings {
     pub(crate) fn has_finite_measure(&self) -> bool {
         match &self.anchors {
             Some(AnchorChoice::Points(_)) => true,
-            Some(AnchorChoice::Rule(rule)) => rule.count() < 8,
-            Some(AnchorChoice::Count(count)) => *count < 8,
+            Some(AnchorChoice::Rule(rule)) => rule.count() < LEAST_QUADRATURE,
+            Some(AnchorChoice::Count(count)) => *count < LEAST_QUADRATURE,
             None => false,
         }
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    fn validate(&self) -> Result<()> {
+        self.validation.map(Validation::validate).transpose()?;
         let lambdas =
             self.lambda.iter().chain(self.lambdas.iter().flatten()).map(|value| ("lambda", value));
         let others = [("bias_lambda", &self.bias_lambda), ("the smoothing", &self.smoothing)];
@@ -244,6 +295,9 @@ impl Settings {
             }
             _ if self.lambda.is_some() && self.lambdas.is_some() => {
                 "set only one of lambda and lambdas"
+            }
+            _ if self.folds.is_some() && self.validation.is_some() => {
+                "set only one of folds and validation"
             }
             _ if self.theta_kernel.is_some() && self.theta_length_scale.is_some() => {
                 "set only one of theta_kernel and theta_length_scale"

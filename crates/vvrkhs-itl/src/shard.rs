@@ -2,7 +2,7 @@
 
 use vvrkhs_kernels::{Context, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::source::respond;
+use vvrkhs_solvers::internal::Pass;
 pub use vvrkhs_solvers::shard::{Shards, merge};
 
 use crate::engine::RiskPass;
@@ -15,6 +15,6 @@ pub fn answer(
     first_row: usize,
     context: &Context<'_>,
 ) -> Result<Vec<u8>> {
-    respond::<RiskPass>(request, shard, first_row, context)
+    RiskPass::respond(request, shard, first_row, context)
         .unwrap_or_else(|| vvrkhs_solvers::shard::answer(request, shard, first_row, context))
 }

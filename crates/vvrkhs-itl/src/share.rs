@@ -1,24 +1,22 @@
 //! Turning a function of θ into the share of θ at which it is positive. Answers read from that one
 //! number are ordered in θ by construction.
 
-use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::internal::{check, parallel};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
-use crate::surface::Surface;
+use crate::engine::Surface;
+use crate::stored::constants::TIE_BREAK;
 
-/// The part of a score that breaks ties between shares of 0 or of 1.
-const TIE_BREAK: f64 = 1e-4;
 /// The most points kept of a distribution of scores.
 const MOST_KNOTS: usize = 2000;
 
 /// Rising values of θ at which h is evaluated, and the ends of θ's range. h is linear between the
 /// points and constant beyond them.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Grid {
     pub(crate) points: Vec<f64>,
-    ends: [f64; 2],
+    pub(crate) ends: [f64; 2],
 }
 
 impl Grid {
@@ -80,7 +78,7 @@ impl Grid {
 }
 
 /// The weighted distribution of some scores, thinned to a bounded size.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Scores {
     pub(crate) values: Vec<f64>,
     /// The share at or below each value.

@@ -1,16 +1,14 @@
 //! Infinite task learning with any loss.
 
 use vvrkhs_kernels::internal::{check, stats};
-use vvrkhs_kernels::{Anchors, Context, Kernel, MatrixView, Result};
+use vvrkhs_kernels::{Context, Kernel, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::source::Source;
+use vvrkhs_solvers::internal::Intake;
 
-use crate::engine::Target;
+use crate::defaults::{SCALES, gaussian_on, task as defaults};
+use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Surface, Target, TaskModel};
 use crate::loss::Loss;
-use crate::plan::{Choice, Plan, Table, falling};
 use crate::settings::{Settings, shared_setters};
-use crate::surface::{Surface, TaskModel};
-use crate::tuning::{Judge, choose, isotropic_candidates};
 
 /// One fit for a whole family of tasks, given by a [`Loss`]. Whatever is not set is tuned.
 ///
@@ -84,16 +82,6 @@ impl<L: Loss> InfiniteTask<L> {
     }
 }
 
-/// A Gaussian kernel on θ whose length scale is `share` of the anchors' range in each dimension.
-pub(crate) fn gaussian_on(anchors: &Anchors, share: f64) -> Result<Kernel> {
-    let scale = |c: usize| {
-        let sorted = stats::Sorted::new(&anchors.points().column(c), anchors.weights()).values;
-        share
-            * Some(sorted[sorted.len() - 1] - sorted[0]).filter(|&range| range > 0.0).unwrap_or(1.0)
-    };
-    Kernel::gaussian((0..anchors.points().cols()).map(scale).collect::<Vec<_>>())
-}
-
 fn fit(
     loss: &dyn Loss,
     settings: &Settings,
@@ -101,8 +89,9 @@ fn fit(
     path: Option<&[f64]>,
     context: &Context<'_>,
 ) -> Result<Vec<Surface>> {
-    let table = Table::read(Source::Local(data), settings, true, context)?;
-    let (anchors, sample) = (settings.anchors_on(32, 0.0, 1.0)?, &table.sample);
+    let rows =
+        settings.intake(Intake::one_target(f64::MIN, f64::MAX), true)?.read(data, context)?;
+    let (anchors, sample) = (settings.anchors_on(defaults::ANCHORS, 0.0, 1.0)?, &rows.sample);
     let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
     let scale =
         [deviation, centre.abs(), 1.0].into_iter().find(|&scale| scale > 0.0).unwrap_or(1.0);
@@ -114,44 +103,38 @@ fn fit(
     let at_centre = vec![centre; anchors.count()];
     let losses: Vec<f64> = sample.y.as_slice().iter().map(|&y| mean_loss(&at_centre, y)).collect();
     check::computed("the loss", &losses)?;
-    let unit = Some(stats::mean(&losses, &sample.weights).abs())
-        .filter(|&loss| loss > 0.0)
-        .unwrap_or(scale)
-        / scale
-        / scale;
-    let default_kernel = gaussian_on(&anchors, 0.25)?;
+    let typical_loss = stats::mean(&losses, &sample.weights).abs();
+    let unit = rows.unit * if typical_loss > 0.0 { typical_loss } else { scale } / scale / scale;
+    let default_kernel = gaussian_on(&anchors, defaults::THETA_SCALE)?;
+    let bias_kernel = default_kernel.clone() + Kernel::constant(1.0 + (centre / scale).powi(2))?;
     let plan = Plan {
         settings,
         loss,
-        kernels: isotropic_candidates(settings, sample, &[3.0, 1.2, 0.5, 0.2])?,
-        theta_kernels: vec![settings.fixed_theta_kernel()?.unwrap_or(default_kernel.clone())],
-        bias_kernel: default_kernel + Kernel::constant(1.0 + (centre / scale).powi(2))?,
-        alphas: falling(10.0 * unit, 5.0, 8),
-        bias_alpha: 1e-3 * unit * table.unit,
+        anchors: anchors.clone(),
+        kernels: settings.search().isotropic(sample, &SCALES)?,
+        theta_kernel: settings.theta_kernel_or(default_kernel)?,
+        bias_kernel: settings.has_bias().then_some(bias_kernel),
+        bias_slope: 0.0,
+        penalty: Penalty::OnFunction { bias_alpha: defaults::BIAS_ALPHA * unit },
+        alphas: defaults::PATH.times(unit),
         target: Target::AS_GIVEN,
         scale,
-        smoothing: 0.02,
-        rank: 500,
+        effort: defaults::EFFORT,
         tuned: Vec::new(),
-        anchors: anchors.clone(),
     };
-    let judge =
-        Judge { grid: anchors.points(), loss: &mean_loss, folds: 4, rows: 4000, always: false };
+    let criterion = Criterion { grid: anchors.points(), loss: &mean_loss };
+    let choose = || CrossValidation::new(&plan, &rows, context)?.choose(&criterion);
     let Some(lambdas) = path else {
-        let (choice, validated) = choose(&plan, &table, &judge, context)?;
-        let mut surface = plan.fit(&table, choice, context)?;
-        surface.report.held_out = validated.map(|found| found.held_out("loss", found.score));
+        let (choice, out_of_fold) = choose()?;
+        let mut surface = plan.fit(&rows, choice, context)?;
+        surface.report.held_out = out_of_fold.map(|held| {
+            held.held_out("loss", held.mean(sample, |i, h| mean_loss(h, sample.y[(i, 0)])))
+        });
         return Ok(vec![surface]);
     };
-    let only = Choice { kernel: 0, theta_kernel: 0, alpha: 0.0, design: None };
-    let choice =
-        if plan.kernels.len() == 1 { only } else { choose(&plan, &table, &judge, context)?.0 };
-    let mut surfaces = plan.fit_path(
-        &table,
-        choice,
-        &lambdas.iter().map(|lambda| lambda * table.totals.weight).collect::<Vec<_>>(),
-        context,
-    )?;
+    let choice = if plan.kernels.len() == 1 { plan.first_choice(&rows) } else { choose()?.0 };
+    let alphas: Vec<f64> = lambdas.iter().map(|lambda| lambda * rows.weight).collect();
+    let mut surfaces = plan.fit_path(&rows, choice, &alphas, context)?;
     surfaces.iter_mut().for_each(|surface| surface.report.tuned.retain(|name| name != "lambda"));
     Ok(surfaces)
 }

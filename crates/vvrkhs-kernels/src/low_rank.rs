@@ -1,4 +1,4 @@
-//! Low-rank factors by randomly pivoted Cholesky, in blocks.
+//! Low-rank factors by randomly pivoted Cholesky, in blocks (Chen, Epperly, Tropp and Webber, 2022).
 //!
 //! Pivots are drawn in proportion to the variance still unexplained. Only their columns of the Gram
 //! matrix are ever computed, and nearly all the work is matrix products.

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, MatrixView, Result};
 
@@ -21,7 +21,18 @@ pub struct Matrix {
 struct StoredMatrix {
     rows: usize,
     cols: usize,
+    #[serde(deserialize_with = "entries")]
+    #[cfg_attr(feature = "schemars-1", schemars(with = "Vec<f64>"))]
     data: Vec<f64>,
+}
+
+/// JSON writes a gap, NaN, as null.
+fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+    if !deserializer.is_human_readable() {
+        return Vec::deserialize(deserializer);
+    }
+    let entries = Vec::<Option<f64>>::deserialize(deserializer)?;
+    Ok(entries.into_iter().map(|entry| entry.unwrap_or(f64::NAN)).collect())
 }
 
 impl TryFrom<StoredMatrix> for Matrix {

@@ -2,41 +2,17 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use serde::Deserialize;
+use vvrkhs::Estimator;
 use vvrkhs::itl::shard::{self, Shards};
-use vvrkhs::{
-    CostClassification, LevelSetEstimation, MultiTaskRidge, QuantileRegression, diagnostics,
-};
 
-use crate::arrays::{Array, Rows, view};
+use crate::arrays::Rows;
 use crate::error::Result;
 use crate::json;
 use crate::model::Model;
 use crate::work::{Relay, Resources};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Task {
-    Ridge,
-    Quantile,
-    Classify,
-    Density,
-}
-
-/// Evaluates `$fit` with `$estimator` bound to the settings of the task named.
-macro_rules! with_estimator {
-    ($task:expr, $settings:expr, |$estimator:ident| $fit:expr) => {
-        match Task::deserialize(serde_json::Value::from($task))? {
-            Task::Ridge => with_estimator!(MultiTaskRidge: $settings, |$estimator| $fit),
-            Task::Quantile => with_estimator!(QuantileRegression: $settings, |$estimator| $fit),
-            Task::Classify => with_estimator!(CostClassification: $settings, |$estimator| $fit),
-            Task::Density => with_estimator!(LevelSetEstimation: $settings, |$estimator| $fit),
-        }
-    };
-    ($kind:ident: $settings:expr, |$estimator:ident| $fit:expr) => {{
-        let $estimator: $kind = json::settings($settings)?;
-        $fit.map(Model::unnamed)
-    }};
+fn estimator(task: &str, settings: &str) -> Result<Estimator> {
+    Ok(Estimator::configured(serde_json::from_value(task.into())?, &json::read(settings)?)?)
 }
 
 #[pyfunction]
@@ -47,24 +23,8 @@ pub fn fit<'py>(
     rows: Rows<'py>,
     resources: Resources<'py>,
 ) -> Result<Model> {
-    let data = rows.data()?;
-    with_estimator!(task, settings, |estimator| {
-        resources.run(py, |context| estimator.fit_with(data, context))
-    })
-}
-
-#[pyfunction]
-pub fn fit_at_theory_lambda<'py>(
-    py: Python<'py>,
-    settings: &str,
-    x: Array<'py>,
-    y: Array<'py>,
-    resources: Resources<'py>,
-) -> Result<Model> {
-    let (ridge, x, y) = (json::settings(settings)?, view(&x)?, view(&y)?);
-    let model =
-        resources.run(py, |context| diagnostics::fit_at_theory_lambda(&ridge, x, y, context));
-    model.map(Model::unnamed)
+    let (estimator, data) = (estimator(task, settings)?, rows.data()?);
+    resources.run(py, |context| estimator.fit(data, context)).map(Model::unnamed)
 }
 
 struct Remote<'a> {
@@ -92,11 +52,11 @@ pub fn fit_sharded<'py>(
     ask: &Bound<'py, PyAny>,
     resources: Resources<'py>,
 ) -> Result<Model> {
-    with_estimator!(task, settings, |estimator| {
-        resources.run_asking(py, ask, |context, relay| {
-            estimator.fit_sharded(&Remote { rows, relay }, context)
-        })
-    })
+    let estimator = estimator(task, settings)?;
+    let model = resources.run_asking(py, ask, |context, relay| {
+        estimator.fit_sharded(&Remote { rows, relay }, context)
+    });
+    model.map(Model::unnamed)
 }
 
 #[pyfunction]

@@ -37,7 +37,7 @@ use named_tuple;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::fit::{answer, fit, fit_at_theory_lambda, fit_sharded, merge};
+    use crate::fit::{answer, fit, fit_sharded, merge};
     #[pymodule_export]
     use crate::kernels::{construct, describe, gram, is_operator, operator_gram};
     #[pymodule_export]

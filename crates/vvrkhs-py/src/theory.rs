@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use vvrkhs::diagnostics::{RiskBounds, ridge_estimates};
+use vvrkhs::diagnostics::Bounds;
 use vvrkhs::theory::{self, Assumptions, RiskCertificate, SharpAssumptions};
 
 use crate::arrays::{Array, Vector, view};
@@ -31,14 +31,10 @@ pub fn model_bounds<'py>(
     resources: Resources<'py>,
 ) -> Result<Report> {
     let (x, y) = (view(&x)?, view(&y)?);
-    match model.kind() {
-        vvrkhs::Model::Ridge(ridge) => report(&resources.run(py, |context| {
-            ridge_estimates(ridge, x, y, context)?.report(Some(ridge.lambda()), delta)
-        })?),
-        other => report(&resources.run(py, |_| {
-            RiskBounds::new(other, y.to_matrix().as_slice(), output_bound, delta)?.report()
-        })?),
-    }
+    let report = resources.run(py, |context| {
+        Bounds::new(model.kind(), x, y, output_bound, delta, context)?.report()
+    })?;
+    Ok((report.figures.to_string(), report.text))
 }
 
 #[pyfunction]

@@ -1,18 +1,24 @@
 #![doc = include_str!("../README.md")]
 
-mod data;
+mod defaults;
 mod evidence;
 mod exact;
 #[doc(hidden)]
 pub mod internal;
+mod location;
 mod low_rank;
-mod observations;
+mod macros;
+mod optimise;
 mod ridge;
+mod rows;
+mod select;
 mod settings;
 pub mod shard;
+mod stored;
 
-pub use data::Data;
-pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport, Validation};
+pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport};
+pub use rows::Data;
+pub use select::Validation;
 pub use settings::{KernelChoice, Route, Status};
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{

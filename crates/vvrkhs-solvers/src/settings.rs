@@ -4,7 +4,7 @@ use std::fmt;
 
 use ciborium::Value;
 use serde::{Deserialize, Deserializer, Serialize, de};
-use vvrkhs_kernels::{Error, Kernel, KernelFamily, OperatorKernel};
+use vvrkhs_kernels::{Error, Kernel, KernelFamily, MatrixView, OperatorKernel};
 
 /// How a solver ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +70,19 @@ pub enum KernelChoice {
     Scalar(Kernel),
     /// Used as it is, on the inputs and outputs as given. For the ridge only.
     Operator(OperatorKernel),
+}
+
+impl KernelChoice {
+    /// Checks that the rows lie in the kernel's domain.
+    pub(crate) fn check_inputs(&self, x: MatrixView<'_>) -> Result<(), Error> {
+        match self {
+            Self::Family(family) => {
+                family.member(1.0.into(), &vec![0.0; x.cols()])?.check_inputs("x", x)
+            }
+            Self::Scalar(kernel) => kernel.check_inputs("x", x),
+            Self::Operator(kernel) => kernel.check_inputs("x", x),
+        }
+    }
 }
 
 impl From<KernelFamily> for KernelChoice {

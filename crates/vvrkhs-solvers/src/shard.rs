@@ -34,18 +34,10 @@
 
 use vvrkhs_kernels::{Context, Error, Result};
 
-use crate::Data;
-use crate::internal::source::{Summary, Survey, Take, decode, encode, respond};
 use crate::low_rank::{NormalProduct, NormalSums};
-
-/// Rows split over any number of shards, in a fixed order.
-pub trait Shards: Sync {
-    /// The number of rows in all shards together.
-    fn rows(&self) -> usize;
-
-    /// Has every shard [`answer`] the request, and returns the [`merge`] of their answers.
-    fn ask(&self, request: &[u8]) -> Result<Vec<u8>>;
-}
+pub use crate::rows::Shards;
+use crate::rows::pass::{Summary, decode, encode};
+use crate::rows::{Data, Pass, Survey, Take};
 
 /// One shard's answer to a request of the ridge. `first_row` is the number of rows in earlier shards.
 ///
@@ -56,7 +48,7 @@ pub fn answer(
     first_row: usize,
     context: &Context<'_>,
 ) -> Result<Vec<u8>> {
-    [respond::<Survey>, respond::<Take>, respond::<NormalSums>, respond::<NormalProduct>]
+    [Survey::respond, Take::respond, NormalSums::respond, NormalProduct::respond]
         .iter()
         .find_map(|respond| respond(request, shard, first_row, context))
         .unwrap_or_else(|| Err(Error::Shard("the request is not one of this version".into())))

@@ -38,7 +38,7 @@ pub fn ridge_estimates<'a>(
 pub fn effective_kernel(model: &Model) -> Result<OperatorKernel> {
     match model {
         Model::Ridge(model) => Ok(with_equal_noise(model)?.0),
-        _ => Ok(model.kernel()),
+        Model::Quantile(_) | Model::Classify(..) | Model::Density(_) => Ok(model.kernel()),
     }
 }
 
@@ -73,20 +73,83 @@ pub fn fit_at_theory_lambda<'a>(
     y: impl Into<MatrixView<'a>>,
     context: &Context<'_>,
 ) -> Result<RidgeModel> {
-    let (x, y, settings) = (x.into(), y.into(), settings.clone().lambda_per_task(false));
-    let mut model = settings.fit_with(Data::new(x, y), context)?;
+    refit_at_theory_lambda(settings, Data::new(x, y), context)
+}
+
+pub(crate) fn refit_at_theory_lambda(
+    settings: &MultiTaskRidge,
+    data: Data<'_>,
+    context: &Context<'_>,
+) -> Result<RidgeModel> {
+    let settings = settings.clone().lambda_per_task(false);
+    let mut model = settings.fit_with(data, context)?;
+    let x = data.x;
+    let Some(y) = data.y.filter(|_| (0..x.rows()).all(|row| data.weight(row) == 1.0)) else {
+        return Err(Error::Unsupported("the theory's λ assumes rows without weights".into()));
+    };
     // The kernel that wins can depend on λ, and the estimates depend on the kernel.
     for _ in 0..3 {
         let lambda = ridge_estimates(&model, x, y, context)?.lambda();
-        let earlier = std::mem::replace(
-            &mut model,
-            settings.clone().lambda(lambda).fit_with(Data::new(x, y), context)?,
-        );
+        let earlier =
+            std::mem::replace(&mut model, settings.clone().lambda(lambda).fit_with(data, context)?);
         if earlier.report().kernel == model.report().kernel {
             break;
         }
     }
     Ok(model)
+}
+
+/// What the theory says of a model of any kind.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum Bounds {
+    /// A ridge's learning rates.
+    Rates { estimates: Box<Estimates>, lambda: f64, delta: f64 },
+    /// The risk of infinitely many tasks.
+    Risk(Box<RiskBounds>),
+}
+
+/// [`Bounds`] at the model's own settings, as figures and in words.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct BoundsReport {
+    pub figures: serde_json::Value,
+    pub text: String,
+}
+
+impl Bounds {
+    /// For a model and the unweighted rows that it was fitted to. [`RiskBounds::new`] explains the rest.
+    pub fn new(
+        model: &Model,
+        x: MatrixView<'_>,
+        y: MatrixView<'_>,
+        output_bound: Option<f64>,
+        delta: f64,
+        context: &Context<'_>,
+    ) -> Result<Self> {
+        Ok(match model {
+            Model::Ridge(ridge) => {
+                let estimates = Box::new(ridge_estimates(ridge, x, y, context)?);
+                Self::Rates { estimates, lambda: ridge.lambda(), delta }
+            }
+            Model::Quantile(_) | Model::Classify(..) | Model::Density(_) => {
+                let y = y.to_matrix();
+                Self::Risk(Box::new(RiskBounds::new(model, y.as_slice(), output_bound, delta)?))
+            }
+        })
+    }
+
+    pub fn report(&self) -> Result<BoundsReport> {
+        fn both(report: impl serde::Serialize + fmt::Display) -> BoundsReport {
+            BoundsReport { figures: serde_json::json!(report), text: report.to_string() }
+        }
+        match self {
+            Self::Rates { estimates, lambda, delta } => {
+                estimates.report(Some(*lambda), *delta).map(both)
+            }
+            Self::Risk(bounds) => bounds.report().map(both),
+        }
+    }
 }
 
 /// The generalisation bounds of a classifier, or of a quantile model of one stage.
@@ -148,7 +211,9 @@ impl RiskBounds {
                 let largest = ends.iter().map(|&y| raw.scaled_target(y).abs()).fold(0.0, f64::max);
                 (raw, TaskLoss::Pinball { output_bound: largest }, output_bound.is_some())
             }
-            _ => return Err(unsupported(&format!("a {} model", model.task()))),
+            Model::Ridge(_) | Model::Density(_) => {
+                return Err(unsupported(&format!("a {} model", model.task())));
+            }
         };
         let report = raw.report();
         if report.regulariser != Regulariser::Squared {

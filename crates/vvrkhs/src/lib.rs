@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 pub mod diagnostics;
+mod estimator;
 pub mod file;
 mod label;
 mod model;
 pub mod score;
 pub mod table;
 
+pub use estimator::{Estimator, Question};
 pub use file::ModelFile;
 pub use label::{Classes, Label};
 pub use model::{Model, Report};
@@ -27,3 +29,11 @@ pub use vvrkhs_solvers::{
     Validation,
 };
 pub use vvrkhs_theory as theory;
+
+/// What only the program and the Python package need. It may change in any release, so its enums can be matched
+/// exhaustively.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::estimator::{Figures, NamedScore, RowLosses, Score, Settings};
+    pub use crate::model::{Kind, Task};
+}

@@ -1,10 +1,10 @@
 //! The four kinds of model as one type.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Classes, CostModel, LevelSetModel, OperatorKernel, QuantileModel, RidgeModel, RidgeReport,
-    Status, TaskReport,
+    Status, TaskModel, TaskReport,
 };
 
 /// A fitted model of any kind.
@@ -21,15 +21,75 @@ pub enum Model {
     Density(LevelSetModel),
 }
 
+/// A kind of model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the variants are those of `Model`")]
+pub enum Task {
+    Ridge,
+    Quantile,
+    Classify,
+    Density,
+}
+
+impl Task {
+    /// As `vvrkhs fit` names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ridge => "ridge",
+            Self::Quantile => "quantile",
+            Self::Classify => "classify",
+            Self::Density => "density",
+        }
+    }
+}
+
+/// A [`Model`] that other crates can match without a wildcard, which would hide what a new kind lacks.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the variants are those of `Model`")]
+pub enum Kind<'a> {
+    Ridge(&'a RidgeModel),
+    Quantile(&'a QuantileModel),
+    Classify(&'a CostModel, &'a Classes),
+    Density(&'a LevelSetModel),
+}
+
+impl<'a> Kind<'a> {
+    /// The kind alone.
+    pub fn task(self) -> Task {
+        match self {
+            Self::Ridge(_) => Task::Ridge,
+            Self::Quantile(_) => Task::Quantile,
+            Self::Classify(..) => Task::Classify,
+            Self::Density(_) => Task::Density,
+        }
+    }
+
+    /// The function h(x)(θ), if the model is one.
+    pub fn raw(self) -> Option<&'a TaskModel> {
+        match self {
+            Self::Ridge(_) => None,
+            Self::Quantile(model) => model.raw(),
+            Self::Classify(model, _) => Some(model.raw()),
+            Self::Density(model) => Some(model.raw()),
+        }
+    }
+}
+
 impl Model {
+    #[doc(hidden)]
+    pub fn kind(&self) -> Kind<'_> {
+        match self {
+            Self::Ridge(model) => Kind::Ridge(model),
+            Self::Quantile(model) => Kind::Quantile(model),
+            Self::Classify(model, classes) => Kind::Classify(model, classes),
+            Self::Density(model) => Kind::Density(model),
+        }
+    }
+
     /// The kind of model, as `vvrkhs fit` names it: `ridge`, `quantile`, `classify` or `density`.
     pub fn task(&self) -> &'static str {
-        match self {
-            Self::Ridge(_) => "ridge",
-            Self::Quantile(_) => "quantile",
-            Self::Classify(..) => "classify",
-            Self::Density(_) => "density",
-        }
+        self.kind().task().name()
     }
 
     /// The number of input columns.
@@ -53,7 +113,29 @@ impl Model {
 
     /// The labels, if it is a classifier.
     pub fn classes(&self) -> Option<&Classes> {
-        if let Self::Classify(_, classes) = self { Some(classes) } else { None }
+        match self {
+            Self::Classify(_, classes) => Some(classes),
+            Self::Ridge(_) | Self::Quantile(_) | Self::Density(_) => None,
+        }
+    }
+
+    /// Gives a classifier these labels, if there are any.
+    #[doc(hidden)]
+    pub fn with_classes(self, classes: Option<Classes>) -> Self {
+        match (self, classes) {
+            (Self::Classify(model, _), Some(classes)) => Self::Classify(model, classes),
+            (model, _) => model,
+        }
+    }
+
+    /// The lowest version of the file format that holds the model.
+    pub(crate) fn format_version(&self) -> u32 {
+        match self {
+            Self::Ridge(model) => model.format_version(),
+            Self::Quantile(model) => model.format_version(),
+            Self::Classify(model, _) => model.format_version(),
+            Self::Density(model) => model.format_version(),
+        }
     }
 
     /// The kernel on the inputs. For a quantile model of two stages it is the mean's.

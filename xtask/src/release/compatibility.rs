@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{LIBRARIES, Tree, Version, git};
 use crate::shell::{Run, cargo, command, entries, name, root};
@@ -17,11 +17,18 @@ fn releases(folder: &Path) -> Result<Vec<Version>> {
     Ok(versions)
 }
 
-/// The newest frozen version, and the commit that froze it. Unlike a tag, that is in every clone.
-pub fn last_release() -> Result<Option<(Version, String)>> {
-    let Some(version) = releases(&root().join(FOLDER))?.pop() else { return Ok(None) };
+/// The newest frozen version in a checkout, and the commit that froze it. Unlike a tag, that is in every full clone.
+pub fn last_release(checkout: &Path) -> Result<Option<(Version, String)>> {
+    let shallow = git("rev-parse --is-shallow-repository").current_dir(checkout).text()?;
+    // Its first commit seems to add every file, so the interface would be compared with itself.
+    ensure!(
+        shallow.trim() == "false",
+        "this clone is shallow, so the last release cannot be found: run `git fetch --unshallow`"
+    );
+    let Some(version) = releases(&checkout.join(FOLDER))?.pop() else { return Ok(None) };
     let commit = git("log -1 --format=%H --diff-filter=A --")
         .arg(format!("{FOLDER}/{version}/session.txt"))
+        .current_dir(checkout)
         .text()?;
     Ok(Some((version, commit.trim().to_owned())))
 }
@@ -67,4 +74,30 @@ pub fn check_interface(tree: &Tree, commit: &str) -> Result<()> {
         "semver-checks --all-features --release-type minor --baseline-rev",
     ));
     check.arg(commit).args(LIBRARIES.iter().flat_map(|library| ["--package", library])).run()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_baseline_is_the_commit_that_froze_a_release_and_a_shallow_clone_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let (full, shallow) = (folder.path().join("full"), folder.path().join("shallow"));
+        let run = |arguments: &str| git(arguments).current_dir(&full).text().unwrap();
+        let commit = "-c user.name=A -c user.email=a@example.org -c commit.gpgsign=false \
+                      commit --quiet --allow-empty --message A";
+        let frozen = full.join(FOLDER).join("0.1.0");
+        fs::create_dir_all(&frozen).unwrap();
+        fs::write(frozen.join("session.txt"), "reference").unwrap();
+        run("init --quiet");
+        run("add --all");
+        run(commit);
+        let release = run("rev-parse HEAD");
+        run(commit);
+        assert_eq!(last_release(&full).unwrap().unwrap().1, release.trim());
+
+        run("clone --quiet --no-local --depth 1 . ../shallow");
+        assert!(last_release(&shallow).unwrap_err().to_string().contains("--unshallow"));
+    }
 }

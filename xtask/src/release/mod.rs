@@ -25,7 +25,7 @@ pub fn run(version: &str, execute: bool) -> Result<()> {
     let version: Version = version.parse()?;
     let changes = git("status --porcelain").text()?;
     ensure!(changes.is_empty(), "commit or remove these changes first:\n{changes}");
-    let last = compatibility::last_release()?;
+    let last = compatibility::last_release(root())?;
     if let Some((last, _)) = &last {
         ensure!(version > *last, "{version} must come after the last release, {last}");
     }
@@ -69,7 +69,7 @@ impl Tree {
         let tree = Self(root().join("target/releasing"));
         fs::create_dir_all(&tree.0)?;
         tree.git("init --quiet").run()?;
-        tree.git("fetch --quiet --update-shallow").arg(root()).arg("HEAD").run()?;
+        tree.git("fetch --quiet").arg(root()).arg("HEAD").run()?;
         tree.git("reset --quiet --hard FETCH_HEAD").run()?;
         tree.git("clean --quiet --force -d").run()?;
         // The checkout may have an author of its own.

@@ -24,9 +24,6 @@ pub(crate) enum Estimator {
         /// How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]
         #[arg(long, value_name = "ω", value_parser = values::share, help_heading = MODEL)]
         coupling: Option<f64>,
-        /// loo, gcv, kfold:K, grouped:K or forward:K [default: loo, or grouped:5 with --group]
-        #[arg(long, value_name = "HOW", value_parser = values::validation, help_heading = MODEL)]
-        validation: Option<Validation>,
     },
     /// Predict every quantile of a target. They never cross
     Quantile {
@@ -113,6 +110,9 @@ pub(crate) struct Common {
     /// The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang's theorem
     #[arg(long, value_name = "λ", allow_negative_numbers = true, help_heading = MODEL)]
     pub(crate) lambda: Option<Lambda>,
+    /// loo, gcv, kfold:K, grouped:K or forward:K [default: whole groups with --group]
+    #[arg(long, value_name = "HOW", value_parser = values::validation, help_heading = MODEL)]
+    pub(crate) validation: Option<Validation>,
     /// The solver's relative tolerance
     #[arg(long, value_name = "T", value_parser = values::inner_share, help_heading = MODEL)]
     pub(crate) tol: Option<f64>,

@@ -1,13 +1,11 @@
 //! `vvrkhs bound`.
 
-use std::fmt::Display;
-
 use anyhow::{Result, anyhow, bail};
-use serde::Serialize;
-use serde_json::json;
-use vvrkhs::diagnostics::{RiskBounds, ridge_estimates};
+use serde_json::{Value, json};
+use vvrkhs::Context;
+use vvrkhs::diagnostics::Bounds;
+use vvrkhs::internal::Task;
 use vvrkhs::theory::{Assumptions, Norm};
-use vvrkhs::{Context, Model};
 
 use super::{draw, print_json};
 use crate::arguments::{Bound, Constants, DataFile, ModelAndData, wrong_call};
@@ -15,6 +13,9 @@ use crate::console::Console;
 use crate::dataset::{Dataset, load_model};
 use crate::output::{check_writable, print};
 use crate::plots;
+
+const CERTIFICATE_HINT: &str =
+    "`score --loss-bound B` certifies any model on rows that it has not seen";
 
 pub(super) fn run(arguments: &Bound, console: &Console, context: &Context<'_>) -> Result<()> {
     match (&arguments.constants, arguments.model.clone().zip(arguments.data.clone())) {
@@ -55,7 +56,7 @@ fn from_constants(arguments: &Bound, constants: &Constants) -> Result<()> {
             needed.map_or("more than 2⁵³".into(), |rows| rows.to_string())
         );
     }
-    show(arguments, &json, text)
+    show(arguments, &json, &text)
 }
 
 fn from_model(
@@ -68,7 +69,7 @@ fn from_model(
     plot.iter().try_for_each(|path| check_writable(path, &[&source.model, &source.file.data]))?;
     let file = load_model(&source.model)?;
     super::thetas::only_for(
-        "quantile",
+        Task::Quantile,
         file.model(),
         [("--output-bound", arguments.output_bound.is_some())],
     )?;
@@ -76,29 +77,28 @@ fn from_model(
     if data.weights().is_some() {
         bail!("the bounds assume rows without weights");
     }
-    let (lambda, delta) = (file.model().report().lambda(), arguments.delta);
-    if let Model::Ridge(model) = file.model() {
-        let estimates = ridge_estimates(model, &data.seen.x, &data.seen.y, context)
-            .map_err(|error| data.blame(error))?;
-        console.clear();
-        let report = estimates.report(Some(lambda), delta)?;
-        if let Some(path) = plot {
-            draw(path, &plots::error_bounds(&estimates.curves(delta)?, lambda, &data))?;
-        }
-        return show(arguments, &report, &report);
-    }
-    let bounds =
-        RiskBounds::new(file.model(), data.seen.y.as_slice(), arguments.output_bound, delta);
-    let (report, bounds) = bounds.and_then(|bounds| Ok((bounds.report()?, bounds))).map_err(|error| match file.model() {
-        Model::Density(_) => anyhow!("{error}"),
-        _ => anyhow!("{error}\nhint: `score --loss-bound B` certifies any model on rows that it has not seen"),
-    })?;
+    let (model, x, y) = (file.model(), data.seen.x.view(), data.seen.y.view());
+    let explain = |error| match model.kind().task() {
+        Task::Ridge | Task::Density => data.blame(error),
+        Task::Quantile | Task::Classify => anyhow!("{error}\nhint: {CERTIFICATE_HINT}"),
+    };
+    let bounds = Bounds::new(model, x, y, arguments.output_bound, arguments.delta, context)
+        .map_err(explain)?;
+    console.clear();
+    let report = bounds.report().map_err(explain)?;
     if let Some(path) = plot {
-        draw(path, &plots::risk_bounds(&bounds, lambda, &data)?)?;
+        let lambda = model.report().lambda();
+        let figure = match &bounds {
+            Bounds::Rates { estimates, delta, .. } => {
+                plots::error_bounds(&estimates.curves(*delta)?, lambda, &data)
+            }
+            Bounds::Risk(bounds) => plots::risk_bounds(bounds, lambda, &data)?,
+        };
+        draw(path, &figure)?;
     }
-    show(arguments, &report, &report)
+    show(arguments, &report.figures, &report.text)
 }
 
-fn show(arguments: &Bound, json: &impl Serialize, text: impl Display) -> Result<()> {
+fn show(arguments: &Bound, json: &Value, text: &str) -> Result<()> {
     if arguments.presentation.json { print_json(json) } else { print(format!("{text}\n")) }
 }

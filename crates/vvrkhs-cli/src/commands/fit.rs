@@ -1,14 +1,12 @@
 //! `vvrkhs fit`.
 
 use anyhow::Result;
-use vvrkhs::diagnostics::fit_at_theory_lambda;
 use vvrkhs::table::{Roles, Schema};
-use vvrkhs::{Context, CostClassification, Coupling, LevelSetEstimation, Model, ModelFile};
-use vvrkhs::{MultiTaskRidge, QuantileRegression, Status};
+use vvrkhs::{Context, Model, ModelFile, Status};
 
 use super::draw;
-use super::settings::{common, infinite, set};
-use crate::arguments::{Common, Estimator, is_standard_stream, wrong_call};
+use super::settings::estimator;
+use crate::arguments::{Common, Estimator, is_standard_stream};
 use crate::console::Console;
 use crate::dataset::Dataset;
 use crate::output::{check_writable, print, save};
@@ -16,83 +14,37 @@ use crate::plots::{self, Rows};
 use crate::reader::Reader;
 use crate::summary;
 
-pub(super) fn run(estimator: &Estimator, console: &Console, context: &Context<'_>) -> Result<()> {
-    match estimator {
-        Estimator::Ridge { target, task_column, common, coupling, validation } => {
-            if task_column.is_some() && target.len() > 1 {
-                return Err(wrong_call("--task-column goes with a single --target"));
-            }
-            if common.wants_theory() && (task_column.is_some() || common.weight.is_some()) {
-                return Err(wrong_call(
-                    "--lambda theory needs unweighted rows that observe every task",
-                ));
-            }
-            let settings = set!(
-                common!(MultiTaskRidge, common),
-                coupling: coupling.map(Coupling::MixedEffect),
-                validation: *validation,
-            );
-            let roles = task_column
-                .iter()
-                .fold(target.iter().fold(Roles::new(), Roles::target), Roles::task);
-            let (reader, schema) = read(common, roles, console)?;
-            let data = Dataset::new(reader, schema, None, console)?;
-            let model = if common.wants_theory() {
-                fit_at_theory_lambda(&settings, &data.seen.x, &data.seen.y, context)
-            } else {
-                settings.fit_with(data.seen.data(), context)
-            };
-            finish(model.map(Model::Ridge), data, common, console)
+pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_>) -> Result<()> {
+    let (estimator, common) = (estimator(arguments)?, arguments.common());
+    let (reader, schema) = read(common, roles(arguments), console)?;
+    let classes = match arguments {
+        Estimator::Classify { positive, .. } => {
+            Some(reader.interpret(console, |table, _| schema.classes(table, positive.as_deref()))?)
         }
-        Estimator::Quantile {
-            target,
-            common,
-            infinite,
-            crossing_penalty,
-            lower_bound,
-            upper_bound,
-        } => {
-            let settings = set!(
-                infinite!(QuantileRegression, "quantile", common, infinite),
-                crossing_penalty: *crossing_penalty,
-                lower_bound: *lower_bound,
-                upper_bound: *upper_bound,
-            );
-            let (reader, schema) = read(common, Roles::new().target(target), console)?;
-            let data = Dataset::new(reader, schema, None, console)?;
-            finish(
-                settings.fit_with(data.seen.data(), context).map(Model::Quantile),
-                data,
-                common,
-                console,
-            )
+        Estimator::Ridge { .. } | Estimator::Quantile { .. } | Estimator::Density { .. } => None,
+    };
+    let data = Dataset::new(reader, schema, classes.as_ref(), console)?;
+    let model = estimator.fit(data.seen.data(), context);
+    finish(model.map(|model| model.with_classes(classes)), data, common, console)
+}
+
+/// The parts that the options give to columns.
+fn roles(arguments: &Estimator) -> Roles {
+    let roles = match arguments {
+        Estimator::Ridge { target, task_column, .. } => {
+            let roles = target.iter().fold(Roles::new(), Roles::target);
+            task_column.iter().fold(roles, Roles::task)
         }
-        Estimator::Classify { target, positive, common, infinite, crossing_penalty } => {
-            let settings = set!(
-                infinite!(CostClassification, "classify", common, infinite),
-                crossing_penalty: *crossing_penalty,
-            );
-            let (reader, schema) = read(common, Roles::new().target(target), console)?;
-            let classes =
-                reader.interpret(console, |table, _| schema.classes(table, positive.as_deref()))?;
-            let data = Dataset::new(reader, schema, Some(&classes), console)?;
-            let model = settings.fit_with(data.seen.data(), context);
-            finish(model.map(|model| Model::Classify(model, classes)), data, common, console)
+        Estimator::Quantile { target, .. } | Estimator::Classify { target, .. } => {
+            Roles::new().target(target)
         }
-        Estimator::Density { target, common, infinite, uncalibrated } => {
-            let settings = infinite!(LevelSetEstimation, "density", common, infinite);
-            let settings = set!(settings, cross_calibrate: uncalibrated.then_some(false));
-            let (reader, schema) =
-                read(common, target.iter().fold(Roles::new(), Roles::ignore), console)?;
-            let data = Dataset::new(reader, schema, None, console)?;
-            finish(
-                settings.fit_with(data.seen.data(), context).map(Model::Density),
-                data,
-                common,
-                console,
-            )
-        }
-    }
+        Estimator::Density { target, .. } => target.iter().fold(Roles::new(), Roles::ignore),
+    };
+    let common = arguments.common();
+    let roles = common.weight.iter().fold(roles, Roles::weight);
+    let roles = common.group.iter().fold(roles, Roles::group);
+    let roles = common.ignore.iter().fold(roles, Roles::ignore);
+    common.categorical.iter().fold(roles, Roles::categorical)
 }
 
 /// Checks that the results can be written, before any time is spent on them, and learns the table's columns.
@@ -103,10 +55,6 @@ fn read(common: &Common, roles: Roles, console: &Console) -> Result<(Reader, Sch
         check_writable(path, &taken)?;
         taken.push(path);
     }
-    let roles = common.weight.iter().fold(roles, Roles::weight);
-    let roles = common.group.iter().fold(roles, Roles::group);
-    let roles = common.ignore.iter().fold(roles, Roles::ignore);
-    let roles = common.categorical.iter().fold(roles, Roles::categorical);
     let reader = Reader::whole(&common.file, console)?;
     let schema =
         reader.interpret(console, |table, warnings| Schema::learn(table, &roles, warnings))?;

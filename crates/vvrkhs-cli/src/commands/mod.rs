@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod answers;
 mod bound;
 mod fit;
 mod predict;
@@ -12,10 +13,10 @@ mod thetas;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::CommandFactory;
 use serde::Serialize;
-use vvrkhs::{Context, Model, ModelFile};
+use vvrkhs::Context;
 
 use crate::arguments::{
     Arguments, Calibrate, Command, Inspect, Plot, is_standard_stream, wrong_call,
@@ -83,23 +84,8 @@ fn calibrate(Calibrate { source, output }: &Calibrate, console: &Console) -> Res
     check_writable(output, &[&source.file.data])?;
     let file = load_model(&source.model)?;
     let data = Dataset::labelled(&file, source, console)?;
-    let rows = data.seen.data();
-    let calibrated = match file.model() {
-        Model::Quantile(model) => model.calibrate(rows).map(ModelFile::new),
-        Model::Classify(model, classes) => model
-            .calibrate(rows)
-            .map(|model| ModelFile::new(Model::Classify(model, classes.clone()))),
-        Model::Density(model) => model.calibrate(rows).map(ModelFile::new),
-        other => bail!(
-            "only quantile, classify and density models can be calibrated, and this is a {} model",
-            other.task()
-        ),
-    };
-    let mut calibrated = calibrated.map_err(|error| data.blame(error))?;
-    if let Some(schema) = file.schema() {
-        calibrated = calibrated.with_schema(schema.clone())?;
-    }
-    save(output, calibrated.to_bytes()?)?;
+    let calibrated = file.model().calibrate(data.seen.data()).map_err(|error| data.blame(error))?;
+    save(output, file.with_model(calibrated)?.to_bytes()?)?;
     if console.is_quiet() || is_standard_stream(output) {
         return Ok(());
     }

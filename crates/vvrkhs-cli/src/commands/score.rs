@@ -1,12 +1,11 @@
 //! `vvrkhs score`.
 
 use anyhow::{Result, bail};
-use serde_json::{Value, json};
-use vvrkhs::score::{
-    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore, losses,
-};
+use serde_json::json;
+use vvrkhs::internal::{Figures, NamedScore, RowLosses, Score as Scored};
+use vvrkhs::score::{DecisionScore, LevelSetScore, QuantileScore};
+use vvrkhs::table::Schema;
 use vvrkhs::theory::RiskCertificate;
-use vvrkhs::{CostModel, LevelSetModel, Matrix, Model, QuantileModel, RidgeModel};
 
 use super::print_json;
 use super::thetas::requested;
@@ -16,17 +15,10 @@ use crate::dataset::{Dataset, load_model};
 use crate::output::print;
 use crate::text::{Grid, maybe, percent, short};
 
-const QUANTILE_LEVELS: [f64; 7] = [0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95];
-const COST_THETAS: [f64; 5] = [-0.8, -0.4, 0.0, 0.4, 0.8];
-const OUTLIER_SHARES: [f64; 7] = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9];
-
-struct Scored {
-    json: Value,
-    /// Single figures, then tables.
+/// Scores as they are printed: single figures, then tables.
+struct Layout {
     headline: Vec<(&'static str, String)>,
     tables: Vec<Grid>,
-    /// What a certificate would be about, and its value in each row.
-    losses: Option<(&'static str, Vec<f64>)>,
 }
 
 pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
@@ -34,16 +26,10 @@ pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
     let model = file.model();
     let thetas = requested(&arguments.thetas, model)?;
     let data = Dataset::labelled(&file, &arguments.source, console)?;
-    let or = |defaults: &[f64]| if thetas.is_empty() { defaults.to_vec() } else { thetas.clone() };
-    let scored = match model {
-        Model::Ridge(model) => ridge(model, &data),
-        Model::Quantile(model) => quantiles(model, &data, &or(&QUANTILE_LEVELS)),
-        Model::Classify(model, _) => classes(model, &data, &or(&COST_THETAS)),
-        Model::Density(model) => level_sets(model, &data, &or(&OUTLIER_SHARES)),
-        _ => bail!("a {} model cannot be scored here", model.task()),
-    };
-    let Scored { mut json, headline, tables, losses } =
-        scored.map_err(|error| data.blame(error))?;
+    let Scored { figures, losses } =
+        model.score(&data.seen, &data.schema, &thetas).map_err(|error| data.blame(error))?;
+    let Layout { headline, tables } = layout(&figures, &data.schema);
+    let mut json = json!(figures);
     json["task"] = model.task().into();
     json["rows"] = data.seen.x.rows().into();
 
@@ -56,7 +42,7 @@ pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
     let mut text =
         tables.iter().fold(figures.to_string(), |text, table| format!("{text}\n{table}"));
     if let Some(bound) = arguments.loss_bound {
-        let (name, losses) = losses.ok_or_else(|| {
+        let RowLosses { name, values: losses } = losses.ok_or_else(|| {
             wrong_call("--loss-bound needs a loss, and a density model has no target")
         })?;
         if let Some(row) = losses.iter().position(|&loss| loss > bound) {
@@ -78,68 +64,37 @@ pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
     if arguments.json { print_json(&json) } else { print(text) }
 }
 
-fn ridge(model: &RidgeModel, data: &Dataset) -> vvrkhs::Result<Scored> {
-    let (x, y) = (&data.seen.x, &data.seen.y);
-    let predicted = match &data.seen.tasks {
-        Some(tasks) => Matrix::from_column(model.predict_tasks(x, tasks)?),
-        None => model.predict(x)?,
-    };
-    let score = |name: &String, observed: Vec<f64>, column| {
-        let is_observed = observed.iter().any(|y| !y.is_nan());
-        is_observed.then(|| {
-            Ok((
-                name.clone(),
-                RegressionScore::new(&observed, &predicted.column(column), data.weights())?,
-            ))
-        })
-    };
-    let by_target = data
-        .schema
-        .targets()
-        .iter()
-        .enumerate()
-        .filter_map(|(column, name)| score(name, y.column(column), column));
-    let by_target = by_target.collect::<vvrkhs::Result<Vec<_>>>()?;
-    let mut json = json!({ "targets": named(&by_target) });
-    let mut tables = vec![regression_table("target", &by_target)];
-    if let (Some(tasks), Some(column)) = (&data.seen.tasks, data.schema.task_column()) {
-        let only = |task| {
-            tasks
-                .iter()
-                .zip(y.as_slice())
-                .map(|(&own, &y)| if own == task { y } else { f64::NAN })
-                .collect()
-        };
-        let by_task = data
-            .schema
-            .outputs()
-            .iter()
-            .enumerate()
-            .filter_map(|(task, name)| score(name, only(task), 0));
-        let by_task = by_task.collect::<vvrkhs::Result<Vec<_>>>()?;
-        json["tasks"] = named(&by_task);
-        tables.push(regression_table(column, &by_task));
+fn layout(figures: &Figures, schema: &Schema) -> Layout {
+    match figures {
+        Figures::Regression { targets, tasks } => {
+            let mut tables = vec![regression_table("target", targets)];
+            if let Some((column, tasks)) = schema.task_column().zip(tasks.as_ref()) {
+                tables.push(regression_table(column, tasks));
+            }
+            Layout { headline: Vec::new(), tables }
+        }
+        Figures::Quantiles { score, crps } => Layout {
+            headline: vec![("Pinball loss", short(score.pinball)), ("CRPS", short(*crps))],
+            tables: quantile_tables(score),
+        },
+        Figures::Classes { score, accuracy, decisions } => Layout {
+            headline: vec![
+                ("Accuracy", percent(*accuracy)),
+                ("Brier score", short(score.brier)),
+                ("ROC area", maybe(score.auc)),
+            ],
+            tables: vec![decision_table(decisions)],
+        },
+        Figures::LevelSets(score) => Layout {
+            headline: vec![("Largest gap", short(score.largest_gap))],
+            tables: vec![level_table(score)],
+        },
     }
-    Ok(Scored {
-        json,
-        headline: Vec::new(),
-        tables,
-        losses: Some(("squared error", losses::squared(y, &predicted)?)),
-    })
 }
 
-fn named(scores: &[(String, RegressionScore)]) -> Value {
-    let with_name = |(name, score): &(String, RegressionScore)| {
-        let mut score = json!(score);
-        score["name"] = name.as_str().into();
-        score
-    };
-    scores.iter().map(with_name).collect()
-}
-
-fn regression_table(heading: &str, scores: &[(String, RegressionScore)]) -> Grid {
+fn regression_table(heading: &str, scores: &[NamedScore]) -> Grid {
     let mut table = Grid::headed([heading, "rows", "RMSE", "MAE", "R²"]);
-    for (name, score) in scores {
+    for NamedScore { name, score } in scores {
         table.row([
             name.clone(),
             score.rows.to_string(),
@@ -151,46 +106,22 @@ fn regression_table(heading: &str, scores: &[(String, RegressionScore)]) -> Grid
     table
 }
 
-fn quantiles(model: &QuantileModel, data: &Dataset, levels: &[f64]) -> vvrkhs::Result<Scored> {
-    let (x, y) = (&data.seen.x, data.seen.y.as_slice());
-    let predicted = model.predict(x, levels)?;
-    let score = QuantileScore::new(y, &predicted, levels, data.weights())?;
-    let crps = losses::mean(&model.crps(x, y)?, data.weights())?;
-    let mut by_level = Grid::headed(["level", "pinball", "share below"]);
-    score.levels.iter().for_each(|level| {
-        by_level.row([level.level.to_string(), short(level.pinball), percent(level.share_below)])
-    });
+fn quantile_tables(score: &QuantileScore) -> Vec<Grid> {
+    let mut levels = Grid::headed(["level", "pinball", "share below"]);
+    for one in &score.levels {
+        levels.row([one.level.to_string(), short(one.pinball), percent(one.share_below)]);
+    }
     let mut intervals = Grid::headed(["interval", "coverage", "mean width"]);
-    score.intervals.iter().for_each(|one| {
-        intervals.row([percent(one.nominal), percent(one.coverage), short(one.width)])
-    });
-    let mut json = json!(score);
-    json["crps"] = crps.into();
-    Ok(Scored {
-        json,
-        headline: vec![("Pinball loss", short(score.pinball)), ("CRPS", short(crps))],
-        tables: if score.intervals.is_empty() { vec![by_level] } else { vec![by_level, intervals] },
-        losses: Some(("pinball loss", losses::pinball(y, &predicted, levels)?)),
-    })
+    for one in &score.intervals {
+        intervals.row([percent(one.nominal), percent(one.coverage), short(one.width)]);
+    }
+    if score.intervals.is_empty() { vec![levels] } else { vec![levels, intervals] }
 }
 
-fn classes(model: &CostModel, data: &Dataset, thetas: &[f64]) -> vvrkhs::Result<Scored> {
-    let (x, observed) = (&data.seen.x, data.seen.positives());
-    let score = ProbabilityScore::new(&observed, &model.probability(x)?, data.weights())?;
-    let accuracy = DecisionScore::new(&observed, &model.predict(x)?, 0.0, data.weights())?.accuracy;
-    let headline = vec![
-        ("Accuracy", percent(accuracy)),
-        ("Brier score", short(score.brier)),
-        ("ROC area", maybe(score.auc)),
-    ];
-    let mut json = json!(score);
-    json["accuracy"] = accuracy.into();
-
-    let decided = model.decisions(x, thetas)?;
-    let decisions = DecisionScore::for_each(&observed, &decided, thetas, data.weights())?;
+fn decision_table(decisions: &[DecisionScore]) -> Grid {
     let mut table = Grid::headed(["θ", "cost", "accuracy", "sensitivity", "specificity"]);
     let share = |share: Option<f64>| share.map_or("-".into(), percent);
-    for one in &decisions {
+    for one in decisions {
         table.row([
             short(one.theta),
             short(one.cost),
@@ -199,26 +130,13 @@ fn classes(model: &CostModel, data: &Dataset, thetas: &[f64]) -> vvrkhs::Result<
             share(one.specificity),
         ]);
     }
-    json["decisions"] = json!(decisions);
-    Ok(Scored {
-        json,
-        headline,
-        tables: vec![table],
-        losses: Some(("cost", losses::cost(&observed, &decided, thetas)?)),
-    })
+    table
 }
 
-fn level_sets(model: &LevelSetModel, data: &Dataset, thetas: &[f64]) -> vvrkhs::Result<Scored> {
-    let score = LevelSetScore::new(&model.outliers(&data.seen.x, thetas)?, thetas, data.weights())?;
+fn level_table(score: &LevelSetScore) -> Grid {
     let mut table = Grid::headed(["θ", "flagged"]);
-    score
-        .levels
-        .iter()
-        .for_each(|level| table.row([level.theta.to_string(), percent(level.flagged)]));
-    Ok(Scored {
-        json: json!(score),
-        headline: vec![("Largest gap", short(score.largest_gap))],
-        tables: vec![table],
-        losses: None,
-    })
+    for level in &score.levels {
+        table.row([level.theta.to_string(), percent(level.flagged)]);
+    }
+    table
 }

@@ -1,4 +1,4 @@
-//! From the configuration file and the options to an estimator's settings.
+//! From the configuration file and the options to an estimator.
 
 use std::fs::File;
 use std::io::{Read, read_to_string};
@@ -6,110 +6,125 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytes;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use toml::Table;
-use vvrkhs::{AnchorChoice, LengthScale};
+use toml::{Table, Value};
+use vvrkhs::internal::{Settings, Task};
+use vvrkhs::{AnchorChoice, Coupling, LengthScale};
 
-use crate::arguments::{Common, Infinite, Lambda, wrong_call};
+use crate::arguments::{Common, Estimator, Infinite, Lambda, wrong_call};
 
 const MOST_CONFIG_BYTES: u64 = 16 << 20;
 
-/// The settings in the file, if there is one.
-pub(super) fn configured<Settings: DeserializeOwned + Default + Serialize>(
-    path: Option<&Path>,
-) -> Result<Settings> {
-    let Some(path) = path else { return Ok(Settings::default()) };
-    let read = || {
-        let text =
-            read_to_string(DecodeReaderBytes::new(File::open(path)?).take(MOST_CONFIG_BYTES + 1))?;
-        ensure!(
-            text.len() as u64 <= MOST_CONFIG_BYTES,
-            "the file passes the limit of {} MiB",
-            MOST_CONFIG_BYTES >> 20
-        );
-        parse(&text)
+/// The estimator of the configuration file, if there is one, under the options.
+pub(super) fn estimator(arguments: &Estimator) -> Result<vvrkhs::Estimator> {
+    let (task, common) = (arguments.task(), arguments.common());
+    let mut settings = match &common.config {
+        Some(path) => configured(task, path).with_context(|| path.display().to_string())?,
+        None => Settings::default(),
     };
-    read().with_context(|| path.display().to_string())
+    common.apply(task, &mut settings)?;
+    match arguments {
+        Estimator::Ridge { target, task_column, coupling, .. } => {
+            if task_column.is_some() && target.len() > 1 {
+                return Err(wrong_call("--task-column goes with a single --target"));
+            }
+            if common.wants_theory() && (task_column.is_some() || common.weight.is_some()) {
+                return Err(wrong_call(
+                    "--lambda theory needs unweighted rows that observe every task",
+                ));
+            }
+            settings.set("coupling", coupling.map(Coupling::MixedEffect))?;
+        }
+        Estimator::Quantile { infinite, crossing_penalty, lower_bound, upper_bound, .. } => {
+            infinite.apply(task, &mut settings)?;
+            settings.set("crossing_penalty", *crossing_penalty)?;
+            settings.set("lower_bound", *lower_bound)?;
+            settings.set("upper_bound", *upper_bound)?;
+        }
+        Estimator::Classify { infinite, crossing_penalty, .. } => {
+            infinite.apply(task, &mut settings)?;
+            settings.set("crossing_penalty", *crossing_penalty)?;
+        }
+        Estimator::Density { infinite, uncalibrated, .. } => {
+            infinite.apply(task, &mut settings)?;
+            settings.set("cross_calibrate", uncalibrated.then_some(false))?;
+        }
+    }
+    Ok(vvrkhs::Estimator::configured(task, &settings)?)
 }
 
-fn parse<Settings: DeserializeOwned + Default + Serialize>(text: &str) -> Result<Settings> {
+/// The settings in a file, which must suit the task on their own.
+fn configured(task: Task, path: &Path) -> Result<Settings> {
+    let text =
+        read_to_string(DecodeReaderBytes::new(File::open(path)?).take(MOST_CONFIG_BYTES + 1))?;
+    ensure!(
+        text.len() as u64 <= MOST_CONFIG_BYTES,
+        "the file passes the limit of {} MiB",
+        MOST_CONFIG_BYTES >> 20
+    );
     let table: Table = text.parse().map_err(|error: toml::de::Error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         anyhow!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())
     })?;
-    let defaults = serde_json::to_value(Settings::default())?;
-    let known: Vec<&str> = defaults
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.keys().map(String::as_str))
-        .collect();
-    // Each setting is tried alone, since serde does not say which of several was at fault.
+    let mut settings = Settings::default();
     for (name, value) in &table {
-        ensure!(
-            known.contains(&name.as_str()),
-            "there is no setting {name:?}; the settings are {}",
-            known.join(", ")
-        );
-        let alone = Table::from_iter([(name.clone(), value.clone())]);
-        alone.try_into::<Settings>().map_err(|error| anyhow!("`{name}`: {}", error.message()))?;
+        ensure!(is_finite(value), "`{name}`: every number must be finite");
+        settings.set(name, Some(value))?;
     }
-    Ok(table.try_into()?)
+    vvrkhs::Estimator::configured(task, &settings)?;
+    Ok(settings)
 }
 
-/// Calls each setter whose option was given.
-macro_rules! set {
-    ($settings:expr, $($setter:ident: $option:expr),* $(,)?) => {{
-        let mut settings = $settings;
-        $(if let Some(value) = $option {
-            settings = settings.$setter(value);
-        })*
-        settings
-    }};
+/// TOML has `nan` and `inf`, which settings would take for no value.
+fn is_finite(value: &Value) -> bool {
+    match value {
+        Value::Float(number) => number.is_finite(),
+        Value::Array(items) => items.iter().all(is_finite),
+        Value::Table(fields) => fields.values().all(is_finite),
+        _ => true,
+    }
 }
 
-/// The configuration file under the options that every estimator has. The four share these setters' names, not a trait.
-macro_rules! common {
-    ($Settings:ty, $common:expr) => {
-        $crate::commands::settings::set!(
-            $crate::commands::settings::configured::<$Settings>($common.config.as_deref())?,
-            kernel: $common.kernel,
-            length_scale: $common.length_scale(),
-            lambda: $common.given_lambda(),
-            tolerance: $common.tol,
-            plain: $common.plain.then_some(true),
-            seed: $common.seed,
-        )
-    };
-}
-
-/// As `common`, with the options for infinitely many tasks.
-macro_rules! infinite {
-    ($Settings:ty, $task:literal, $common:expr, $infinite:expr) => {{
-        $infinite.check($task, $common)?;
-        $crate::commands::settings::set!(
-            $crate::commands::settings::common!($Settings, $common),
-            anchors: $infinite.anchors.clone(),
-            theta_length_scale: $infinite.theta_length_scale,
-            smoothing: $infinite.smoothing,
-            folds: $infinite.folds,
-        )
-    }};
-}
-
-pub(super) use {common, infinite, set};
-
-impl Common {
-    pub(super) fn length_scale(&self) -> Option<LengthScale> {
-        match self.length_scale[..] {
-            [] => None,
-            [shared] => Some(shared.into()),
-            _ => Some(self.length_scale.clone().into()),
+impl Estimator {
+    fn task(&self) -> Task {
+        match self {
+            Self::Ridge { .. } => Task::Ridge,
+            Self::Quantile { .. } => Task::Quantile,
+            Self::Classify { .. } => Task::Classify,
+            Self::Density { .. } => Task::Density,
         }
     }
 
-    pub(super) fn given_lambda(&self) -> Option<f64> {
-        if let Some(Lambda::Given(lambda)) = self.lambda { Some(lambda) } else { None }
+    pub(super) fn common(&self) -> &Common {
+        match self {
+            Self::Ridge { common, .. }
+            | Self::Quantile { common, .. }
+            | Self::Classify { common, .. }
+            | Self::Density { common, .. } => common,
+        }
+    }
+}
+
+impl Common {
+    fn apply(&self, task: Task, settings: &mut Settings) -> Result<()> {
+        let length_scale: Option<LengthScale> = match self.length_scale[..] {
+            [] => None,
+            [shared] => Some(shared.into()),
+            _ => Some(self.length_scale.clone().into()),
+        };
+        match self.lambda {
+            None => {}
+            Some(Lambda::Given(lambda)) => settings.set("lambda", Some(lambda))?,
+            Some(Lambda::Theory) if task == Task::Ridge => {
+                settings.set("lambda", Some("theory"))?
+            }
+            Some(Lambda::Theory) => return Err(wrong_call("--lambda theory is for `fit ridge`")),
+        }
+        settings.set("kernel", self.kernel)?;
+        settings.set("length_scale", length_scale)?;
+        settings.set("validation", self.validation)?;
+        settings.set("tolerance", self.tol)?;
+        settings.set("plain", self.plain.then_some(true))?;
+        Ok(settings.set("seed", self.seed)?)
     }
 
     pub(super) fn wants_theory(&self) -> bool {
@@ -118,11 +133,13 @@ impl Common {
 }
 
 impl Infinite {
-    pub(super) fn check(&self, task: &str, common: &Common) -> Result<()> {
-        match &self.anchors {
-            _ if common.wants_theory() => Err(wrong_call("--lambda theory is for `fit ridge`")),
-            Some(AnchorChoice::Points(points)) => super::thetas::check("--anchors", points, task),
-            _ => Ok(()),
+    fn apply(&self, task: Task, settings: &mut Settings) -> Result<()> {
+        if let Some(AnchorChoice::Points(points)) = &self.anchors {
+            super::thetas::check("--anchors", points, task)?;
         }
+        settings.set("anchors", self.anchors.as_ref())?;
+        settings.set("theta_length_scale", self.theta_length_scale)?;
+        settings.set("smoothing", self.smoothing)?;
+        Ok(settings.set("folds", self.folds)?)
     }
 }

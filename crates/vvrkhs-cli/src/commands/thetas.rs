@@ -1,6 +1,7 @@
 //! Which θ a model can be asked about, and which options it can answer.
 
 use anyhow::Result;
+use vvrkhs::internal::Task;
 use vvrkhs::{CostModel, Model};
 
 use crate::arguments::{Thetas, wrong_call};
@@ -16,8 +17,8 @@ pub(super) fn requested(thetas: &Thetas, model: &Model) -> Result<Vec<f64>> {
         ("--sensitivity", sensitivity.len()),
         ("--specificity", specificity.len()),
     ];
-    only_for("classify", model, given.map(|(option, count)| (option, count > 0)))?;
-    check("--at", at, model.task())?;
+    only_for(Task::Classify, model, given.map(|(option, count)| (option, count > 0)))?;
+    check("--at", at, model.kind().task())?;
     let Model::Classify(model, _) = model else { return Ok(at.clone()) };
     let thetas = (at.iter().copied().map(Ok))
         .chain(costs.iter().map(|&(miss, alarm)| CostModel::theta_for_costs(miss, alarm)))
@@ -26,17 +27,17 @@ pub(super) fn requested(thetas: &Thetas, model: &Model) -> Result<Vec<f64>> {
     Ok(thetas.collect::<Result<_, _>>()?)
 }
 
-pub(super) fn check(option: &str, thetas: &[f64], task: &str) -> Result<()> {
+pub(super) fn check(option: &str, thetas: &[f64], task: Task) -> Result<()> {
     let (holds, rule): (fn(f64) -> bool, _) = match task {
-        "quantile" => {
+        Task::Quantile => {
             (|theta| theta > 0.0 && theta < 1.0, "a quantile's level lies strictly between 0 and 1")
         }
-        "classify" => (|theta| theta.abs() <= 1.0, "a classifier's θ lies from -1 to 1"),
-        "density" => (
+        Task::Classify => (|theta| theta.abs() <= 1.0, "a classifier's θ lies from -1 to 1"),
+        Task::Density => (
             |theta| theta > 0.0 && theta <= 1.0,
             "a share of outliers lies above 0 and at most at 1",
         ),
-        _ => (|_| false, "a ridge model has no θ"),
+        Task::Ridge => (|_| false, "a ridge model has no θ"),
     };
     if thetas.len() > MOST_THETAS {
         return Err(wrong_call(format!(
@@ -52,13 +53,14 @@ pub(super) fn check(option: &str, thetas: &[f64], task: &str) -> Result<()> {
 
 /// Refuses those of `options` that were given, unless the model is of this task.
 pub(super) fn only_for<const N: usize>(
-    task: &str,
+    task: Task,
     model: &Model,
     options: [(&str, bool); N],
 ) -> Result<()> {
-    match options.iter().find(|(_, given)| *given && model.task() != task) {
+    match options.iter().find(|(_, given)| *given && model.kind().task() != task) {
         Some((option, _)) => Err(wrong_call(format!(
-            "{option} is for a {task} model, and this is a {} model",
+            "{option} is for a {} model, and this is a {} model",
+            task.name(),
             model.task()
         ))),
         None => Ok(()),

@@ -8,8 +8,9 @@ mod quantiles;
 mod ridge;
 mod spectrum;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use vvrkhs::Model;
+use vvrkhs::internal::Kind;
 
 use crate::chart::{Colour, Figure, Layer, Point};
 use crate::dataset::Dataset;
@@ -30,12 +31,11 @@ pub(crate) enum Rows {
 
 pub(crate) fn model(model: &Model, data: Dataset, rows: Rows) -> Result<Figure> {
     let data = &data.thinned(MOST_ROWS);
-    let figure = match model {
-        Model::Ridge(model) => ridge::figure(model, data),
-        Model::Quantile(model) => quantiles::figure(model, data),
-        Model::Classify(model, classes) => classes::figure(model, classes, data),
-        Model::Density(model) => level_sets::figure(model, data),
-        _ => bail!("there is no plot for a {} model", model.task()),
+    let figure = match model.kind() {
+        Kind::Ridge(model) => ridge::figure(model, data),
+        Kind::Quantile(model) => quantiles::figure(model, data),
+        Kind::Classify(model, classes) => classes::figure(model, classes, data),
+        Kind::Density(model) => level_sets::figure(model, data),
     };
     let remark = match rows {
         Rows::Training => ", on which the model was fitted",

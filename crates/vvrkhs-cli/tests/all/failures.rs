@@ -60,12 +60,14 @@ fn other_failures_end_with_status_1_and_name_the_file() {
     folder.write("newer.vvr", changed(8));
     folder.write("bad.toml", "seed = 1\nlamda = 0.1\n");
     folder.write("typed.toml", "seed = 1\nlambda = 'small'\n");
+    folder.write("nan.toml", "lambda = nan");
     folder.write("broken.toml", "seed = 1\nlambda = = 2\n");
     let calls = [
         (
             "fit quantile data.csv --target up --config typed.toml",
             "typed.toml: `lambda`: invalid type",
         ),
+        ("fit density data.csv --config nan.toml", "`lambda`: every number must be finite"),
         ("fit density data.csv --config broken.toml", "broken.toml: line 2: "),
         ("predict short.vvr data.csv", "short.vvr: the model file is cut short"),
         ("predict altered.vvr data.csv", "altered.vvr: the model file was altered"),

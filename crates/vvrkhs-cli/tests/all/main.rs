@@ -2,6 +2,7 @@
 
 mod failures;
 mod models;
+mod outputs;
 mod plots;
 mod real_tables;
 mod support;

@@ -2,26 +2,13 @@
 
 use vvrkhs_kernels::internal::linalg::{self, dot, product};
 use vvrkhs_kernels::internal::parallel;
+use vvrkhs_kernels::internal::sums::sum_blocks;
 use vvrkhs_kernels::{Context, Error, Kernel, Matrix, Result};
-use vvrkhs_solvers::internal::source::{Source, sum_blocks};
 
+use super::problem::{Coefficients, Problem, Training, Value};
 use super::risk::{Risk, RiskPass, Rows};
-use super::{Coefficients, Order, Problem, Training};
 use crate::loss::LossValue;
-use crate::settings::Regulariser;
-
-/// The objective's parts at one point.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Value {
-    pub(crate) exact: f64,
-    pub(crate) smoothed: f64,
-    /// The exact mean loss, without penalties.
-    pub(crate) risk: f64,
-    /// A bound on how far the smoothed objective is above its minimum.
-    pub(crate) smoothed_gap: f64,
-    /// The same for the exact objective.
-    pub(crate) gap: f64,
-}
+use crate::settings::{Order, Regulariser};
 
 /// A multiplier for each anchor and row, and how softly they are enforced.
 pub(super) struct Constraints {
@@ -57,7 +44,7 @@ impl Objective<'_> {
 
     fn rows(&self, range: std::ops::Range<usize>) -> Rows<'_> {
         Rows {
-            features: self.training.design.features.mat().subrows(range.start, range.len()),
+            features: self.training.features.values.mat().subrows(range.start, range.len()),
             y: &self.training.y[range.clone()],
             weights: &self.training.weights[range.clone()],
             constraints: self
@@ -68,9 +55,9 @@ impl Objective<'_> {
     }
 
     fn sums(&self, at: &Coefficients, context: &Context<'_>) -> Result<[Matrix; 3]> {
-        let (design, loss, mut risk) = (self.training.design, self.problem.loss, self.risk(at));
-        let Some((source, target)) = self.training.stream else {
-            let (rows, block) = (design.features.rows(), risk.block());
+        let (features, loss, mut risk) = (self.training.features, self.problem.loss, self.risk(at));
+        let Some((rows, target)) = self.training.stream else {
+            let (rows, block) = (features.values.rows(), risk.block());
             let run = || {
                 sum_blocks("", rows, block, &risk.shapes(), &Context::new(), |sums, _, range| {
                     risk.add(loss, self.rows(range), sums);
@@ -79,20 +66,24 @@ impl Objective<'_> {
             };
             let small =
                 rows * (risk.coefficients.as_slice().len() + 20 * risk.probes.rows()) < 2_000_000;
-            return if small { parallel::alone(run) } else { run() }?.into_sums();
+            return if small { parallel::alone(run) } else { run() }.map(Risk::three_sums);
         };
-        risk.coefficients = design.whitened.raw_coefficients(risk.coefficients);
-        let summary = match (source, loss.built_in()) {
-            (Source::Local(data), _) => risk.stream(loss, &design.map, target, data, context),
-            (_, Some(loss)) => {
-                source.run(&RiskPass { risk, loss, map: design.map.clone(), target }, context)
+        risk.coefficients = features.whitened.raw_coefficients(risk.coefficients);
+        let [in_features, in_offsets, values] = match (rows.local(), loss.name()) {
+            (Some(data), _) => {
+                Risk::three_sums(risk.stream(loss, &features.map, target, data, context)?)
             }
-            (_, None) => {
-                Err(Error::Unsupported("a loss of your own cannot be sent to shards".into()))
+            (None, Some(name)) => rows.run(
+                &RiskPass { risk, loss: name.into(), map: features.map.clone(), target },
+                context,
+            )?,
+            (None, None) => {
+                return Err(Error::Unsupported(
+                    "a loss of your own cannot be sent to shards".into(),
+                ));
             }
         };
-        let [in_features, in_offsets, values] = summary?.into_sums()?;
-        Ok([design.whitened.whitened_gradient(in_features), in_offsets, values])
+        Ok([features.whitened.whitened_gradient(in_features), in_offsets, values])
     }
 
     /// The value and the smoothed objective's gradient.
@@ -108,12 +99,11 @@ impl Objective<'_> {
         let [mut in_features, mut in_offsets, sums] = self.sums(at, context)?;
         let sum = sums.as_slice();
         let mut total = LossValue { exact: sum[0], smoothed: sum[1], support: sum[2], slope: 0.0 };
-        if problem.thresholds {
-            for (j, &weight) in problem.anchors.weights().iter().enumerate() {
-                total = total
-                    + LossValue::smooth(weight * dot(problem.bias_probes.row(j), &at.bias), 0.0);
-                in_offsets[(j, 0)] += weight;
-            }
+        for (j, &weight) in problem.anchors.weights().iter().enumerate() {
+            let slope = problem.bias_slope * weight;
+            total =
+                total + LossValue::smooth(slope * dot(problem.bias_probes.row(j), &at.bias), 0.0);
+            in_offsets[(j, 0)] += slope;
         }
         let mut in_bias = product(problem.bias_probes.t(), in_offsets.mat()).into_vec();
         linalg::add_scaled(&mut in_bias, 2.0 * problem.bias_lambda, &at.bias);
@@ -159,7 +149,7 @@ impl Objective<'_> {
     pub(super) fn curvature(&self, at: &Coefficients) -> Vec<f64> {
         let (problem, training, m) = (self.problem, self.training, self.problem.anchors.count());
         let rows: Vec<usize> = (0..training.y.len()).step_by(training.y.len() / 1500 + 1).collect();
-        let values = self.risk(at).predictions(training.design.features.select_rows(&rows).mat());
+        let values = self.risk(at).predictions(training.features.values.select_rows(&rows).mat());
         let pick = |all: &[f64]| rows.iter().map(|&i| all[i]).collect::<Vec<_>>();
         let (y, weights) = (pick(training.y), pick(training.weights));
         let total = weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);

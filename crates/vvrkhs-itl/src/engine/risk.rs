@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::linalg::{self, MatRef, product};
-use vvrkhs_kernels::{Context, FeatureMap, Matrix, Result};
+use vvrkhs_kernels::internal::sums::sum_blocks;
+use vvrkhs_kernels::{Context, Error, FeatureMap, Matrix, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::TargetMap;
-use vvrkhs_solvers::internal::source::{Pass, Summary, sum_blocks};
+use vvrkhs_solvers::internal::{Pass, TargetMap};
 
-use crate::loss::{BuiltIn, Crossing, Loss, LossValue, NonNegative};
+use crate::loss::{self, Crossing, Loss, LossValue, NonNegative};
 
 /// A point at which to evaluate the risk. A probe is the value at an anchor or, after those, the
 /// slope there.
@@ -40,6 +40,12 @@ impl Risk {
     /// smoothed and supporting values, then the exact one without the crossing penalty.
     pub(super) fn shapes(&self) -> [(usize, usize); 3] {
         [(self.coefficients.rows(), self.coefficients.cols()), (self.probes.rows(), 1), (4, 1)]
+    }
+
+    /// Sums of those shapes, as an array.
+    pub(super) fn three_sums(sums: Vec<Matrix>) -> [Matrix; 3] {
+        let mut sums = sums.into_iter();
+        std::array::from_fn(|_| sums.next().unwrap_or_default())
     }
 
     /// The rows in a block, whose features stay in cache between the two products.
@@ -101,7 +107,7 @@ impl Risk {
         target: Target,
         shard: Data<'_>,
         context: &Context<'_>,
-    ) -> Result<Summary> {
+    ) -> Result<Vec<Matrix>> {
         map.check_inputs(shard.x)?;
         let raw = map.prepare()?;
         sum_blocks(
@@ -148,7 +154,7 @@ impl Target {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RiskPass {
     pub(super) risk: Risk,
-    pub(super) loss: BuiltIn,
+    pub(super) loss: String,
     pub(super) map: FeatureMap,
     pub(super) target: Target,
 }
@@ -156,7 +162,14 @@ pub(crate) struct RiskPass {
 impl Pass for RiskPass {
     const NAME: &'static str = "risk";
 
-    fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Summary> {
-        self.risk.stream(self.loss.loss(), &self.map, self.target, shard, context)
+    fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Vec<Matrix>> {
+        let unknown = || Error::Shard(format!("there is no loss named {}", self.loss));
+        self.risk.stream(
+            loss::named(&self.loss).ok_or_else(unknown)?,
+            &self.map,
+            self.target,
+            shard,
+            context,
+        )
     }
 }

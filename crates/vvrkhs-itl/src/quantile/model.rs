@@ -2,33 +2,34 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, linalg, parallel, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::TargetMap;
-use vvrkhs_solvers::{Data, versioned};
+use vvrkhs_solvers::Data;
+use vvrkhs_solvers::internal::{Intake, Location, TargetMap};
 
-use super::distribution::{Conformal, Curve, Knots, Position, Support};
-use super::mean::Mean;
+use super::conformal::Conformal;
+use super::distribution::{Curve, Knots, Position};
+use super::support::Support;
+use crate::engine::TaskModel;
 use crate::loss::{Loss, Pinball};
-use crate::surface::{TaskModel, TaskReport};
+use crate::report::TaskReport;
+use crate::stored::constants::{QUADRATURE_NODES, QUADRATURE_REACH};
 
 /// Rows are predicted this many at a time, which bounds the memory beyond the result.
 const BATCH: usize = 65_536;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Stored {
-    pub(super) mean: Option<Mean>,
-    pub(super) raw: TaskModel,
-    pub(super) knots: Knots,
-    pub(super) support: Support,
-    pub(super) conformal: Option<Conformal>,
+#[derive(Debug, Clone)]
+pub(crate) struct Fitted {
+    pub(crate) location: Option<Location>,
+    pub(crate) raw: TaskModel,
+    pub(crate) knots: Knots,
+    pub(crate) support: Support,
+    pub(crate) conformal: Option<Conformal>,
 }
 
-impl Stored {
-    fn validate(&self) -> Result<()> {
-        self.mean.iter().try_for_each(Mean::validate)?;
+impl Fitted {
+    pub(crate) fn validate(&self) -> Result<()> {
         self.conformal.iter().try_for_each(Conformal::validate)?;
         self.knots.validate()
     }
@@ -37,13 +38,11 @@ impl Stored {
 /// A fitted [`QuantileRegression`](crate::QuantileRegression): the whole distribution of the target
 /// at any input. It is cheap to clone, and serialises.
 #[derive(Debug, Clone)]
-pub struct QuantileModel(Arc<Stored>);
-
-versioned!(QuantileModel, Stored);
+pub struct QuantileModel(pub(crate) Arc<Fitted>);
 
 /// The distribution at one input.
 struct Row<'a> {
-    model: &'a Stored,
+    model: &'a Fitted,
     curve: Curve<'a>,
     /// The curve is in units of `spread` about `centre`, on the scale of `target`.
     centre: f64,
@@ -66,10 +65,6 @@ impl Row<'_> {
 }
 
 impl QuantileModel {
-    pub(super) fn new(stored: Stored) -> Self {
-        Self(Arc::new(stored))
-    }
-
     /// `width` numbers for each row, from `answer(index, distribution, out)`.
     fn for_each(
         &self,
@@ -82,23 +77,27 @@ impl QuantileModel {
         self.kernel().check_inputs("x", x)?;
         check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
         let slice = surface.slice((&model.knots.levels).into())?;
-        let target = model.mean.as_ref().map_or(TargetMap::IDENTITY, |mean| mean.target);
+        let target =
+            model.location.as_ref().map_or(TargetMap::IDENTITY, |location| location.target);
         let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
         for (batch, out) in parallel::blocks(x.rows(), BATCH)
             .zip(result.as_mut_slice().chunks_mut(BATCH * width.max(1)))
         {
             let mut inputs = x.copy_rows(batch.clone());
-            let frames = model.mean.as_ref().map(|mean| mean.frames(inputs.view())).transpose()?;
-            if let Some(frames) = frames.as_ref().filter(|_| surface.map.columns() > x.cols()) {
-                inputs = linalg::beside(&inputs, &frames.extras);
+            let first_stage =
+                model.location.as_ref().map(|location| location.at(inputs.view())).transpose()?;
+            if let Some(first_stage) =
+                first_stage.as_ref().filter(|_| surface.map.columns() > x.cols())
+            {
+                inputs = linalg::beside(&inputs, &first_stage.extras);
             }
             let coordinates = surface.coordinates(inputs.view())?;
             parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
                 let mut values = slice.values(&coordinates.view().copy_rows(rows.clone()));
                 for ((k, i), out) in rows.enumerate().zip(out.chunks_mut(width)) {
-                    let (centre, spread) = frames
-                        .as_ref()
-                        .map_or((0.0, 1.0), |frames| (frames.centres[i], frames.spreads[i]));
+                    let (centre, spread) = first_stage.as_ref().map_or((0.0, 1.0), |first_stage| {
+                        (first_stage.centres[i], first_stage.spreads[i])
+                    });
                     let (centre, spread) =
                         (centre + spread * surface.target.centre, spread * surface.target.unit);
                     let curve = model.knots.rearrange(values.row_mut(k));
@@ -166,7 +165,7 @@ impl QuantileModel {
 
     /// Levels with their positions and weights, for integrals over the distribution.
     fn quadrature(&self) -> Vec<(f64, Position, f64)> {
-        let scores = stats::evenly(-5.0, 5.0, 501);
+        let scores = stats::evenly(-QUADRATURE_REACH, QUADRATURE_REACH, QUADRATURE_NODES);
         let total: f64 = scores.iter().map(|&z| stats::normal_density(z)).sum();
         let node = |&z: &f64| {
             (
@@ -225,22 +224,14 @@ impl QuantileModel {
     /// 1/min(θ, 1 − θ) − 1 rows, and is an error with fewer. Weights count as repeated rows. Bounds
     /// that were set remain, but not those learned from the training targets.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
-        data.validate(false)?;
-        let sample = data.take(0..data.x.rows());
-        check::size(
-            "the number of columns of y",
-            sample.y.cols(),
-            1,
-            "the number of targets of this task",
-        )?;
-        check::count("the number of calibration rows", sample.rows(), 1, usize::MAX)?;
+        let sample = Intake::one_target(f64::MIN, f64::MAX).gather(data)?;
         let scores =
             self.for_each(sample.x.view(), 1, |i, row, out| out[0] = row.score(sample.y[(i, 0)]))?;
         let (conformal, support) = (
             Some(Conformal::new(scores.as_slice(), &sample.weights)),
             Support::stated(self.0.support.stated),
         );
-        Ok(Self::new(Stored { conformal, support, ..(*self.0).clone() }))
+        Ok(Self(Arc::new(Fitted { conformal, support, ..(*self.0).clone() })))
     }
 
     /// The number of rows it was calibrated on, if it was.
@@ -261,17 +252,17 @@ impl QuantileModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.mean.as_ref().map_or(self.0.raw.columns(), Mean::columns)
+        self.0.location.as_ref().map_or(self.0.raw.columns(), Location::columns)
     }
 
     /// The kernel on the inputs: the mean's if there are two stages, else k_X.
     pub fn kernel(&self) -> &Kernel {
-        self.0.mean.as_ref().map_or(self.0.raw.kernel(), Mean::kernel)
+        self.0.location.as_ref().map_or(self.0.raw.kernel(), Location::kernel)
     }
 
     /// The raw h, with its kernels and anchors, if the model has no residual stage.
     pub fn raw(&self) -> Option<&TaskModel> {
-        self.0.mean.is_none().then_some(&self.0.raw)
+        self.0.location.is_none().then_some(&self.0.raw)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
-use vvrkhs_itl::{Context, CostClassification, CostModel, Data};
+use vvrkhs_itl::{Anchors, Context, CostClassification, CostModel, Data};
 
 use crate::{distance, labels, mean, normal, percents, restored, seeded};
 
@@ -86,4 +86,17 @@ fn a_discrete_design_gets_each_groups_own_probability() {
     let model = CostClassification::new().fit_with(Data::new(&x, &y), &Context::new()).unwrap();
     let found = model.probability(&[0.0, 1.0, 2.0, 3.0]).unwrap();
     assert!(distance(&found, &SHARES) < 0.04, "{found:?}");
+}
+
+#[test]
+fn weighted_anchors_may_come_in_any_order() {
+    let x = normal(100, 2, 0);
+    let fit = |points: [f64; 3], weights: [f64; 3]| {
+        let anchors = Anchors::weighted(&points, &weights).unwrap();
+        let settings = CostClassification::new().anchors(anchors).length_scale(2.0).lambda(0.01);
+        let model = settings.tolerance(1e-8).fit(&x, &labels(&x, 0)).unwrap();
+        model.raw().predict(&x, &[-0.5, 0.0, 0.5]).unwrap().into_vec()
+    };
+    let sorted = fit([-0.5, 0.0, 0.5], [0.8, 0.15, 0.05]);
+    assert!(distance(&sorted, &fit([0.5, -0.5, 0.0], [0.05, 0.8, 0.15])) < 1e-3);
 }

@@ -145,3 +145,31 @@ fn the_closed_form_for_curves_is_what_the_iterative_engine_finds() {
         ) < 1e-4
     );
 }
+
+/// The squared error less a constant, which moves no minimum.
+struct Lowered(f64);
+
+impl Loss for Lowered {
+    fn evaluate(&self, _: &[f64], y: f64, u: f64, _: f64) -> LossValue {
+        LossValue::smooth((u - y) * (u - y) - self.0, 2.0 * (u - y))
+    }
+}
+
+#[test]
+fn a_loss_below_zero_is_tuned_like_any_other() {
+    let x = normal(120, 1, 0);
+    let y = x.mapped(|_, _, x| (3.0 * x).sin());
+    let model = InfiniteTask::new(Lowered(2.0)).anchors(4).fit(&x, &y).unwrap();
+    let fitted = model.predict(&[-0.5, 0.5], &[0.5]).unwrap();
+    assert!(distance(fitted.as_slice(), &[-1.5f64.sin(), 1.5f64.sin()]) < 0.05, "{fitted:?}");
+}
+
+#[test]
+fn the_report_names_the_kernel_that_the_model_holds() {
+    let (x, y) = fan(120, 0);
+    let tuned = QuantileRegression::new();
+    for settings in [tuned.clone(), tuned.kernel(Kernel::laplace(2.0).unwrap())] {
+        let model = settings.fit(&x, &y).unwrap();
+        assert_eq!(model.report().kernel, model.kernel().to_string());
+    }
+}

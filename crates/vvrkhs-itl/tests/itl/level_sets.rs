@@ -1,9 +1,8 @@
 use std::sync::LazyLock;
 
-use proptest::prelude::*;
 use vvrkhs_itl::{Data, LevelSetEstimation, LevelSetModel, Matrix};
 
-use crate::{distance, mean, normal, percents, restored, seeded};
+use crate::{distance, mean, normal, percents, restored};
 
 static MODEL: LazyLock<LevelSetModel> =
     LazyLock::new(|| LevelSetEstimation::new().fit(&normal(1000, 2, 0)).unwrap());
@@ -18,13 +17,15 @@ fn flagged(model: &LevelSetModel, x: &Matrix, thetas: &[f64]) -> Vec<f64> {
         .collect()
 }
 
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn level_sets_nest(a in -3.0..3.0f64, b in -50.0..50.0f64) {
-        prop_assert!(MODEL.outliers(&[[a, b / 15.0], [a, b]], &percents()).unwrap().iter_rows().all(<[f64]>::is_sorted));
-    }
+/// Flags are nested by construction, so this looks at the fitted function that they are read from.
+#[test]
+fn the_fitted_level_sets_nest_before_rearrangement() {
+    let (new, thetas) = (normal(2000, 2, 1), [0.1, 0.3, 0.5, 0.7, 0.9]);
+    let margins = MODEL.raw().predict(&new, &thetas).unwrap();
+    let nests = |row: &[f64]| row.iter().map(|&margin| margin < 0.0).is_sorted();
+    assert!(mean(margins.iter_rows().map(|row| f64::from(nests(row)))) > 0.99);
+    let outside = |j: usize| mean(margins.column(j).iter().map(|&margin| f64::from(margin < 0.0)));
+    assert!(distance(&[0, 1, 2, 3, 4].map(outside), &thetas) < 0.1);
 }
 
 #[test]

@@ -114,3 +114,16 @@ fn an_exact_fit_past_the_budget_is_refused() {
     let refused = QuantileRegression::new().plain(true).fit_with(Data::new(&x, &y), &context);
     assert!(matches!(refused, Err(Error::Memory { .. })));
 }
+
+#[test]
+fn stated_bounds_are_checked_on_every_row_of_every_shard() {
+    let (x, mut y) = fan(200_000, 0);
+    let settings = QuantileRegression::new().lower_bound(-50.0).length_scale(1.5).rank(10);
+    for row in [7, 90_001, 199_999] {
+        let kept = std::mem::replace(&mut y[row], -60.0);
+        let shards = Cut(&x, Some(&y), &[0, 80_000, 200_000]);
+        let message = settings.fit_sharded(&shards, &Context::new()).unwrap_err().to_string();
+        assert!(message.contains(&format!("-60 at row {row}")), "{message}");
+        y[row] = kept;
+    }
+}

@@ -1,11 +1,10 @@
-//! Random Fourier features: a cosine and a sine for each frequency of the kernel's spectrum.
+//! Random Fourier features: a cosine and a sine for each frequency of the kernel's spectrum
+//! (Rahimi and Recht, 2007).
 //!
 //! For an operator kernel each wave is multiplied by the task's row of a root A(ω) of the spectral
 //! matrix (Brault, Heinonen and d'Alché-Buc, 2016).
 
 use std::f64::consts::TAU;
-
-use statrs::distribution::{ContinuousCDF, Gamma};
 
 use super::Frequencies;
 use crate::internal::eigen::Eigen;
@@ -38,7 +37,7 @@ impl Part {
         match &self.loading {
             Loading::Root(root) => root.cols(),
             Loading::Field(field) if field.divergence_free => self.inputs.len(),
-            _ => 1,
+            Loading::Scalar | Loading::Field(_) => 1,
         }
     }
 
@@ -100,14 +99,23 @@ impl Part {
                     Self { loading, ..self.clone() }.collect(&scalar, parts)
                 })
             }
-            formula => {
-                let (profile, scale) = formula.radial().ok_or_else(unsupported)?;
+            &Formula::Radial { profile, ref length_scale } => {
                 for (c, (_, chain)) in self.inputs.iter_mut().enumerate() {
-                    chain.push(Warp::Affine { origin: 0.0, scale: scale.of(c) });
+                    chain.push(Warp::Affine { origin: 0.0, scale: length_scale.of(c) });
                 }
                 parts.push(Self { profile, ..self });
                 Ok(())
             }
+            Formula::Fixed { kernel } => self.collect(kernel, parts),
+            Formula::Periodic { .. }
+            | Formula::Linear
+            | Formula::Polynomial { .. }
+            | Formula::Brownian
+            | Formula::ChiSquared { .. }
+            | Formula::Product { .. }
+            | Formula::Embedded { .. }
+            | Formula::Cells { .. }
+            | Formula::Custom(_) => Err(unsupported()),
         }
     }
 }
@@ -129,20 +137,6 @@ fn parts(kernel: &Kernel, columns: usize) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-/// Every profile's spectrum is a normal vector times a random length; this is that length's quantile.
-fn radius(profile: Profile, level: f64) -> f64 {
-    let gamma = |shape: f64| {
-        Gamma::new(shape, shape).map_or(1.0, |gamma| gamma.inverse_cdf(level)).max(1e-30).sqrt()
-    };
-    match profile {
-        Profile::Gaussian => 1.0,
-        Profile::Laplace => 1.0 / gamma(0.5),
-        Profile::Matern32 => 1.0 / gamma(1.5),
-        Profile::Matern52 => 1.0 / gamma(2.5),
-        Profile::RationalQuadratic { alpha } => gamma(alpha),
-    }
-}
-
 pub(super) fn draw(
     kernel: &Kernel,
     columns: usize,
@@ -159,7 +153,8 @@ pub(super) fn draw(
             Frequencies::Random => Matrix::from_fn(each, d + 1, |_, _| random.uniform()),
             Frequencies::Sobol => random::sobol(each, d + 1, seed.wrapping_add(index as u64))?,
         };
-        let radii: Vec<f64> = levels.iter_rows().map(|row| radius(part.profile, row[d])).collect();
+        let radii: Vec<f64> =
+            levels.iter_rows().map(|row| part.profile.spectral_radius(row[d])).collect();
         Ok(Matrix::from_fn(each, d, |i, c| radii[i] * stats::normal_quantile(levels[(i, c)])))
     };
     parts.iter().enumerate().map(&mut draw_part).collect()

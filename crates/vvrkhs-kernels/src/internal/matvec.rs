@@ -1,9 +1,8 @@
 //! A matrix times one vector. Four lines of the matrix go by at once, which on a tile in cache is
 //! twice as fast as faer's one.
 
+use faer::MatRef;
 use pulp::{Arch, Simd, WithSimd};
-
-use super::linalg::MatRef;
 
 const LINES: usize = 4;
 

@@ -11,7 +11,10 @@ pub mod random;
 pub mod robust;
 pub mod simd;
 pub mod stats;
+pub mod sums;
 
 pub use crate::features::PreparedFeatures;
 pub use crate::operator::cells::{all_cells, cell_rows};
-pub use crate::scalar::{Prepared, Profile, Warp};
+pub use crate::scalar::{
+    ColumnMap, Comparison, Embedding, Parameter, ParameterKind, Prepared, Profile, RadialTerm, Warp,
+};

@@ -44,17 +44,18 @@ pub fn try_map<T: Send>(count: usize, work: impl Fn(usize) -> Result<T> + Sync) 
     map(count, work).into_iter().collect()
 }
 
-/// Deals the blocks of `0..length` to one state a thread, in a fixed order, and returns the states.
+/// Partitions the blocks of `0..length` among one accumulator a thread, in a fixed order, and
+/// returns the accumulators.
 pub fn fold<S: Send>(
     length: usize,
     size: usize,
     start: impl Fn() -> S + Sync,
     step: impl Fn(&mut S, Range<usize>) -> Result<()> + Sync,
 ) -> Result<Vec<S>> {
-    let hands = threads().min(length.div_ceil(size)).max(1);
-    try_map(hands, |hand| {
+    let accumulators = threads().min(length.div_ceil(size)).max(1);
+    try_map(accumulators, |first| {
         let mut state = start();
-        for block in blocks(length, size).skip(hand).step_by(hands) {
+        for block in blocks(length, size).skip(first).step_by(accumulators) {
             step(&mut state, block)?;
         }
         Ok(state)

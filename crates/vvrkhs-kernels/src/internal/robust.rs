@@ -1,8 +1,8 @@
-//! Summaries that a few wild values cannot move.
+//! Summaries that a few outliers cannot move.
 
 use super::stats::{self, Sorted};
 
-/// The range outside which a value is a gross error: that of the central values, widened by
+/// The range outside which a value is an outlier, after Tukey (1977): that of the central values, widened by
 /// `reach` times itself on each side.
 pub fn fences(values: &[f64], weights: &[f64], reach: f64) -> [f64; 2] {
     let sorted = Sorted::new(values, weights);
@@ -27,10 +27,10 @@ pub fn moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
     (centre, if deviation > 0.0 { deviation } else { 1.0 })
 }
 
-/// The mean and standard deviation, unless a few wild values make up most of the deviation. Then
-/// they are those within wide fences.
+/// The mean and standard deviation, unless a few outliers make up most of the deviation. Then
+/// they are those of the values winsorised at wide fences.
 pub fn input_moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
     let all = stats::moments(values, weights);
-    let tame = stats::moments(&clipped(values, fences(values, weights, 4.0)), weights);
-    if tame.1 > 0.0 && all.1 > 3.0 * tame.1 { tame } else { all }
+    let winsorised = stats::moments(&clipped(values, fences(values, weights, 4.0)), weights);
+    if winsorised.1 > 0.0 && all.1 > 3.0 * winsorised.1 { winsorised } else { all }
 }

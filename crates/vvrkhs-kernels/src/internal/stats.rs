@@ -3,6 +3,7 @@
 use std::f64::consts::{SQRT_2, TAU};
 
 use statrs::function::erf::{erfc, erfc_inv};
+use statrs::function::gamma::gamma_lr;
 
 pub fn normal_quantile(level: f64) -> f64 {
     -SQRT_2 * erfc_inv(2.0 * level)
@@ -14,6 +15,17 @@ pub fn normal_cdf(z: f64) -> f64 {
 
 pub fn normal_density(z: f64) -> f64 {
     (-0.5 * z * z).exp() / TAU.sqrt()
+}
+
+/// The quantile of a Gamma distribution of scale 1, by bisection of its logarithm. (statrs' own is
+/// NaN in the lower tail.)
+pub fn gamma_quantile(shape: f64, level: f64) -> f64 {
+    let (mut low, mut high) = (-80.0, (shape + 10.0 * shape.sqrt() + 50.0).ln());
+    for _ in 0..56 {
+        let middle = f64::midpoint(low, high);
+        if gamma_lr(shape, middle.exp()) < level { low = middle } else { high = middle }
+    }
+    high.exp()
 }
 
 /// The mean, exact for a constant.
@@ -87,6 +99,24 @@ pub fn between(from: f64, to: f64, share: f64) -> f64 {
 /// `count` evenly spaced numbers from `low` to `high`.
 pub fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
     (0..count).map(|i| between(low, high, i as f64 / (count - 1).max(1) as f64)).collect()
+}
+
+/// `count` values that start at `first`, each the one before over `divisor`.
+#[derive(Debug, Clone, Copy)]
+pub struct Geometric {
+    pub first: f64,
+    pub divisor: f64,
+    pub count: i32,
+}
+
+impl Geometric {
+    pub fn values(self) -> Vec<f64> {
+        self.times(1.0)
+    }
+
+    pub fn times(self, factor: f64) -> Vec<f64> {
+        (0..self.count).map(|k| self.first * factor / self.divisor.powi(k)).collect()
+    }
 }
 
 /// The index of the least value; the first of equals.

@@ -68,6 +68,14 @@ impl CellTiles {
         Self { kernel: kernel.clone(), scalars: kernel.prepare_terms(&points), points, tasks }
     }
 
+    pub(crate) fn among(&self, chosen: &[usize]) -> Matrix {
+        let cells: Vec<_> = chosen.iter().map(|&i| (i, self.tasks[i])).collect();
+        let cells = cell_rows(&self.points, &cells);
+        let mut values = Matrix::zeros(chosen.len(), chosen.len());
+        Self::new(&self.kernel, &cells).fill(&cells, 0..chosen.len(), values.as_mut_slice());
+        values
+    }
+
     pub(crate) fn fill(&self, cells: &Matrix, centres: Range<usize>, out: &mut [f64]) {
         let ((x, tasks), m) = (split(cells), self.kernel.tasks());
         let (mut tile, mut block) = (Matrix::zeros(x.rows(), centres.len()), Matrix::default());

@@ -1,7 +1,8 @@
-//! Curl-free and divergence-free kernels: second derivatives of a Gaussian φ.
+//! Curl-free and divergence-free kernels: second derivatives of a Gaussian φ (Macêdo and
+//! Castro, 2010).
 
 use crate::Kernel;
-use crate::scalar::Formula;
+use crate::scalar::{Formula, Profile};
 
 /// K(x, z) = φ(Δ)/ℓ² · (aI + bΔΔᵀ), with Δ = (x − z)/ℓ.
 #[derive(Debug, Clone, Copy)]
@@ -12,7 +13,10 @@ pub(crate) struct Field {
 
 impl Field {
     pub(crate) fn gaussian(self) -> Kernel {
-        Kernel::unchecked(Formula::Gaussian { length_scale: self.length_scale.into() })
+        Kernel::unchecked(Formula::Radial {
+            profile: Profile::Gaussian,
+            length_scale: self.length_scale.into(),
+        })
     }
 
     #[inline]

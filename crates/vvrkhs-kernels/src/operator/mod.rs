@@ -1,9 +1,10 @@
-//! Matrix-valued kernels.
+//! Matrix-valued kernels (Micchelli and Pontil, 2005).
 
 pub(crate) mod cells;
 mod coupling;
 mod field;
 mod gram;
+mod properties;
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;
@@ -14,8 +15,7 @@ pub(crate) use field::Field;
 pub use gram::GramOperator;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::internal::eigen::Eigen;
-use crate::internal::{check, linalg};
+use crate::internal::check;
 use crate::scalar::{cannot_save, short};
 use crate::{Kernel, Matrix, MatrixView, Result};
 
@@ -100,7 +100,7 @@ impl OperatorKernel {
                     )?;
                 }
             }
-            _ => {}
+            Form::Separable { .. } | Form::Diagonal { .. } | Form::Custom(_) => {}
         }
         let kernel = Self(Arc::new(form));
         check::count("the number of tasks", kernel.tasks(), 1, MOST_TASKS)?;
@@ -178,7 +178,7 @@ impl OperatorKernel {
     pub fn separable_terms(&self) -> Option<Vec<(&Kernel, &TaskCoupling)>> {
         let factors = |term| match term {
             Term::Separable(kernel, coupling) => Some((kernel, coupling)),
-            _ => None,
+            Term::Single(..) | Term::Field(_) | Term::Custom(_) => None,
         };
         self.terms().into_iter().map(factors).collect()
     }
@@ -196,78 +196,6 @@ impl OperatorKernel {
     pub fn eval(&self, x: &[f64], z: &[f64]) -> Result<Matrix> {
         self.check_pair(MatrixView::dense(x, 1, x.len()), MatrixView::dense(z, 1, z.len()))?;
         Ok(self.block(x, z))
-    }
-
-    /// κ, the largest |K_ij(x, x)|^½ over all inputs, where it is known.
-    pub fn kappa(&self) -> Option<f64> {
-        Some(self.peak()?.as_slice().iter().fold(0.0, |most: f64, v| most.max(v.abs())).sqrt())
-    }
-
-    /// The largest operator norm of K(x, x) over all inputs, where it is known.
-    pub fn operator_norm(&self) -> Option<f64> {
-        Some(Eigen::new(&self.peak()?).ok()?.values[0])
-    }
-
-    /// The largest Frobenius norm of K(x, x) over all inputs, where it is known.
-    pub fn frobenius_norm(&self) -> Option<f64> {
-        self.peak().map(|peak| linalg::dot(peak.as_slice(), peak.as_slice()).sqrt())
-    }
-
-    /// Whether its functions approximate every continuous one on any compact set, if that is known.
-    pub fn is_universal(&self) -> Option<bool> {
-        let all = |parts: Vec<Option<bool>>| {
-            if parts.contains(&Some(false)) {
-                Some(false)
-            } else {
-                (!parts.contains(&None)).then_some(true)
-            }
-        };
-        match &*self.0 {
-            Form::Separable { kernel, coupling } => {
-                let rank = Eigen::new(&coupling.correlations())
-                    .ok()?
-                    .truncated(usize::MAX, 1e-12)
-                    .values
-                    .len();
-                let present = (0..self.tasks()).all(|j| coupling.matrix()[(j, j)] > 0.0);
-                all(vec![kernel.is_universal(), Some(present && rank == self.tasks())])
-            }
-            Form::Diagonal { kernels } => all(kernels.iter().map(Kernel::is_universal).collect()),
-            Form::CurlFree { dimension, .. } => Some(*dimension == 1),
-            Form::DivergenceFree { .. } => Some(false),
-            Form::Sum { terms } if terms.iter().any(|term| term.is_universal() == Some(true)) => {
-                Some(true)
-            }
-            Form::Sum { .. } => {
-                let finite =
-                    |term: &Term<'_>| matches!(term, Term::Separable(k, _) if k.is_polynomial());
-                self.terms().iter().all(finite).then_some(false)
-            }
-            Form::Custom(_) => None,
-        }
-    }
-
-    /// A matrix that K(x, x) never exceeds. Bounded built-in kernels equal it everywhere.
-    fn peak(&self) -> Option<Matrix> {
-        let mut peak = Matrix::zeros(self.tasks(), self.tasks());
-        for term in self.terms() {
-            match term {
-                Term::Separable(kernel, coupling) => {
-                    linalg::add_scaled(
-                        peak.as_mut_slice(),
-                        kernel.supremum()?,
-                        coupling.matrix().as_slice(),
-                    );
-                }
-                Term::Single(kernel, task) => peak[(task, task)] += kernel.supremum()?,
-                Term::Field(field) => {
-                    let origin = vec![0.0; self.tasks()];
-                    linalg::add_diagonal(&mut peak, |a| field.entry(1.0, &origin, &origin, a, a));
-                }
-                Term::Custom(_) => return None,
-            }
-        }
-        Some(peak)
     }
 
     pub(crate) fn terms(&self) -> Vec<Term<'_>> {
@@ -329,20 +257,32 @@ impl OperatorKernel {
         self.terms().into_iter().map(entry).sum()
     }
 
-    /// Checks that `x` is finite and in this kernel's domain.
+    /// Checks that `x` is in this kernel's domain, as [`Kernel::check_inputs`] does.
     #[doc(hidden)]
     pub fn check_inputs(&self, name: &str, x: MatrixView<'_>) -> Result<()> {
-        check::finite(name, x)?;
         self.terms().into_iter().try_for_each(|term| match term {
             Term::Separable(kernel, _) | Term::Single(kernel, _) => kernel.check_inputs(name, x),
-            Term::Field(_) => check::size(
-                "the number of columns",
-                x.cols(),
-                self.tasks(),
-                "the field's dimension",
-            ),
-            Term::Custom(_) => Ok(()),
+            Term::Field(_) => {
+                check::finite(name, x)?;
+                check::size(
+                    "the number of columns",
+                    x.cols(),
+                    self.tasks(),
+                    "the field's dimension",
+                )
+            }
+            Term::Custom(_) => check::finite(name, x),
         })
+    }
+
+    /// The first format of model files that can hold it.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        let version = |term| match term {
+            Term::Separable(kernel, _) | Term::Single(kernel, _) => kernel.format_version(),
+            Term::Field(_) | Term::Custom(_) => 1,
+        };
+        self.terms().into_iter().map(version).fold(1, u32::max)
     }
 
     fn check_pair(&self, x: MatrixView<'_>, z: MatrixView<'_>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Formula, Kernel, LengthScale, Warp};
+use super::{Comparison, Formula, Kernel, LengthScale, Warp};
 
 /// Longer lists are cut short; the stored form has them whole.
 const SHOWN: usize = 12;
@@ -34,26 +34,37 @@ impl Display for LengthScale {
 
 /// Brackets a sum that is part of something else.
 fn factor(kernel: &Kernel) -> String {
-    match kernel.formula() {
-        Formula::Sum { .. } => format!("({kernel})"),
-        _ => kernel.to_string(),
+    if matches!(kernel.formula(), Formula::Sum { .. }) {
+        format!("({kernel})")
+    } else {
+        kernel.to_string()
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Radial(terms) => {
+                let terms =
+                    terms.iter().map(|term| format!("{} × {}", short(term.variance), term.family));
+                write!(f, "({})", terms.collect::<Vec<_>>().join(" + "))
+            }
+            Self::Dot => f.write_str("linear"),
+            Self::Brownian => f.write_str("additive"),
+        }
     }
 }
 
 impl Display for Kernel {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.formula() {
-            Formula::Gaussian { length_scale } => write!(f, "gaussian(ℓ = {length_scale})"),
-            Formula::Laplace { length_scale } => write!(f, "laplace(ℓ = {length_scale})"),
-            Formula::Matern32 { length_scale } => write!(f, "matern32(ℓ = {length_scale})"),
-            Formula::Matern52 { length_scale } => write!(f, "matern52(ℓ = {length_scale})"),
-            Formula::RationalQuadratic { length_scale, alpha } => {
-                write!(f, "rational_quadratic(ℓ = {length_scale}, α = {})", short(*alpha))
+            Formula::Radial { profile, length_scale } => {
+                f.write_str(&profile.describe(length_scale))
             }
             Formula::Periodic { length_scale, period } => {
                 write!(f, "periodic(ℓ = {length_scale}, period {period})")
             }
-            Formula::Linear {} => f.write_str("linear"),
+            Formula::Linear => f.write_str("linear"),
             Formula::Polynomial { degree, gamma, offset } => {
                 write!(
                     f,
@@ -63,7 +74,7 @@ impl Display for Kernel {
                 )
             }
             Formula::Constant { value } => f.write_str(&short(*value)),
-            Formula::Brownian {} => f.write_str("brownian"),
+            Formula::Brownian => f.write_str("brownian"),
             Formula::ChiSquared { gamma } => write!(f, "chi_squared(γ = {})", short(*gamma)),
             Formula::Sum { terms } => {
                 f.write_str(&terms.iter().map(factor).collect::<Vec<_>>().join(" + "))
@@ -90,6 +101,12 @@ impl Display for Kernel {
                     factor(kernel),
                     if affine { "standardised" } else { "warped" }
                 )
+            }
+            Formula::Fixed { kernel } => write!(f, "fixed({kernel})"),
+            Formula::Embedded { embedding, comparison } => {
+                let columns = embedding.columns_read();
+                let plural = if columns == 1 { "" } else { "s" };
+                write!(f, "{comparison} of {columns} learned column{plural}")
             }
             Formula::Cells { kernel } => write!(f, "cells of {kernel}"),
             Formula::Custom(kernel) => write!(f, "{kernel:?}"),

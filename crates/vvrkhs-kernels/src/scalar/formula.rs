@@ -1,12 +1,11 @@
-//! What a kernel is, apart from how it is computed. This is also its stored form, which only ever
-//! gains variants.
+//! What a kernel is, apart from how it is computed.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CustomKernel, Kernel, Profile, Warp};
+use super::{Comparison, CustomKernel, Embedding, Kernel, Profile, Warp};
 use crate::internal::{check, linalg::dot};
 use crate::{OperatorKernel, Result};
 
@@ -31,13 +30,18 @@ impl LengthScale {
         }
     }
 
-    #[doc(hidden)]
-    pub fn validate(&self) -> Result<()> {
-        let scales = match self {
+    pub(super) fn values(&self) -> &[f64] {
+        match self {
             Self::Shared(scale) => std::slice::from_ref(scale),
             Self::PerColumn(scales) => scales,
-        };
-        scales.iter().try_for_each(|&scale| check::positive("the length scale", scale).map(drop))
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
+        self.values()
+            .iter()
+            .try_for_each(|&scale| check::positive("the length scale", scale).map(drop))
     }
 
     #[doc(hidden)]
@@ -65,100 +69,116 @@ impl<const D: usize> From<[f64; D]> for LengthScale {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema), schemars(inline))]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+/// [`Kernel`]'s constructors say what each variant means.
+#[derive(Debug, Clone)]
 pub(crate) enum Formula {
-    /// exp(−r²/2). scikit-learn's `gamma` is 1/(2ℓ²).
-    Gaussian { length_scale: LengthScale },
-    /// exp(−r), which has no derivative.
-    Laplace { length_scale: LengthScale },
-    /// (1 + √3 r) exp(−√3 r).
-    Matern32 { length_scale: LengthScale },
-    /// (1 + √5 r + 5r²/3) exp(−√5 r).
-    Matern52 { length_scale: LengthScale },
-    /// (1 + r²/2α)^(−α).
-    RationalQuadratic { length_scale: LengthScale, alpha: f64 },
-    /// The Gaussian with each difference Δ replaced by (p/π) sin(πΔ/p), for the period p.
-    Periodic { length_scale: LengthScale, period: f64 },
-    /// ⟨x, z⟩.
-    Linear {},
-    /// (γ⟨x, z⟩ + offset)^degree, for a degree up to 64.
-    Polynomial { degree: u32, gamma: f64, offset: f64 },
-    /// The value.
-    Constant { value: f64 },
-    /// Π min(x, z), for inputs of at least 0.
-    Brownian {},
-    /// exp(−γ Σ (x − z)²/(x + z)), for inputs of at least 0.
-    ChiSquared { gamma: f64 },
-    /// The sum of the terms.
-    Sum { terms: Vec<Kernel> },
-    /// The product of the factors.
-    Product { factors: Vec<Kernel> },
-    /// The kernel times the factor.
-    Scaled { factor: f64, kernel: Kernel },
-    /// The kernel on these columns alone, counted from 0.
-    Columns { columns: Vec<usize>, kernel: Kernel },
-    /// The kernel after a rising map of each column. Tuning makes these.
-    Warped { warps: Vec<Warp>, kernel: Kernel },
+    Radial {
+        profile: Profile,
+        length_scale: LengthScale,
+    },
+    Periodic {
+        length_scale: LengthScale,
+        period: f64,
+    },
+    Linear,
+    Polynomial {
+        degree: u32,
+        gamma: f64,
+        offset: f64,
+    },
+    Constant {
+        value: f64,
+    },
+    Brownian,
+    ChiSquared {
+        gamma: f64,
+    },
+    Sum {
+        terms: Vec<Kernel>,
+    },
+    Product {
+        factors: Vec<Kernel>,
+    },
+    Scaled {
+        factor: f64,
+        kernel: Kernel,
+    },
+    Columns {
+        columns: Vec<usize>,
+        kernel: Kernel,
+    },
+    Warped {
+        warps: Vec<Warp>,
+        kernel: Kernel,
+    },
+    Fixed {
+        kernel: Kernel,
+    },
+    Embedded {
+        embedding: Arc<Embedding>,
+        comparison: Comparison,
+    },
     /// An operator kernel on rows whose last column is a task.
-    #[cfg_attr(feature = "schemars-1", schemars(skip))]
-    Cells { kernel: OperatorKernel },
-    #[serde(skip)]
+    Cells {
+        kernel: OperatorKernel,
+    },
     Custom(Arc<dyn CustomKernel>),
 }
 
 impl Formula {
-    pub(crate) fn radial(&self) -> Option<(Profile, &LengthScale)> {
-        match self {
-            Self::Gaussian { length_scale } => Some((Profile::Gaussian, length_scale)),
-            Self::Laplace { length_scale } => Some((Profile::Laplace, length_scale)),
-            Self::Matern32 { length_scale } => Some((Profile::Matern32, length_scale)),
-            Self::Matern52 { length_scale } => Some((Profile::Matern52, length_scale)),
-            &Self::RationalQuadratic { ref length_scale, alpha } => {
-                Some((Profile::RationalQuadratic { alpha }, length_scale))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn length_scale(&self) -> Option<&LengthScale> {
-        match self {
-            Self::Periodic { length_scale, .. } => Some(length_scale),
-            _ => self.radial().map(|(_, length_scale)| length_scale),
-        }
-    }
-
     pub(super) fn children(&self) -> &[Kernel] {
         match self {
             Self::Sum { terms: kernels } | Self::Product { factors: kernels } => kernels,
             Self::Scaled { kernel, .. }
             | Self::Columns { kernel, .. }
-            | Self::Warped { kernel, .. } => std::slice::from_ref(kernel),
-            _ => &[],
+            | Self::Warped { kernel, .. }
+            | Self::Fixed { kernel } => std::slice::from_ref(kernel),
+            Self::Radial { .. }
+            | Self::Periodic { .. }
+            | Self::Linear
+            | Self::Polynomial { .. }
+            | Self::Constant { .. }
+            | Self::Brownian
+            | Self::ChiSquared { .. }
+            | Self::Embedded { .. }
+            | Self::Cells { .. }
+            | Self::Custom(_) => &[],
         }
     }
 
     /// Checks this node's own parameters.
     pub(super) fn validate(&self) -> Result<()> {
-        self.length_scale().map(LengthScale::validate).transpose()?;
-        match *self {
-            Self::RationalQuadratic { alpha, .. } => check::positive("alpha", alpha).map(drop),
-            Self::Periodic { period, .. } => check::positive("the period", period).map(drop),
-            Self::Polynomial { degree, gamma, offset } => {
+        match self {
+            Self::Radial { profile, length_scale } => {
+                length_scale.validate()?;
+                profile.validate()
+            }
+            Self::Periodic { length_scale, period } => {
+                length_scale.validate()?;
+                check::positive("the period", *period).map(drop)
+            }
+            &Self::Polynomial { degree, gamma, offset } => {
                 check::count("the degree", degree as usize, 1, 64)?;
                 check::positive("gamma", gamma)?;
                 check::non_negative("the offset", offset).map(drop)
             }
-            Self::Constant { value } => check::non_negative("the constant", value).map(drop),
-            Self::ChiSquared { gamma } => check::positive("gamma", gamma).map(drop),
-            Self::Scaled { factor, .. } => check::non_negative("the factor", factor).map(drop),
-            Self::Sum { .. } | Self::Product { .. } => {
-                check::count("the number of kernels", self.children().len(), 1, usize::MAX)
-                    .map(drop)
+            Self::Constant { value } => check::non_negative("the constant", *value).map(drop),
+            Self::ChiSquared { gamma } => check::positive("gamma", *gamma).map(drop),
+            Self::Scaled { factor, .. } => check::non_negative("the factor", *factor).map(drop),
+            Self::Sum { terms: kernels } | Self::Product { factors: kernels } => {
+                check::count("the number of kernels", kernels.len(), 1, usize::MAX).map(drop)
             }
-            Self::Warped { ref warps, .. } => warps.iter().try_for_each(|warp| warp.validate()),
-            _ => Ok(()),
+            Self::Warped { warps, .. } => warps.iter().try_for_each(|warp| warp.validate()),
+            Self::Embedded { embedding, comparison } => {
+                embedding.validate()?;
+                comparison.validate()
+            }
+            Self::Linear
+            | Self::Brownian
+            | Self::Columns { .. }
+            | Self::Fixed { .. }
+            | Self::Cells { .. }
+            | Self::Custom(_) => Ok(()),
         }
     }
 
@@ -172,12 +192,12 @@ impl Formula {
                     (0..x.len()).map(|c| (chord(c) / length_scale.of(c)).powi(2)).sum();
                 (-square / 2.0).exp()
             }
-            Self::Linear {} => dot(x, z),
+            Self::Linear => dot(x, z),
             Self::Polynomial { degree, gamma, offset } => {
                 (gamma * dot(x, z) + offset).powi(*degree as i32)
             }
             Self::Constant { value } => *value,
-            Self::Brownian {} => pairs().map(|(x, z)| x.min(*z)).product(),
+            Self::Brownian => pairs().map(|(x, z)| x.min(*z)).product(),
             Self::ChiSquared { gamma } => {
                 let terms = pairs().filter(|(x, z)| x != z).map(|(x, z)| (x - z).powi(2) / (x + z));
                 (-gamma * terms.sum::<f64>()).exp()
@@ -192,9 +212,11 @@ impl Formula {
                 kernel.entry(&x[..last], &z[..last], x[last] as usize, z[last] as usize)
             }
             Self::Custom(kernel) => kernel.eval(x, z),
-            _ => self
-                .radial()
-                .map_or(0.0, |(profile, scale)| profile.derivatives(square(scale, x, z))[0]),
+            Self::Radial { profile, length_scale } => {
+                profile.derivatives(square(length_scale, x, z))[0]
+            }
+            Self::Fixed { kernel } => kernel.value(x, z),
+            Self::Embedded { embedding, comparison } => embedding.compare(comparison, x, z),
         }
     }
 }

@@ -53,10 +53,20 @@ impl Formula {
     pub(super) fn jet(&self, x: &[f64], z: &[f64], c: usize) -> Option<Jet> {
         let inner_product = || Jet::new(dot(x, z), z[c], x[c], 1.0);
         Some(match self {
-            Self::Laplace { .. }
-            | Self::Brownian {}
+            Self::Brownian
             | Self::ChiSquared { .. }
+            | Self::Embedded { .. }
             | Self::Cells { .. } => return None,
+            Self::Radial { profile, .. } if !profile.is_differentiable() => return None,
+            Self::Radial { profile, length_scale } => {
+                let curvature = 2.0 / length_scale.of(c).powi(2);
+                let slope = curvature * (x[c] - z[c]);
+                Jet::new(0.0, slope, -slope, -curvature).through(profile.derivatives(square(
+                    length_scale,
+                    x,
+                    z,
+                )))
+            }
             Self::Periodic { length_scale, period } => {
                 let (sin, cos) = (TAU * (x[c] - z[c]) / period).sin_cos();
                 let curvature = 2.0 / length_scale.of(c).powi(2);
@@ -64,7 +74,7 @@ impl Formula {
                 let shape = Profile::Gaussian.derivatives(0.0).map(|d| d * self.value(x, z));
                 Jet::new(0.0, slope, -slope, -curvature * cos).through(shape)
             }
-            Self::Linear {} => inner_product(),
+            Self::Linear => inner_product(),
             Self::Polynomial { degree, gamma, offset } => {
                 let base =
                     inner_product().times(Jet::constant(*gamma)).plus(Jet::constant(*offset));
@@ -92,13 +102,7 @@ impl Formula {
                 Jet::new(jet.value, jet.dx * at_x, jet.dz * at_z, jet.dxdz * at_x * at_z)
             }
             Self::Custom(kernel) => kernel.jet(x, z, c)?,
-            _ => {
-                let (profile, scale) = self.radial()?;
-                let curvature = 2.0 / scale.of(c).powi(2);
-                let slope = curvature * (x[c] - z[c]);
-                Jet::new(0.0, slope, -slope, -curvature)
-                    .through(profile.derivatives(square(scale, x, z)))
-            }
+            Self::Fixed { kernel } => kernel.formula().jet(x, z, c)?,
         })
     }
 }

@@ -1,12 +1,19 @@
 //! Scalar kernels.
 
+// The compiler must list every place that a new kernel has to reach.
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod catalogue;
 mod display;
-mod family;
+mod domain;
+mod embedding;
 mod formula;
 mod jet;
 mod panel;
+mod parameters;
 mod prepared;
 mod profile;
+mod properties;
 mod warp;
 
 use std::collections::HashSet;
@@ -14,18 +21,20 @@ use std::fmt::Debug;
 use std::ops::{Add, Mul};
 use std::sync::Arc;
 
+pub use catalogue::KernelFamily;
+pub(crate) use catalogue::cannot_save;
 pub(crate) use display::short;
-pub use family::KernelFamily;
+pub use embedding::{ColumnMap, Comparison, Embedding, RadialTerm};
 pub(crate) use formula::Formula;
 pub use formula::LengthScale;
 pub use jet::Jet;
+pub use parameters::{Parameter, ParameterKind};
 pub use prepared::Prepared;
 pub use profile::Profile;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 pub use warp::Warp;
 
 use crate::internal::check;
-use crate::{Error, Matrix, MatrixView, Result};
+use crate::{Matrix, MatrixView, Result};
 
 const DEEPEST: usize = 32;
 const MOST_PARTS: usize = 10_000;
@@ -69,7 +78,9 @@ pub trait CustomKernel: Debug + Send + Sync {
 /// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
-pub struct Kernel(Arc<Formula>);
+pub struct Kernel(
+    #[cfg_attr(feature = "schemars-1", schemars(with = "catalogue::Stored"))] Arc<Formula>,
+);
 
 impl Kernel {
     pub(crate) fn new(formula: Formula) -> Result<Self> {
@@ -96,31 +107,6 @@ impl Kernel {
         Self(Arc::new(formula))
     }
 
-    /// exp(−r²/2). scikit-learn's `gamma` is 1/(2ℓ²).
-    pub fn gaussian(length_scale: impl Into<LengthScale>) -> Result<Self> {
-        Self::new(Formula::Gaussian { length_scale: length_scale.into() })
-    }
-
-    /// exp(−r), the Matérn kernel of smoothness 1/2.
-    pub fn laplace(length_scale: impl Into<LengthScale>) -> Result<Self> {
-        Self::new(Formula::Laplace { length_scale: length_scale.into() })
-    }
-
-    /// (1 + √3 r) exp(−√3 r).
-    pub fn matern32(length_scale: impl Into<LengthScale>) -> Result<Self> {
-        Self::new(Formula::Matern32 { length_scale: length_scale.into() })
-    }
-
-    /// (1 + √5 r + 5r²/3) exp(−√5 r).
-    pub fn matern52(length_scale: impl Into<LengthScale>) -> Result<Self> {
-        Self::new(Formula::Matern52 { length_scale: length_scale.into() })
-    }
-
-    /// (1 + r²/2α)^(−α).
-    pub fn rational_quadratic(length_scale: impl Into<LengthScale>, alpha: f64) -> Result<Self> {
-        Self::new(Formula::RationalQuadratic { length_scale: length_scale.into(), alpha })
-    }
-
     /// The Gaussian kernel with each difference Δ replaced by (p/π) sin(πΔ/p), for the period p.
     pub fn periodic(length_scale: impl Into<LengthScale>, period: f64) -> Result<Self> {
         Self::new(Formula::Periodic { length_scale: length_scale.into(), period })
@@ -128,7 +114,7 @@ impl Kernel {
 
     /// ⟨x, z⟩.
     pub fn linear() -> Self {
-        Self::unchecked(Formula::Linear {})
+        Self::unchecked(Formula::Linear)
     }
 
     /// (γ⟨x, z⟩ + offset)^degree.
@@ -143,7 +129,7 @@ impl Kernel {
 
     /// The product over columns of min(x, z), for inputs of at least 0.
     pub fn brownian() -> Self {
-        Self::unchecked(Formula::Brownian {})
+        Self::unchecked(Formula::Brownian)
     }
 
     /// exp(−γ Σ (x − z)²/(x + z)), for inputs of at least 0.
@@ -164,6 +150,18 @@ impl Kernel {
     /// This kernel on the given columns alone.
     pub fn on_columns(self, columns: impl Into<Vec<usize>>) -> Result<Self> {
         Self::new(Formula::Columns { columns: columns.into(), kernel: self })
+    }
+
+    /// This kernel, with its length scales, variances and periods kept as they are when the kernel
+    /// that it is part of is learned.
+    pub fn fixed(self) -> Self {
+        Self::unchecked(Formula::Fixed { kernel: self })
+    }
+
+    /// The kernel that compares rows by their coordinates in an embedding.
+    #[doc(hidden)]
+    pub fn embedded(embedding: Embedding, comparison: Comparison) -> Result<Self> {
+        Self::new(Formula::Embedded { embedding: Arc::new(embedding), comparison })
     }
 
     /// This kernel on columns that went through one warp each.
@@ -199,53 +197,6 @@ impl Kernel {
         Ok(gram)
     }
 
-    /// The largest k(x, x) over all inputs, if the kernel is known to be bounded.
-    pub fn supremum(&self) -> Option<f64> {
-        let parts = || self.0.children().iter().map(Self::supremum);
-        match self.formula() {
-            Formula::Linear {}
-            | Formula::Polynomial { .. }
-            | Formula::Brownian {}
-            | Formula::Cells { .. } => None,
-            Formula::Constant { value } => Some(*value),
-            Formula::Sum { .. } => parts().sum(),
-            Formula::Product { .. } | Formula::Columns { .. } | Formula::Warped { .. } => {
-                parts().product()
-            }
-            Formula::Scaled { factor, kernel } => Some(factor * kernel.supremum()?),
-            Formula::Custom(kernel) => kernel.supremum(),
-            _ => Some(1.0),
-        }
-    }
-
-    /// Whether its functions approximate every continuous one on any compact set, if that is known.
-    pub fn is_universal(&self) -> Option<bool> {
-        let mut parts = self.0.children().iter().map(Self::is_universal);
-        match self.formula() {
-            _ if self.is_polynomial() => Some(false),
-            Formula::Sum { .. } => parts.any(|part| part == Some(true)).then_some(true),
-            Formula::Product { .. } => parts.all(|part| part == Some(true)).then_some(true),
-            Formula::Scaled { factor: 0.0, .. } => Some(false),
-            Formula::Scaled { kernel, .. } | Formula::Warped { kernel, .. } => {
-                kernel.is_universal()
-            }
-            Formula::Columns { .. } | Formula::Cells { .. } | Formula::Custom(_) => None,
-            Formula::ChiSquared { .. } => Some(true),
-            other => Some(other.radial().is_some()),
-        }
-    }
-
-    /// Whether its functions are polynomials of bounded degree.
-    pub(crate) fn is_polynomial(&self) -> bool {
-        match self.formula() {
-            Formula::Linear {} | Formula::Polynomial { .. } | Formula::Constant { .. } => true,
-            Formula::Warped { .. } => false,
-            other => {
-                !other.children().is_empty() && other.children().iter().all(Self::is_polynomial)
-            }
-        }
-    }
-
     pub(crate) fn value(&self, x: &[f64], z: &[f64]) -> f64 {
         self.0.value(x, z)
     }
@@ -254,66 +205,6 @@ impl Kernel {
     #[doc(hidden)]
     pub fn diagonal(&self, x: &Matrix) -> Vec<f64> {
         x.iter_rows().map(|row| self.value(row, row)).collect()
-    }
-
-    /// Checks that `x` is finite and in this kernel's domain.
-    #[doc(hidden)]
-    pub fn check_inputs(&self, name: &str, x: MatrixView<'_>) -> Result<()> {
-        check::finite(name, x)?;
-        self.check_size(1, &mut 0)?;
-        self.check_domain(name, x, &(0..x.cols()).map(|c| (c, None)).collect::<Vec<_>>())
-    }
-
-    pub(crate) fn check_pair(&self, x: MatrixView<'_>, z: MatrixView<'_>) -> Result<()> {
-        check::size("the number of columns of x", x.cols(), z.cols(), "that of z")?;
-        self.check_inputs("x", x)?;
-        self.check_inputs("z", z)
-    }
-
-    /// `seen` lists the columns of `x` that reach this node, each with its last warp.
-    fn check_domain(
-        &self,
-        name: &str,
-        x: MatrixView<'_>,
-        seen: &[(usize, Option<Warp>)],
-    ) -> Result<()> {
-        self.0.length_scale().map(|scale| scale.check_columns(seen.len())).transpose()?;
-        match self.formula() {
-            Formula::Brownian {} | Formula::ChiSquared { .. } => {
-                for (i, &(c, warp)) in
-                    (0..x.rows()).flat_map(|i| seen.iter().map(move |column| (i, column)))
-                {
-                    let value = x.get(i, c);
-                    if warp.map_or(value, |warp| warp.apply(value)) < 0.0 {
-                        let rule = "Brownian and chi-squared kernels need inputs of at least 0";
-                        return Err(Error::entry(name, (i, c), value, rule));
-                    }
-                }
-                Ok(())
-            }
-            Formula::Columns { columns, kernel } => {
-                if let Some(missing) = columns.iter().find(|&&c| c >= seen.len()) {
-                    let rule = format!("there are only {} columns, counted from 0", seen.len());
-                    return Err(Error::invalid("a column of the kernel", missing, rule));
-                }
-                kernel.check_domain(name, x, &columns.iter().map(|&c| seen[c]).collect::<Vec<_>>())
-            }
-            Formula::Warped { warps, kernel } => {
-                check::size("the number of columns", seen.len(), warps.len(), "the kernel's")?;
-                let warped: Vec<_> =
-                    seen.iter().zip(warps).map(|(&(c, _), &warp)| (c, Some(warp))).collect();
-                kernel.check_domain(name, x, &warped)
-            }
-            Formula::Cells { kernel } => {
-                kernel.check_cells(&Matrix::from_fn(x.rows(), seen.len(), |i, j| {
-                    let (c, warp) = seen[j];
-                    warp.map_or(x.get(i, c), |warp| warp.apply(x.get(i, c)))
-                }))
-            }
-            other => {
-                other.children().iter().try_for_each(|child| child.check_domain(name, x, seen))
-            }
-        }
     }
 
     fn check_size(&self, depth: usize, parts: &mut usize) -> Result<()> {
@@ -328,9 +219,8 @@ impl Add for Kernel {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let terms = [self, other].into_iter().flat_map(|kernel| match kernel.formula() {
-            Formula::Sum { terms } => terms.clone(),
-            _ => vec![kernel],
+        let terms = [self, other].into_iter().flat_map(|kernel| {
+            if let Formula::Sum { terms } = kernel.formula() { terms.clone() } else { vec![kernel] }
         });
         Self::unchecked(Formula::Sum { terms: terms.collect() })
     }
@@ -340,29 +230,13 @@ impl Mul for Kernel {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let factors = [self, other].into_iter().flat_map(|kernel| match kernel.formula() {
-            Formula::Product { factors } => factors.clone(),
-            _ => vec![kernel],
+        let factors = [self, other].into_iter().flat_map(|kernel| {
+            if let Formula::Product { factors } = kernel.formula() {
+                factors.clone()
+            } else {
+                vec![kernel]
+            }
         });
         Self::unchecked(Formula::Product { factors: factors.collect() })
-    }
-}
-
-pub(crate) fn cannot_save<E: ser::Error>(kernel: &dyn Debug) -> E {
-    E::custom(format!("the custom kernel {kernel:?} cannot be saved, as nothing could restore it"))
-}
-
-impl Serialize for Kernel {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.formula() {
-            Formula::Custom(kernel) => Err(cannot_save(kernel)),
-            formula => formula.serialize(serializer),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Kernel {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(Formula::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::Profile;
+use super::{Comparison, Profile, RadialTerm};
 use crate::Matrix;
 use crate::internal::linalg::dot;
 use crate::internal::parallel;
@@ -33,6 +33,48 @@ pub(super) enum Reduction {
     Minimum,
     /// Σ (x − z)² / (x + z)
     ChiSquared,
+    /// Σ min(|x|, |z|) where the signs agree
+    Brownian,
+}
+
+/// What becomes of a reduction's result.
+#[derive(Debug, Clone)]
+enum Outer {
+    Identity,
+    Profile(Profile),
+    Mixture(Vec<RadialTerm>),
+    /// 2ˣ, where inner products of [`expand`]ed rows give a Gaussian's exponent.
+    Expanded,
+}
+
+impl Outer {
+    #[inline(always)]
+    fn apply<S: Simd>(&self, values: &mut [f64]) {
+        match self {
+            Self::Identity => {}
+            Self::Profile(profile) => profile.values_with::<S>(values),
+            Self::Mixture(terms) => {
+                let mut buffers = Aligned([[0.0; ROWS * GROUP]; 2]);
+                let [sums, part] = buffers.0.each_mut().map(|buffer| &mut buffer[..values.len()]);
+                for term in terms {
+                    let stretch = term.length_scale.powi(-2);
+                    for (part, square) in part.iter_mut().zip(&*values) {
+                        *part = stretch * square;
+                    }
+                    term.profile().values_with::<S>(part);
+                    for (sum, part) in sums.iter_mut().zip(&*part) {
+                        *sum += term.variance * part;
+                    }
+                }
+                values.copy_from_slice(sums);
+            }
+            Self::Expanded => {
+                for value in values {
+                    *value = exp2_negative::<S>(*value);
+                }
+            }
+        }
+    }
 }
 
 /// A vector that straddles two cache lines loads at half the speed.
@@ -43,11 +85,12 @@ struct Aligned<T>(T);
 /// Centres in groups, each group column after column.
 #[derive(Debug, Clone)]
 pub(super) struct Panel {
+    centres: Matrix,
     data: Vec<Aligned<[f64; GROUP]>>,
+    /// The pairs of columns at the end that hold a level's code and its squared scale.
+    nominals: usize,
     reduction: Reduction,
-    profile: Option<Profile>,
-    /// Whether inner products of [`expand`]ed rows give a Gaussian's exponent.
-    expanded: bool,
+    outer: Outer,
 }
 
 /// (√c x, 1, 1) with −c‖x‖²/2 in place of the 1 at `side`, for c = log₂e.
@@ -67,19 +110,44 @@ impl Panel {
             && centres.cols() > 3
             && centres.iter_rows().all(|z| dot(z, z) <= NEAR)
         {
-            return Self { expanded: true, ..Self::new(&expand(centres, 0), Reduction::Dot, None) };
+            return Self::pack(centres.clone(), 0, Reduction::Dot, Outer::Expanded);
         }
-        let columns = centres.cols();
-        let mut data = vec![Aligned([0.0; GROUP]); centres.rows().div_ceil(GROUP) * columns];
-        for (i, centre) in centres.iter_rows().enumerate() {
-            for (c, &value) in centre.iter().enumerate() {
-                data[i / GROUP * columns + c].0[i % GROUP] = value;
-            }
-        }
-        Self { data, reduction, profile, expanded: false }
+        Self::pack(centres.clone(), 0, reduction, profile.map_or(Outer::Identity, Outer::Profile))
     }
 
-    /// Writes the reduction, then the profile, for each row of `x` and each of `centres`.
+    /// For centres that an [`Embedding`](super::Embedding) has mapped.
+    pub(super) fn embedded(centres: &Matrix, nominals: usize, comparison: &Comparison) -> Self {
+        let (reduction, outer) = match comparison {
+            Comparison::Radial(terms) => (Reduction::Distance, Outer::Mixture(terms.clone())),
+            Comparison::Dot => (Reduction::Dot, Outer::Identity),
+            Comparison::Brownian => (Reduction::Brownian, Outer::Identity),
+        };
+        Self::pack(centres.clone(), nominals, reduction, outer)
+    }
+
+    fn pack(centres: Matrix, nominals: usize, reduction: Reduction, outer: Outer) -> Self {
+        let expanded = matches!(outer, Outer::Expanded).then(|| expand(&centres, 0));
+        let z = expanded.as_ref().unwrap_or(&centres);
+        let columns = z.cols();
+        let mut data = vec![Aligned([0.0; GROUP]); z.rows().div_ceil(GROUP) * columns];
+        for (i, centre) in z.iter_rows().enumerate() {
+            for (column, &value) in data[i / GROUP * columns..].iter_mut().zip(centre) {
+                column.0[i % GROUP] = value;
+            }
+        }
+        Self { centres, data, nominals, reduction, outer }
+    }
+
+    /// The values among some of the centres.
+    pub(super) fn among(&self, chosen: &[usize]) -> Matrix {
+        let centres = self.centres.select_rows(chosen);
+        let panel = Self::pack(centres, self.nominals, self.reduction, self.outer.clone());
+        let mut values = Matrix::zeros(chosen.len(), chosen.len());
+        panel.fill(&panel.centres, 0..chosen.len(), values.as_mut_slice());
+        values
+    }
+
+    /// Writes the reduction, then the outer function, for each row of `x` and each of `centres`.
     pub(super) fn fill(&self, x: &Matrix, centres: Range<usize>, out: &mut [f64]) {
         assert_eq!(centres.start % GROUP, 0);
         if !out.is_empty() {
@@ -124,6 +192,16 @@ impl WithSimd for Fill<'_> {
                     |product, x, z| simd.mul_f64s(product, simd.min_f64s(x, z)),
                 );
             }
+            Reduction::Brownian => self.reduce(
+                simd,
+                0.0,
+                #[inline(always)]
+                |sum, x, z| {
+                    let zero = simd.splat_f64s(0.0);
+                    let (low, high) = (simd.min_f64s(x, zero), simd.max_f64s(x, zero));
+                    simd.add_f64s(sum, simd.abs_f64s(simd.min_f64s(simd.max_f64s(z, low), high)))
+                },
+            ),
             Reduction::ChiSquared => self.reduce(
                 simd,
                 0.0,
@@ -147,9 +225,11 @@ impl Fill<'_> {
         start: f64,
         step: impl Fn(S::f64s, S::f64s, S::f64s) -> S::f64s,
     ) {
-        let expanded = self.panel.expanded.then(|| expand(self.x, 1));
+        let expanded = matches!(self.panel.outer, Outer::Expanded).then(|| expand(self.x, 1));
         let x = expanded.as_ref().unwrap_or(self.x);
         let (columns, width) = (x.cols(), self.centres.len());
+        let dense = columns - 2 * self.panel.nominals;
+        let distance = matches!(self.panel.reduction, Reduction::Distance);
         let groups = &self.panel.data[self.centres.start / GROUP * columns..];
         let mut packed = vec![[0.0; ROWS]; x.rows().div_ceil(ROWS) * columns];
         for (i, row) in x.iter_rows().enumerate() {
@@ -162,26 +242,32 @@ impl Fill<'_> {
                 let rows = &packed[block * columns..][..columns];
                 for first in span.clone().step_by(2 * S::F64_LANES) {
                     let mut sums = [[simd.splat_f64s(start); 2]; ROWS];
-                    for (x, z) in rows.iter().zip(&groups[first / GROUP * columns..]) {
+                    let group = &groups[first / GROUP * columns..][..columns];
+                    for (x, z) in rows[..dense].iter().zip(group) {
                         let z = S::as_simd_f64s(&z.0[first % GROUP..]).0;
                         for r in 0..ROWS {
                             let x = simd.splat_f64s(x[r]);
                             sums[r] = [step(sums[r][0], x, z[0]), step(sums[r][1], x, z[1])];
                         }
                     }
+                    let levels = rows[dense..].as_chunks().0.iter();
+                    for ([code, square], z) in levels.zip(group[dense..].as_chunks::<2>().0) {
+                        let codes = S::as_simd_f64s(&z[0].0[first % GROUP..]).0;
+                        let squares = S::as_simd_f64s(&z[1].0[first % GROUP..]).0;
+                        for r in 0..ROWS {
+                            let x = [simd.splat_f64s(code[r]), simd.splat_f64s(square[r])];
+                            for half in 0..2 {
+                                let term =
+                                    nominal_term(simd, distance, x, [codes[half], squares[half]]);
+                                sums[r][half] = simd.add_f64s(sums[r][half], term);
+                            }
+                        }
+                    }
                     // Vectors on the stack are otherwise unaligned, and may even straddle two pages.
                     let mut sums = Aligned(sums);
                     let values: &mut [f64] =
                         pulp::bytemuck::cast_slice_mut(sums.0.as_flattened_mut());
-                    match self.panel.profile {
-                        Some(profile) => profile.values_with::<S>(values),
-                        None if self.panel.expanded => {
-                            for value in values {
-                                *value = exp2_negative::<S>(*value);
-                            }
-                        }
-                        None => {}
-                    }
+                    self.panel.outer.apply::<S>(values);
                     for (r, sums) in sums.0.iter().enumerate() {
                         let Some(out) = out.get_mut(r * width + first..(r + 1) * width) else {
                             break;
@@ -194,6 +280,18 @@ impl Fill<'_> {
                 }
             }
         }
+    }
+}
+
+/// The squared distance or the inner product of two levels, each on its own axis.
+#[inline(always)]
+fn nominal_term<S: Simd>(simd: S, distance: bool, x: [S::f64s; 2], z: [S::f64s; 2]) -> S::f64s {
+    let ([x_code, x_square], [z_code, z_square]) = (x, z);
+    let (same, zero) = (simd.equal_f64s(x_code, z_code), simd.splat_f64s(0.0));
+    if distance {
+        simd.select_f64s(same, zero, simd.add_f64s(x_square, z_square))
+    } else {
+        simd.select_f64s(same, x_square, zero)
     }
 }
 
@@ -221,7 +319,7 @@ mod tests {
         let z = Matrix::from_fn(300, 4, |_, _| 5.0 * random.uniform() - 2.5);
         let x = z.mapped(|i, _, z| if i == 0 { f64::MAX } else { z + 1e-9 });
         let panel = Panel::new(&z, Reduction::Distance, Some(Profile::Gaussian));
-        assert!(panel.expanded);
+        assert!(matches!(panel.outer, Outer::Expanded));
         let mut best = vec![0.0; 300 * 300];
         panel.fill(&x, 0..300, &mut best);
         for values in [best, filled(pulp::Scalar::new(), &panel, &x, 300)] {
@@ -240,10 +338,16 @@ mod tests {
         let x = Matrix::from_fn(7, 5, |_, _| 6.0 * random.uniform());
         let z = Matrix::from_fn(37, 5, |_, _| 6.0 * random.uniform());
         let radial = [Gaussian, Laplace, Matern32, Matern52].map(|p| (Distance, Some(p)));
-        for (reduction, profile) in
-            radial.into_iter().chain([Dot, Minimum, ChiSquared].map(|r| (r, None)))
+        let plain = radial.into_iter().chain([Dot, Minimum, ChiSquared].map(|r| (r, None)));
+        // Column 3 doubles as the code of a level, and column 4 as its squared scale.
+        let [x, z] = [x, z].map(|rows| rows.mapped(|_, c, v| if c == 3 { v.ceil() } else { v }));
+        let term =
+            RadialTerm { family: crate::KernelFamily::Laplace, length_scale: 2.0, variance: 0.5 };
+        let embedded = [Comparison::Radial(vec![term; 2]), Comparison::Dot, Comparison::Brownian];
+        for panel in plain
+            .map(|(reduction, profile)| Panel::new(&z, reduction, profile))
+            .chain(embedded.iter().map(|comparison| Panel::embedded(&z, 1, comparison)))
         {
-            let panel = Panel::new(&z, reduction, profile);
             let portable = filled(pulp::Scalar::new(), &panel, &x, 37);
             let mut best = vec![0.0; portable.len()];
             panel.fill(&x, 0..37, &mut best);
@@ -253,7 +357,12 @@ mod tests {
             let narrower = None;
             for values in narrower.into_iter().chain([best]) {
                 for (a, b) in values.iter().zip(&portable) {
-                    assert!((a - b).abs() <= 1e-13 * b, "{reduction:?} {profile:?}: {a} and {b}");
+                    assert!(
+                        (a - b).abs() <= 1e-13 * b,
+                        "{:?} {:?}: {a} and {b}",
+                        panel.reduction,
+                        panel.outer
+                    );
                 }
             }
         }

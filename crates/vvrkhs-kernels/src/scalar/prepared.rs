@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::panel::{Panel, Reduction};
-use super::{CustomKernel, Formula, Kernel, LengthScale, Profile, Warp};
+use super::{CustomKernel, Embedding, Formula, Kernel, LengthScale, Profile, Warp};
 use crate::internal::{linalg, parallel};
 use crate::operator::cells::CellTiles;
 use crate::{Matrix, MatrixView};
@@ -42,6 +42,7 @@ enum InputMap {
     Warps(Vec<Warp>),
     /// Wraps each column round a circle of this circumference.
     Circle(f64, LengthScale),
+    Embedding(Arc<Embedding>),
 }
 
 impl InputMap {
@@ -63,6 +64,7 @@ impl InputMap {
         match self {
             Self::Columns(columns) => linalg::select_columns(x, columns),
             Self::Warps(warps) => x.mapped(|_, c, value| warps[c].apply(value)),
+            Self::Embedding(embedding) => embedding.apply(x),
             Self::Circle(period, scale) => Matrix::from_fn(x.rows(), 2 * x.cols(), |i, j| {
                 let angle = TAU * (x[(i, j / 2)] % period) / period;
                 period / (TAU * scale.of(j / 2))
@@ -87,12 +89,12 @@ impl Node {
                 InputMap::Circle(*period, length_scale.clone())
                     .then(z, panel(Reduction::Distance, Some(Profile::Gaussian)))
             }
-            Formula::Linear {} => panel(Reduction::Dot, None)(z),
+            Formula::Linear => panel(Reduction::Dot, None)(z),
             &Formula::Polynomial { degree, gamma, offset } => {
                 Self::Power { dots: Panel::new(z, Reduction::Dot, None), degree, gamma, offset }
             }
             Formula::Constant { value } => Self::Constant(*value),
-            Formula::Brownian {} => panel(Reduction::Minimum, None)(z),
+            Formula::Brownian => panel(Reduction::Minimum, None)(z),
             // The sum is linear in the inputs' scale, so scaling them by 2γ leaves exp(−s/2).
             Formula::ChiSquared { gamma } => {
                 InputMap::Warps(vec![Warp::Affine { origin: 0.0, scale: 0.5 / gamma }; z.cols()])
@@ -111,9 +113,11 @@ impl Node {
             }
             Formula::Cells { kernel } => Self::Cells(CellTiles::new(kernel, z)),
             Formula::Custom(kernel) => Self::Custom(kernel.clone(), z.clone()),
-            radial => radial.radial().map_or(Self::Constant(0.0), |(profile, scale)| {
-                InputMap::scaling(z, scale).then(z, panel(Reduction::Distance, Some(profile)))
-            }),
+            Formula::Radial { profile, length_scale } => InputMap::scaling(z, length_scale)
+                .then(z, panel(Reduction::Distance, Some(*profile))),
+            Formula::Fixed { kernel } => Self::new(kernel, z),
+            Formula::Embedded { embedding, comparison } => InputMap::Embedding(embedding.clone())
+                .then(z, |z| Self::Panel(Panel::embedded(z, embedding.nominals(), comparison))),
         }
     }
 
@@ -134,6 +138,35 @@ impl Node {
             Self::Mapped(map, node) => node.fill(&map.apply(x), centres, out),
             Self::Cells(tiles) => tiles.fill(x, centres, out),
             Self::Custom(kernel, z) => kernel.fill(x, &z.view().copy_rows(centres), out),
+        }
+    }
+
+    fn among(&self, chosen: &[usize]) -> Matrix {
+        let size = chosen.len();
+        let joined = |parts: &[Self], join: fn(f64, f64) -> f64| {
+            let mut values = parts[0].among(chosen);
+            for part in &parts[1..] {
+                let other = part.among(chosen);
+                values.update(|i, j, value| join(value, other[(i, j)]));
+            }
+            values
+        };
+        match self {
+            Self::Panel(panel) => panel.among(chosen),
+            Self::Power { dots, degree, gamma, offset } => {
+                dots.among(chosen).mapped(|_, _, dot| (gamma * dot + offset).powi(*degree as i32))
+            }
+            Self::Constant(value) => Matrix::from_fn(size, size, |_, _| *value),
+            Self::Sum(terms) => joined(terms, |a, b| a + b),
+            Self::Product(factors) => joined(factors, |a, b| a * b),
+            Self::Scaled(factor, node) => node.among(chosen).mapped(|_, _, value| factor * value),
+            Self::Mapped(_, node) => node.among(chosen),
+            Self::Cells(tiles) => tiles.among(chosen),
+            Self::Custom(kernel, z) => {
+                let (z, mut values) = (z.select_rows(chosen), Matrix::zeros(size, size));
+                kernel.fill(&z, &z, values.as_mut_slice());
+                values
+            }
         }
     }
 
@@ -188,6 +221,11 @@ impl Prepared {
     pub fn tile(&self, x: &Matrix, centres: Range<usize>, tile: &mut Matrix) {
         tile.reshape(x.rows(), centres.len());
         self.fill(x, centres, tile.as_mut_slice());
+    }
+
+    /// The Gram matrix of a few of the centres, whose inputs need not be mapped again.
+    pub fn among(&self, chosen: &[usize]) -> Matrix {
+        self.node.among(chosen)
     }
 
     pub fn gram(&self, x: MatrixView<'_>) -> Matrix {

@@ -1,10 +1,45 @@
-//! The shapes of radial kernels, as functions of the squared scaled distance s.
+//! Radial kernels, as functions of the squared scaled distance s (Rasmussen and Williams, 2006,
+//! section 4.2.1). All that one is, apart from its stored name, is here.
 
 use std::f64::consts::LOG2_E;
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::{Formula, Kernel, LengthScale, short};
+use crate::Result;
 use crate::internal::simd::exp2_negative;
+use crate::internal::{check, stats};
+
+impl Kernel {
+    /// exp(−r²/2). scikit-learn's `gamma` is 1/(2ℓ²).
+    pub fn gaussian(length_scale: impl Into<LengthScale>) -> Result<Self> {
+        Self::radial(Profile::Gaussian, length_scale.into())
+    }
+
+    /// exp(−r), the Matérn kernel of smoothness 1/2.
+    pub fn laplace(length_scale: impl Into<LengthScale>) -> Result<Self> {
+        Self::radial(Profile::Laplace, length_scale.into())
+    }
+
+    /// (1 + √3 r) exp(−√3 r).
+    pub fn matern32(length_scale: impl Into<LengthScale>) -> Result<Self> {
+        Self::radial(Profile::Matern32, length_scale.into())
+    }
+
+    /// (1 + √5 r + 5r²/3) exp(−√5 r).
+    pub fn matern52(length_scale: impl Into<LengthScale>) -> Result<Self> {
+        Self::radial(Profile::Matern52, length_scale.into())
+    }
+
+    /// (1 + r²/2α)^(−α).
+    pub fn rational_quadratic(length_scale: impl Into<LengthScale>, alpha: f64) -> Result<Self> {
+        Self::radial(Profile::RationalQuadratic { alpha }, length_scale.into())
+    }
+
+    fn radial(profile: Profile, length_scale: LengthScale) -> Result<Self> {
+        Self::new(Formula::Radial { profile, length_scale })
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(hidden)]
@@ -18,6 +53,59 @@ pub enum Profile {
 
 #[doc(hidden)]
 impl Profile {
+    pub(super) fn validate(self) -> Result<()> {
+        if let Self::RationalQuadratic { alpha } = self {
+            check::positive("alpha", alpha)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn describe(self, length_scale: &LengthScale) -> String {
+        match self {
+            Self::Gaussian => format!("gaussian(ℓ = {length_scale})"),
+            Self::Laplace => format!("laplace(ℓ = {length_scale})"),
+            Self::Matern32 => format!("matern32(ℓ = {length_scale})"),
+            Self::Matern52 => format!("matern52(ℓ = {length_scale})"),
+            Self::RationalQuadratic { alpha } => {
+                format!("rational_quadratic(ℓ = {length_scale}, α = {})", short(alpha))
+            }
+        }
+    }
+
+    /// The first format of model files that can hold it.
+    pub(super) fn format_version(self) -> u32 {
+        match self {
+            Self::Gaussian
+            | Self::Laplace
+            | Self::Matern32
+            | Self::Matern52
+            | Self::RationalQuadratic { .. } => 1,
+        }
+    }
+
+    /// Whether the kernel has a derivative where its arguments meet.
+    pub(super) fn is_differentiable(self) -> bool {
+        match self {
+            Self::Laplace => false,
+            Self::Gaussian | Self::Matern32 | Self::Matern52 | Self::RationalQuadratic { .. } => {
+                true
+            }
+        }
+    }
+
+    /// A frequency of the kernel's spectrum is a normal vector times a random length (Schoenberg,
+    /// 1938). This turns a uniform `level` into that length.
+    pub(crate) fn spectral_radius(self, level: f64) -> f64 {
+        let root_of_gamma = |shape: f64| (stats::gamma_quantile(shape, level) / shape).sqrt();
+        match self {
+            Self::Gaussian => 1.0,
+            Self::Laplace => 1.0 / root_of_gamma(0.5),
+            Self::Matern32 => 1.0 / root_of_gamma(1.5),
+            Self::Matern52 => 1.0 / root_of_gamma(2.5),
+            Self::RationalQuadratic { alpha } => root_of_gamma(alpha),
+        }
+    }
+
     /// The value and its first two derivatives in s, by the textbook formulas.
     pub fn derivatives(self, s: f64) -> [f64; 3] {
         let s = s.min(FARTHEST);

@@ -84,3 +84,17 @@ fn fourier_features_converge_to_every_kernel_they_support() {
     }
     assert!(FeatureMap::fourier(&Kernel::linear(), 2, 8, Frequencies::Random, 0).is_err());
 }
+
+#[test]
+fn laplace_features_have_cauchy_frequencies_and_ignore_their_batch() {
+    let (kernel, x) = (Kernel::laplace(1.0).unwrap(), uniform(40, 3, 4));
+    let map = FeatureMap::fourier(&kernel, 3, 4000, Frequencies::Random, 0).unwrap();
+    let stored = serde_json::to_value(&map).unwrap();
+    let frequencies: Matrix =
+        serde_json::from_value(stored["fourier"]["frequencies"][0].clone()).unwrap();
+    // Of 2,000 Cauchy draws, 127 are expected beyond ±10, and none beyond ±10⁶.
+    let beyond = |bound: f64| frequencies.iter_rows().filter(|row| row[0].abs() > bound).count();
+    assert!((95..160).contains(&beyond(10.0)) && beyond(1e6) == 0, "{}", beyond(10.0));
+    let alone = map.transform(&x.select_rows(&[7])).unwrap();
+    assert!(distance(&alone, &map.transform(&x).unwrap().select_rows(&[7])) < 1e-10);
+}

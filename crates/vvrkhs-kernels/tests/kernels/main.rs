@@ -3,7 +3,10 @@
 mod anchors;
 mod approximations;
 mod contract;
+mod embedded;
 mod mercer;
+mod parameters;
+mod streams;
 mod values;
 
 use proptest::test_runner::{Config, RngSeed};

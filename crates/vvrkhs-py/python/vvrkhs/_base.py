@@ -38,6 +38,7 @@ class Estimator(BaseEstimator):
     kernel: str | Kernel | OperatorKernel | None = None
     length_scale: ArrayLike | None = None
     lam: float | str | None = None
+    validation: str | Mapping[str, int] | None = None
     plain: bool = False
     route: str | None = None
     rank: int | None = None

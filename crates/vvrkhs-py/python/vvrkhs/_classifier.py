@@ -35,7 +35,7 @@ class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
         λ, or the values among which cross-validation chooses it. At θ = 0, `SVC`'s `C` is 1/(4nλ).
     anchors, theta_kernel, theta_length_scale, bias_kernel, bias_lambda, crossing_penalty, \
 hard_non_crossing, regulariser, smoothing, plain, route, rank, centres, tol, max_evaluations, \
-folds, random_state, n_jobs, max_memory, verbose
+folds, validation, random_state, n_jobs, max_memory, verbose
         As in `InfiniteQuantileRegressor`.
 
     Attributes

@@ -177,7 +177,6 @@ def describe(kernel: str) -> str:
     """
 
 def fit(task: str, settings: str, rows: Rows, resources: Resources) -> Model: ...
-def fit_at_theory_lambda(settings: str, x: Array, y: Array, resources: Resources) -> Model: ...
 def fit_sharded(
     task: str, settings: str, rows: SupportsIndex, ask: Any, resources: Resources
 ) -> Model:

@@ -60,6 +60,8 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         or the Nyström centres themselves.
     tol, max_evaluations, folds
         The solver's limits, and the number of cross-validation folds.
+    validation : str or dict
+        In place of `folds`: "loo", {"kfold": k}, {"grouped": k} or {"forward": k}.
     random_state, n_jobs, max_memory, verbose
         The seed (`None` is 0), the threads (`None` is all), the working memory in bytes (2 GB), and
         whether to show progress.

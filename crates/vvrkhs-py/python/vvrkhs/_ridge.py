@@ -15,7 +15,7 @@ from sklearn.utils.metaestimators import available_if
 
 from . import _bridge, _labels, _native
 from ._base import Estimator, placeholder_names
-from ._bridge import Array, Query, Resources, Rows
+from ._bridge import Array, Query
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -82,7 +82,6 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     lambdas: ArrayLike | None = None
     task_lambdas: ArrayLike | None = None
     lambda_per_task: bool | None = None
-    validation: str | Mapping[str, int] | None = None
     intercept: bool | None = None
     updatable: bool = False
 
@@ -185,14 +184,6 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     def _task_labels(self) -> list[Any]:
         return self.tasks_ if hasattr(self, "tasks_") else list(range(self._fitted.outputs))
-
-    def _solve(self, rows: Rows, resources: Resources) -> _native.Model:
-        if not (isinstance(self.lam, str) and self.lam == "theory"):
-            return super()._solve(rows, resources)
-        if rows.y is None or any(extra is not None for extra in rows[2:]):
-            raise ValueError('lam="theory" assumes rows without weights, groups or tasks')
-        settings = _bridge.to_json(self._settings() | {"lambda": None})
-        return _native.fit_at_theory_lambda(settings, rows.x, rows.y, resources)
 
     def _named(self, model: _native.Model, y: object) -> _native.Model:
         if len(getattr(self, "tasks_", ())) != model.outputs:

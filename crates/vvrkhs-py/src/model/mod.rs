@@ -30,8 +30,7 @@ impl Model {
 
     /// Another model of the same columns.
     fn replaced(&self, model: Kind) -> Result<Self> {
-        let file = ModelFile::new(model);
-        Ok(Self(self.0.schema().cloned().into_iter().try_fold(file, ModelFile::with_schema)?))
+        Ok(Self(self.0.with_model(model)?))
     }
 
     fn lacks(&self, what: &str) -> Exception {
@@ -145,8 +144,8 @@ impl Model {
         x: Array<'py>,
         resources: Resources<'py>,
     ) -> Result<Output> {
-        let x = view(&x)?;
-        resources.run(py, |_| query.answer(self.kind(), x))
+        let (question, x) = (query.question()?, view(&x)?);
+        Ok(resources.run(py, |_| self.kind().answer(question, x))?.into())
     }
 
     fn calibrate<'py>(
@@ -156,14 +155,7 @@ impl Model {
         resources: Resources<'py>,
     ) -> Result<Self> {
         let data = rows.data()?;
-        self.replaced(match self.kind() {
-            Kind::Quantile(model) => resources.run(py, |_| model.calibrate(data))?.into(),
-            Kind::Density(model) => resources.run(py, |_| model.calibrate(data))?.into(),
-            Kind::Classify(model, classes) => {
-                Kind::Classify(resources.run(py, |_| model.calibrate(data))?, classes.clone())
-            }
-            _ => return Err(self.lacks("calibration")),
-        })
+        self.replaced(resources.run(py, |_| self.kind().calibrate(data))?)
     }
 
     fn update<'py>(

@@ -17,17 +17,16 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 
-use crate::internal::lbfgs::{Evaluation, minimise};
-use crate::internal::scaling::Scaling;
-use crate::observations::Observations;
+use crate::optimise::lbfgs::{Evaluation, minimise};
+use crate::rows::Observations;
+use crate::select::scaling::Scaling;
 
 /// Length scales to try after a search, in standard deviations of a column.
 const FINE_SCALES: [f64; 2] = [0.15, 0.04];
 
 /// What to learn, and how hard to try.
 #[derive(Debug, Clone)]
-#[doc(hidden)]
-pub struct Evidence<'a> {
+pub(crate) struct Evidence<'a> {
     pub scaling: &'a Scaling,
     pub components: Vec<Component>,
     pub(crate) structure: Option<Structure>,
@@ -50,8 +49,7 @@ pub struct Evidence<'a> {
 
 /// Outputs have covariance Σ k ⊗ B over the `layers`, plus `noise`, up to a factor.
 #[derive(Debug, Clone)]
-#[doc(hidden)]
-pub struct Learned {
+pub(crate) struct Learned {
     /// The sum of the layers' k.
     pub kernel: Kernel,
     pub(crate) layers: Vec<(Kernel, Matrix)>,
@@ -80,7 +78,6 @@ enum Kind {
     Spectral(Vec<f64>),
 }
 
-#[doc(hidden)]
 impl<'a> Evidence<'a> {
     /// For independent tasks with one noise level.
     pub fn new(scaling: &'a Scaling, components: Vec<Component>, seed: u64) -> Self {
@@ -298,7 +295,7 @@ mod tests {
     use vvrkhs_kernels::KernelFamily::{Laplace, Matern52, RationalQuadratic};
 
     use super::*;
-    use crate::data::Sample;
+    use crate::rows::Sample;
 
     #[test]
     fn gradients_match_finite_differences() {

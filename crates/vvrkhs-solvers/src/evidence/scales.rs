@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::linalg::{self, dot, product};
 use vvrkhs_kernels::internal::{Prepared, stats};
 use vvrkhs_kernels::{Kernel, KernelFamily, Matrix, Result};
 
-use crate::internal::scaling::Scaling;
+use crate::select::scaling::Scaling;
 
 /// The prior's standard deviations, on logarithms. They only keep the search in a sane range.
 const VARIANCE_SPREAD: f64 = 3.0;

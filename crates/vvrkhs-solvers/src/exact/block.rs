@@ -5,13 +5,12 @@ use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
-use super::conjugate::{self, Convergence, column_dots};
 use super::inverse::{Inverse, Smoother};
+use crate::optimise::conjugate::{self, Convergence, column_dots};
 
 /// How a block's Gram matrix is inverted.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(hidden)]
-pub enum Backend {
+pub(crate) enum Backend {
     /// One decomposition serves every λ.
     Eigen,
     /// A factorisation for each λ, each about a tenth as dear.
@@ -22,10 +21,9 @@ pub enum Backend {
     Thin { rank: usize },
 }
 
-#[doc(hidden)]
 impl Backend {
     /// The numbers it holds at once for `size` rows.
-    pub fn memory(self, size: usize) -> f64 {
+    pub(crate) fn memory(self, size: usize) -> f64 {
         size as f64
             * match self {
                 Self::Eigen => 6.0 * size as f64,

@@ -8,9 +8,10 @@ use vvrkhs_kernels::internal::{cell_rows, parallel};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block};
-use super::conjugate::Convergence;
-use super::{LeftOut, Network, Solution, VARIANCE_ROWS, is_everything};
-use crate::observations::{Observations, Row};
+use super::network::Network;
+use super::solution::{LeftOut, Solution, VARIANCE_ROWS, is_everything};
+use crate::optimise::conjugate::Convergence;
+use crate::rows::{Observations, Row};
 
 struct Group {
     tasks: Vec<usize>,
@@ -23,7 +24,7 @@ struct Group {
 
 pub(super) struct CellSystem<'a> {
     network: &'a Network,
-    seen: &'a Observations,
+    observations: &'a Observations,
     groups: Vec<Group>,
     /// The weight of each task.
     totals: Vec<f64>,
@@ -36,23 +37,24 @@ fn design(cells: &[(usize, usize)], intercepts: &[usize]) -> Matrix {
 impl<'a> CellSystem<'a> {
     pub(super) fn new(
         network: &'a Network,
-        seen: &'a Observations,
+        observations: &'a Observations,
         backend: Backend,
         context: &Context<'_>,
     ) -> Result<Self> {
         let totals: Vec<f64> =
-            (0..seen.tasks()).map(|j| seen.weight.column(j).iter().sum()).collect();
+            (0..observations.tasks()).map(|j| observations.weight.column(j).iter().sum()).collect();
         let group = |tasks: Vec<usize>| -> Result<Group> {
-            let cells = seen.cells(0..seen.points.rows(), &tasks);
+            let cells = observations.cells(0..observations.points.rows(), &tasks);
             let intercepts: Vec<usize> =
                 tasks.iter().copied().filter(|&j| network.intercept && totals[j] > 0.0).collect();
             let roots: Vec<f64> = cells
                 .iter()
-                .map(|&cell| (seen.weight[cell] / network.noise[cell.1]).sqrt())
+                .map(|&cell| (observations.weight[cell] / network.noise[cell.1]).sqrt())
                 .collect();
-            let targets = Matrix::from_fn(cells.len(), 1, |i, _| roots[i] * seen.mean[cells[i]]);
+            let targets =
+                Matrix::from_fn(cells.len(), 1, |i, _| roots[i] * observations.mean[cells[i]]);
             let (rows, backend) = (
-                cell_rows(&seen.points, &cells),
+                cell_rows(&observations.points, &cells),
                 if cells.is_empty() { Backend::Cholesky } else { backend },
             );
             let block = Block::new(
@@ -66,13 +68,14 @@ impl<'a> CellSystem<'a> {
             Ok(Group { tasks, intercepts, cells, block, targets })
         };
         let groups = network.kernel.task_groups().into_iter().map(group).collect::<Result<_>>()?;
-        Ok(Self { network, seen, groups, totals })
+        Ok(Self { network, observations, groups, totals })
     }
 
     pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {
-        let zeros = || Matrix::zeros(self.seen.points.rows(), self.seen.tasks());
-        let gram = self.network.kernel.gram(&self.seen.points)?;
-        let (intercept, convergence) = (vec![0.0; self.seen.tasks()], Convergence::default());
+        let zeros = || Matrix::zeros(self.observations.points.rows(), self.observations.tasks());
+        let gram = self.network.kernel.gram(&self.observations.points)?;
+        let (intercept, convergence) =
+            (vec![0.0; self.observations.tasks()], Convergence::default());
         let mut solution = Solution { coefficients: zeros(), intercept, jitter: 0.0, convergence };
         for Group { intercepts, cells, block, targets, .. } in &self.groups {
             // Through the Gram operator, tasks at one point share their kernel values.
@@ -100,9 +103,12 @@ impl<'a> CellSystem<'a> {
     }
 
     pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
-        let seen = self.seen;
+        let observations = self.observations;
         let mut residuals =
-            vec![f64::NAN; seen.rows.iter().map(|row| seen.entries(row).len()).sum()];
+            vec![
+                f64::NAN;
+                observations.rows.iter().map(|row| observations.entries(row).len()).sum()
+            ];
         for group in &self.groups {
             let smoother = group.block.smoother(1.0 / alpha, true)?;
             let (fitted, entry) = (smoother.fit(&group.targets).0, smoother.entries());
@@ -147,18 +153,23 @@ impl<'a> CellSystem<'a> {
                 Some(Member {
                     cell: *index.get(&cell).filter(|_| !alone)?,
                     position,
-                    share: row.held / self.seen.weight[cell],
-                    off_mean: y - self.seen.mean[cell],
+                    share: row.held / self.observations.weight[cell],
+                    off_mean: y - self.observations.mean[cell],
                     deviation: self.network.noise[task].sqrt(),
                 })
             };
-            self.seen.entries(row).iter().zip(&mut positions).filter_map(member).collect::<Vec<_>>()
+            self.observations
+                .entries(row)
+                .iter()
+                .zip(&mut positions)
+                .filter_map(member)
+                .collect::<Vec<_>>()
         };
-        self.seen.rows.iter().map(of_row).filter(|members| !members.is_empty()).collect()
+        self.observations.rows.iter().map(of_row).filter(|members| !members.is_empty()).collect()
     }
 
     pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
-        let mut variances = Matrix::zeros(x.rows(), self.seen.tasks());
+        let mut variances = Matrix::zeros(x.rows(), self.observations.tasks());
         for group in &self.groups {
             let smoother = group.block.smoother(1.0 / alpha, false)?;
             for rows in parallel::blocks(x.rows(), VARIANCE_ROWS.div_ceil(group.tasks.len())) {

@@ -1,16 +1,18 @@
-//! A separable kernel with every output observed: rotated, each task is a scalar problem.
+//! A separable kernel with every output observed: rotated, each task is a scalar problem
+//! (Baldassarre, Rosasco, Barla and Verri, 2012).
 
 use vvrkhs_kernels::internal::{linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block};
-use super::conjugate::Convergence;
-use super::{LeftOut, Network, Rotation, Solution, VARIANCE_ROWS, is_everything};
-use crate::observations::Observations;
+use super::network::{Network, Rotation};
+use super::solution::{LeftOut, Solution, VARIANCE_ROWS, is_everything};
+use crate::optimise::conjugate::Convergence;
+use crate::rows::Observations;
 
 pub(super) struct KroneckerSystem<'a> {
     network: &'a Network,
-    seen: &'a Observations,
+    observations: &'a Observations,
     rotation: Rotation,
     block: Block,
     /// The rotated means, scaled by the block's roots.
@@ -22,24 +24,34 @@ impl<'a> KroneckerSystem<'a> {
         kernel: &Kernel,
         rotation: Rotation,
         network: &'a Network,
-        seen: &'a Observations,
+        observations: &'a Observations,
         backend: Backend,
         context: &Context<'_>,
     ) -> Result<Self> {
-        let roots: Vec<f64> = seen.weight.iter_rows().map(|weights| weights[0].sqrt()).collect();
+        let roots: Vec<f64> =
+            observations.weight.iter_rows().map(|weights| weights[0].sqrt()).collect();
 
         let design = Matrix::from_fn(roots.len(), usize::from(network.intercept), |_, _| 1.0);
-        let block =
-            Block::new(kernel.clone(), seen.points.clone(), roots, design, backend, context)?;
-        let mut system = Self { network, seen, rotation, block, targets: Matrix::default() };
-        system.set_targets(seen);
+        let block = Block::new(
+            kernel.clone(),
+            observations.points.clone(),
+            roots,
+            design,
+            backend,
+            context,
+        )?;
+        let mut system =
+            Self { network, observations, rotation, block, targets: Matrix::default() };
+        system.set_targets(observations);
         Ok(system)
     }
 
-    pub(super) fn set_targets(&mut self, seen: &'a Observations) {
-        self.targets =
-            self.rotation.forward(&seen.mean).mapped(|i, _, value| self.block.roots[i] * value);
-        self.seen = seen;
+    pub(super) fn set_targets(&mut self, observations: &'a Observations) {
+        self.targets = self
+            .rotation
+            .forward(&observations.mean)
+            .mapped(|i, _, value| self.block.roots[i] * value);
+        self.observations = observations;
     }
 
     pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {
@@ -75,10 +87,10 @@ impl<'a> KroneckerSystem<'a> {
     }
 
     pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
-        let (seen, rows) = (self.seen, &self.seen.rows);
+        let (observations, rows) = (self.observations, &self.observations.rows);
         let total: f64 = rows.iter().map(|row| row.weight).sum();
-        let off_mean = Matrix::from_fn(rows.len(), seen.tasks(), |i, j| {
-            seen.entries(&rows[i])[j].1 - seen.mean[(rows[i].point, j)]
+        let off_mean = Matrix::from_fn(rows.len(), observations.tasks(), |i, j| {
+            observations.entries(&rows[i])[j].1 - observations.mean[(rows[i].point, j)]
         });
         let (mut residuals, mut variances) =
             (self.rotation.forward(&off_mean), vec![0.0; rows.len()]);
@@ -92,7 +104,7 @@ impl<'a> KroneckerSystem<'a> {
                 (0..self.targets.rows()).map(|point| entry(point, point)).collect();
             // One minus each row's leverage.
             let kept = |i: usize| {
-                let share = rows[i].held / seen.weight[(rows[i].point, 0)];
+                let share = rows[i].held / observations.weight[(rows[i].point, 0)];
                 (1.0 - share + share * slack[rows[i].point]).max(1e-100)
             };
             let mean_kept = (0..rows.len()).map(kept).sum::<f64>() / rows.len() as f64;
@@ -110,8 +122,9 @@ impl<'a> KroneckerSystem<'a> {
                         + fitted[(row.point, at)] / self.block.roots[row.point])
                         / kept;
                 }
-                variances[i] =
-                    seen.unit * (1.0 - slack[row.point]) / seen.weight[(row.point, 0)] / kept;
+                variances[i] = observations.unit * (1.0 - slack[row.point])
+                    / observations.weight[(row.point, 0)]
+                    / kept;
             }
         }
         Ok(LeftOut { residuals: self.rotation.backward(residuals).into_vec(), variances })

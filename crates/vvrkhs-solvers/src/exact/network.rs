@@ -3,17 +3,16 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::product;
-use vvrkhs_kernels::{Matrix, OperatorKernel, Result};
+use vvrkhs_kernels::{Kernel, Matrix, OperatorKernel, Result};
 
 /// Minimise Σᵢⱼ wᵢ(fⱼ(xᵢ) + bⱼ − yᵢⱼ)²/ρⱼ + α‖f‖², where α = nλ.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[doc(hidden)]
-pub struct Network {
-    pub kernel: OperatorKernel,
+#[derive(Debug, Clone)]
+pub(crate) struct Network {
+    pub(crate) kernel: OperatorKernel,
     /// ρⱼ, each task's noise variance relative to the others'.
-    pub noise: Vec<f64>,
+    pub(crate) noise: Vec<f64>,
     /// Whether there is a b.
-    pub intercept: bool,
+    pub(crate) intercept: bool,
 }
 
 /// Coordinates in which the tasks of a separable kernel are independent and have unit noise.
@@ -22,12 +21,16 @@ pub(crate) struct Rotation {
     /// The multiple of the scalar kernel that each coordinate has.
     pub(crate) gains: Vec<f64>,
     /// The eigenvectors of the task matrix over the noise; none if that is diagonal.
-    directions: Option<Matrix>,
-    deviations: Vec<f64>,
+    pub(crate) directions: Option<Matrix>,
+    pub(crate) deviations: Vec<f64>,
 }
 
-#[doc(hidden)]
 impl Network {
+    /// One task with an intercept.
+    pub(crate) fn scalar(kernel: &Kernel) -> Self {
+        Self { kernel: kernel.clone().into(), noise: vec![1.0], intercept: true }
+    }
+
     pub(crate) fn rotation(&self) -> Result<Option<Rotation>> {
         let Some((_, coupling)) = self.kernel.as_separable() else { return Ok(None) };
         let deviations: Vec<f64> = self.noise.iter().map(|noise| noise.sqrt()).collect();

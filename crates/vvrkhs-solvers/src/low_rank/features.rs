@@ -4,42 +4,41 @@ use vvrkhs_kernels::internal::PreparedFeatures;
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::{Context, FeatureMap, Frequencies, Kernel, LowRank, Matrix, Result};
 
-use crate::Route;
-
-/// At most `rank` features for a low-rank route. Nyström centres are chosen among `candidates`.
-pub fn feature_map(
-    route: Route,
-    kernel: &Kernel,
-    candidates: &Matrix,
-    rank: usize,
-    seed: u64,
-    context: &Context<'_>,
-) -> Result<FeatureMap> {
-    let fourier =
-        |frequencies| FeatureMap::fourier(kernel, candidates.cols(), rank, frequencies, seed);
-    match route {
-        Route::Fourier => fourier(Frequencies::Random),
-        Route::FourierSobol => fourier(Frequencies::Sobol),
-        _ => {
-            let factor = LowRank::new()
-                .max_rank(rank)
-                .tolerance(1e-11)
-                .seed(seed)
-                .factor_with(kernel, candidates, None, context)?;
-            FeatureMap::sections(kernel, candidates.select_rows(factor.pivots()))
-        }
-    }
-}
+use crate::settings::Route;
 
 /// Features in coordinates where the RKHS norm is the Euclidean norm of the coefficients.
-#[doc(hidden)]
 pub struct Whitened {
     pub raw: PreparedFeatures,
     root: Option<Cholesky>,
 }
 
-#[doc(hidden)]
 impl Whitened {
+    /// The map to at most `rank` features of a low-rank route. Nyström centres (Williams and Seeger,
+    /// 2001) are chosen among `candidates`.
+    pub fn choose_map(
+        route: Route,
+        kernel: &Kernel,
+        candidates: &Matrix,
+        rank: usize,
+        seed: u64,
+        context: &Context<'_>,
+    ) -> Result<FeatureMap> {
+        let fourier =
+            |frequencies| FeatureMap::fourier(kernel, candidates.cols(), rank, frequencies, seed);
+        match route {
+            Route::Fourier => fourier(Frequencies::Random),
+            Route::FourierSobol => fourier(Frequencies::Sobol),
+            _ => {
+                let factor = LowRank::new()
+                    .max_rank(rank)
+                    .tolerance(1e-11)
+                    .seed(seed)
+                    .factor_with(kernel, candidates, None, context)?;
+                FeatureMap::sections(kernel, candidates.select_rows(factor.pivots()))
+            }
+        }
+    }
+
     pub fn new(map: &FeatureMap) -> Result<Self> {
         let raw = map.prepare()?;
         let root = map

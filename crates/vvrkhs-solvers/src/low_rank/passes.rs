@@ -5,20 +5,21 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::sums::sum_blocks;
 use vvrkhs_kernels::internal::{PreparedFeatures, parallel};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
-use super::{Regression, Whitened};
-use crate::Data;
-use crate::internal::source::{Pass, Summary, sum_blocks};
+use super::features::Whitened;
+use super::regression::Regression;
+use crate::rows::{Data, Pass};
 
 /// The rows of a design that are whitened and squared at once.
 const BLOCK: usize = 1024;
 /// The rows of data that one thread takes at a time.
 const PIECE: usize = 16;
 
-/// Asks for [`Sums`](super::Sums). With a `fold` above 1 they are those of a sketch, in which so many
-/// rows are added up under random signs. Unlike a sample, a sketch misses no rare row, so it
+/// Asks for [`Sums`](super::regression::Sums). With a `fold` above 1 they are those of a sketch, in which so many
+/// rows are added up under random signs (Clarkson and Woodruff, 2013). Unlike a sample, a sketch misses no rare row, so it
 /// preconditions however small λ is.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NormalSums {
@@ -56,7 +57,7 @@ impl NormalSums {
 impl Pass for NormalSums {
     const NAME: &'static str = "normal sums";
 
-    fn run(&self, shard: Data<'_>, first_row: usize, context: &Context<'_>) -> Result<Summary> {
+    fn run(&self, shard: Data<'_>, first_row: usize, context: &Context<'_>) -> Result<Vec<Matrix>> {
         let whitened = Whitened::new(&self.regression.map)?;
         let size = whitened.raw.count() + self.regression.intercepts();
         let (columns, stride) = (self.regression.gains().len(), self.regression.block(BLOCK));
@@ -84,7 +85,7 @@ impl Pass for NormalSums {
             linalg::add_product(moments.mat_mut(), 1.0, design.t(), targets.mat());
             squares += linalg::dot(targets.as_slice(), targets.as_slice());
         }
-        Ok(Summary::of_sums(vec![normal, moments, Matrix::from_column(vec![squares])]))
+        Ok(vec![normal, moments, Matrix::from_column(vec![squares])])
     }
 }
 
@@ -99,7 +100,7 @@ pub(crate) struct NormalProduct {
 impl Pass for NormalProduct {
     const NAME: &'static str = "normal product";
 
-    fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Summary> {
+    fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Vec<Matrix>> {
         let (raw, intercepts) = (self.regression.map.prepare()?, self.regression.intercepts());
         let shapes = [(raw.count() + intercepts, self.regression.gains().len()), (1, 1)];
         let block = self.regression.block((65_536 / raw.count().max(1)).clamp(16, 256));

@@ -1,54 +1,46 @@
 //! The networks worth validating: the settings, completed by what the evidence learns.
 
 use vvrkhs_kernels::internal::{cell_rows, check};
-use vvrkhs_kernels::{Context, Kernel, KernelFamily, Matrix, OperatorKernel, Result, TaskCoupling};
+use vvrkhs_kernels::{Kernel, KernelFamily, Matrix, OperatorKernel, Result, TaskCoupling};
 
-use super::{Coupling, MultiTaskRidge};
-use crate::KernelChoice;
-use crate::data::Sample;
+use super::job::Job;
+use super::settings::Coupling;
+use crate::defaults::ridge::{MOST_FULL_TASKS, SCALES};
 use crate::evidence::{Component, Evidence, Structure};
 use crate::exact::Network;
-use crate::internal::scaling::Scaling;
-use crate::observations::{Observations, task_moments};
+use crate::rows::{Observations, Sample, task_moments};
+use crate::select::scaling::Scaling;
+use crate::settings::KernelChoice;
 
-/// With more tasks than this, a full task matrix has too many entries to learn by default.
-const MOST_FULL_TASKS: usize = 20;
-
-pub(super) struct Tuner<'a> {
-    pub(super) settings: &'a MultiTaskRidge,
-    /// Canonical.
-    pub(super) sample: &'a Sample,
-    /// Each task's centre, and the unit in which its errors count.
-    pub(super) outputs: &'a [(f64, f64)],
-    pub(super) context: &'a Context<'a>,
+/// The networks, and the names of what was learned for them.
+pub(super) fn networks(job: &Job<'_>) -> Result<(Vec<Network>, Vec<&'static str>)> {
+    job.candidates()
 }
 
-impl Tuner<'_> {
-    fn tasks(&self) -> usize {
-        self.outputs.len()
-    }
-
+impl Job<'_> {
     fn evidence<'a>(&self, scaling: &'a Scaling, components: Vec<Component>) -> Evidence<'a> {
-        Evidence::new(scaling, components, self.settings.seed.unwrap_or(0))
+        Evidence::new(scaling, components, self.seed)
     }
 
     fn standardised(&self, sample: &Sample) -> Observations {
-        Observations::new(sample, self.tasks(), |j, y| (y - self.outputs[j].0) / self.outputs[j].1)
+        Observations::new(sample, self.tasks(), |j, y| {
+            (y - self.outputs[j].centre) / self.outputs[j].unit
+        })
     }
 
     /// A network for the raw outputs, from task matrices and noise for the standardised ones.
     fn network(&self, layers: &[(Kernel, Matrix)], noise: &[f64]) -> Result<Network> {
-        let typical = geometric_mean(self.outputs.iter().map(|output| output.1));
+        let typical = geometric_mean(self.outputs.iter().map(|output| output.unit));
         let unit = |j: usize| {
-            if self.outputs.iter().all(|output| output.1 == self.outputs[0].1) {
+            if self.outputs.iter().all(|output| output.unit == self.outputs[0].unit) {
                 1.0
             } else {
-                self.outputs[j].1 / typical
+                self.outputs[j].unit / typical
             }
         };
         // A constant output stays exactly constant only if it borrows from no other.
         let varies: Vec<bool> =
-            task_moments(self.sample, self.tasks()).iter().map(|moment| moment.1 > 0.0).collect();
+            task_moments(&self.sample, self.tasks()).iter().map(|moment| moment.1 > 0.0).collect();
         let linked = |a: usize, b: usize| {
             a == b
                 || (varies[a] && varies[b])
@@ -85,23 +77,18 @@ impl Tuner<'_> {
             .collect()
     }
 
-    /// The networks, and the names of what was learned for them.
-    pub(super) fn candidates(&self) -> Result<(Vec<Network>, Vec<&'static str>)> {
+    fn candidates(&self) -> Result<(Vec<Network>, Vec<&'static str>)> {
         let (settings, m) = (self.settings, self.tasks());
-        let scaling = Scaling::new(&self.sample.x, &self.sample.weights, settings.is_plain());
-        let named = settings.kernel.as_ref().and_then(KernelChoice::family);
-        let family = named.unwrap_or(if settings.is_plain() {
-            KernelFamily::Gaussian
-        } else {
-            KernelFamily::Matern52
-        });
-        let fixed =
-            scaling.fixed(settings.kernel.as_ref(), settings.length_scale.as_ref(), family)?;
+        let search = settings.search();
+        let scaling = search.scaling(&self.sample);
+        let named = search.family().or(settings.preset().family);
+        let family = named.unwrap_or(KernelFamily::Matern52);
+        let fixed = search.given_in(&scaling, family)?;
         if let Some(KernelChoice::Operator(kernel)) = &settings.kernel {
             return self.with_operator(kernel, &scaling);
         }
-        let seen = self.standardised(self.sample);
-        let structure = self.structure(&seen)?;
+        let observations = self.standardised(&self.sample);
+        let structure = self.structure(&observations)?;
         let learns_coupling = !matches!(structure, Structure::Fixed(_));
         let by_default =
             matches!(structure, Structure::Loadings(_)) && settings.fixed_lambda().is_none();
@@ -117,10 +104,10 @@ impl Tuner<'_> {
             learned.into_iter().filter_map(|(learned, name)| learned.then_some(name)).collect();
         // Tasks may be alike at one scale and not at another. With gaps no route needs a separable
         // kernel, so each component can have a task matrix of its own, given 12 values for each entry.
-        let layered = !seen.is_complete()
+        let layered = !observations.is_complete()
             && settings.coupling.is_none()
             && matches!(structure, Structure::Loadings(_))
-            && seen.cell_count() >= 12 * m * (m + 1);
+            && observations.cell_count() >= 12 * m * (m + 1);
         let jointly = |scaling: &Scaling, components: Vec<Component>, blocks| {
             let evidence = Evidence {
                 structure: Some(structure.clone()),
@@ -131,24 +118,25 @@ impl Tuner<'_> {
                 evaluations: 100,
                 ..self.evidence(scaling, components)
             };
-            let found = evidence.learn(&seen, self.context)?;
+            let found = evidence.learn(&observations, self.context)?;
             self.network(&found.layers, &found.noise)
         };
 
         let kernels = match (fixed, family.profile()) {
             (Some(kernel), _) => vec![kernel],
-            (None, None) => [0.1, 0.3, 1.0, 3.0, 10.0]
+            (None, None) => SCALES
                 .iter()
                 .map(|&scale| scaling.isotropic(family, scale))
                 .collect::<Result<_>>()?,
             (None, Some(_)) => {
-                let components = self.components(named.or(settings.is_plain().then_some(family)));
-                let unskewed = (named.is_none() && !settings.is_plain())
+                let components = self.components(named);
+                let unskewed = named
+                    .is_none()
                     .then(|| Scaling::unskewed(&self.sample.x, &self.sample.weights));
                 let scalings = [Some(&scaling), unskewed.as_ref().and_then(Option::as_ref)]
                     .into_iter()
                     .flatten();
-                if !seen.is_complete() {
+                if !observations.is_complete() {
                     let networks =
                         scalings.map(|scaling| jointly(scaling, components.clone(), (1000, 4)));
                     return Ok((networks.collect::<Result<_>>()?, learned));
@@ -156,7 +144,7 @@ impl Tuner<'_> {
                 let learn = |scaling| {
                     Ok(self
                         .evidence(scaling, components.clone())
-                        .learn(&seen, self.context)?
+                        .learn(&observations, self.context)?
                         .kernel)
                 };
                 scalings.map(learn).collect::<Result<_>>()?
@@ -193,7 +181,7 @@ impl Tuner<'_> {
             |family| Component::per_column(family, self.sample.rows(), self.sample.x.cols());
         let single = |family, start| Component::Radial { family, spread: 0.0, start };
         match family {
-            Some(family) if self.settings.is_plain() => vec![single(family, 1.0)],
+            Some(family) if !self.settings.preset().standardise => vec![single(family, 1.0)],
             Some(family) => vec![per_column(family)],
             None => {
                 let radial =
@@ -205,7 +193,7 @@ impl Tuner<'_> {
         }
     }
 
-    fn structure(&self, seen: &Observations) -> Result<Structure> {
+    fn structure(&self, observations: &Observations) -> Result<Structure> {
         let m = self.tasks();
         let mixed =
             |omega| Ok(Structure::Fixed(TaskCoupling::mixed_effect(m, omega)?.matrix().clone()));
@@ -222,19 +210,19 @@ impl Tuner<'_> {
             }
             _ if m == 1 => mixed(0.0),
             Some(Coupling::Full) => Structure::loadings(
-                &correlations(seen),
+                &correlations(observations),
                 check::count("the number of tasks of a full task matrix", m, 1, 256)?,
             ),
             Some(Coupling::LowRank(rank)) => Structure::loadings(
-                &correlations(seen),
+                &correlations(observations),
                 check::count("the task matrix's rank", *rank, 1, 256)?,
             ),
-            None if self.settings.is_plain()
-                || (m > 10 * MOST_FULL_TASKS && seen.is_complete()) =>
+            None if !self.settings.preset().couples_tasks
+                || (m > 10 * MOST_FULL_TASKS && observations.is_complete()) =>
             {
                 mixed(0.0)
             }
-            None if m <= MOST_FULL_TASKS => Structure::loadings(&correlations(seen), m),
+            None if m <= MOST_FULL_TASKS => Structure::loadings(&correlations(observations), m),
             None => Ok(Structure::MixedEffect),
         }
     }
@@ -286,12 +274,12 @@ fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 }
 
 /// Correlations of standardised outputs where they share a point. Pairs that never do get a mild one.
-fn correlations(seen: &Observations) -> Matrix {
-    Matrix::from_fn(seen.tasks(), seen.tasks(), |a, b| {
-        let both = (0..seen.points.rows())
-            .filter(|&i| seen.weight[(i, a)] > 0.0 && seen.weight[(i, b)] > 0.0);
+fn correlations(observations: &Observations) -> Matrix {
+    Matrix::from_fn(observations.tasks(), observations.tasks(), |a, b| {
+        let both = (0..observations.points.rows())
+            .filter(|&i| observations.weight[(i, a)] > 0.0 && observations.weight[(i, b)] > 0.0);
         let (sum, count) = both.fold((0.3, 1.0), |(sum, count), i| {
-            (sum + seen.mean[(i, a)] * seen.mean[(i, b)], count + 1.0)
+            (sum + observations.mean[(i, a)] * observations.mean[(i, b)], count + 1.0)
         });
         if a == b { 1.0 } else { sum / count }
     })

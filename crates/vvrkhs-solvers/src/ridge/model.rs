@@ -2,129 +2,39 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{all_cells, check, linalg, parallel};
+use vvrkhs_kernels::internal::{all_cells, check, parallel};
 use vvrkhs_kernels::{Context, Error, FeatureMap, Matrix, MatrixView, OperatorKernel, Result};
 
-use super::fit::Job;
-use super::validation::Errors;
-use super::{Validation, on_features};
-use crate::exact::conjugate::Convergence;
+use super::on_features;
+use super::report::RidgeReport;
+use super::solved::{Function, Solved, Support};
 use crate::exact::{Backend, Network, System};
-use crate::internal::source::Source;
 use crate::low_rank::{Regression, Sums};
-use crate::observations::Observations;
-use crate::{Data, Route, Status, versioned};
+use crate::rows::{Data, Intake, Observations};
+use crate::stored::constants::{MOST_SUPPORT, SUPPORT_SEED};
 
-/// The largest system that standard deviations are exact for.
-const MOST_SUPPORT: usize = 6000;
-
-/// How a ridge was fitted.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct RidgeReport {
-    /// How the solver ended.
-    pub status: Status,
-    /// The route taken.
-    pub route: Route,
-    /// The kernel, in words.
-    pub kernel: String,
-    /// λ.
-    pub lambda: f64,
-    /// The names of the settings that were chosen from the data.
-    pub tuned: Vec<String>,
-    /// Whether this was the textbook problem, without scaling or intercept.
-    pub plain: bool,
-    /// The number of rows that counted.
-    pub rows: usize,
-    /// n, the sum of their weights.
-    pub total_weight: f64,
-    /// The mean loss plus λ‖f‖².
-    pub objective: f64,
-    /// ‖f‖, in the kernel's space.
-    pub rkhs_norm: f64,
-    /// Iterations of conjugate gradients; 0 for a direct solve.
-    pub iterations: usize,
-    /// Their final relative residual.
-    pub residual: f64,
-    /// The share by which a diagonal had to be raised to be factored.
-    pub jitter: f64,
-    /// The number of centres or features on a low-rank route.
-    pub rank: Option<usize>,
-    /// How the error was estimated, if it was. With λ given, large fits do so only on request.
-    pub validation: Option<Validation>,
-    /// Each task's held-out root mean squared error, at the kernel and λ that were chosen.
-    pub validation_rmse: Vec<Option<f64>>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Function {
-    /// Σᵢ K(·, centreᵢ)cᵢ.
-    Expansion { centres: Matrix, coefficients: Matrix },
-    /// One column for each task, or a single one for the features of cells.
-    Features { map: FeatureMap, coefficients: Matrix },
-}
-
-/// What a route hands back.
-pub(super) struct Solved {
-    pub(super) function: Function,
-    pub(super) intercept: Vec<f64>,
-    pub(super) support: (Option<Matrix>, Matrix),
-    pub(super) penalised_squares: f64,
-    pub(super) norm: f64,
-    /// The number of independent observations.
-    pub(super) freedom: f64,
-    pub(super) jitter: f64,
-    pub(super) convergence: Convergence,
-    pub(super) rank: Option<usize>,
-    pub(super) sums: Option<(Regression, Sums)>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Stored {
-    network: Network,
-    function: Function,
-    intercept: Vec<f64>,
-    /// The points that variances are conditioned on (by default the centres), and each task's
-    /// weight there.
-    support: (Option<Matrix>, Matrix),
+#[derive(Debug, Clone)]
+pub(crate) struct Fitted {
+    pub(crate) network: Network,
+    pub(crate) function: Function,
+    pub(crate) intercept: Vec<f64>,
+    pub(crate) support: Support,
     /// The variance of the noise where ρ and the weight are 1, and the observations behind it.
-    noise_variance: f64,
-    freedom: f64,
-    sums: Option<(Regression, Sums)>,
-    report: RidgeReport,
+    pub(crate) noise_variance: f64,
+    pub(crate) freedom: f64,
+    pub(crate) sums: Option<(Regression, Sums)>,
+    pub(crate) report: RidgeReport,
 }
 
 /// A fitted [`MultiTaskRidge`](crate::MultiTaskRidge). It is cheap to clone, and serialises.
 #[derive(Debug, Clone)]
-pub struct RidgeModel(Arc<Stored>);
+pub struct RidgeModel(pub(crate) Arc<Fitted>);
 
-versioned!(RidgeModel, Stored);
-
-impl Stored {
-    fn new(network: Network, solved: Solved, report: RidgeReport) -> Result<Self> {
-        let Solved { function, intercept, support, penalised_squares, freedom, sums, .. } = solved;
-        let report = RidgeReport {
-            status: solved.convergence.status,
-            objective: penalised_squares / report.total_weight,
-            rkhs_norm: solved.norm,
-            iterations: solved.convergence.iterations,
-            residual: solved.convergence.residual,
-            jitter: solved.jitter,
-            rank: solved.rank,
-            ..report
-        };
-        check::computed("the fit", &[report.objective, report.rkhs_norm])?;
-        let spent = if network.intercept { intercept.len() as f64 } else { 0.0 };
-        let noise_variance = penalised_squares.max(0.0) / (freedom - spent).max(1.0);
-        Ok(Self { network, function, intercept, support, noise_variance, freedom, sums, report })
-    }
-
+impl Fitted {
     /// The mean weight of an observation, which a new one is taken to have.
     fn unit_weight(&self) -> f64 {
-        self.support.1.as_slice().iter().sum::<f64>() / self.freedom
+        self.support.weights.as_slice().iter().sum::<f64>() / self.freedom
     }
 
     fn support_points(&self) -> Option<&Matrix> {
@@ -133,10 +43,10 @@ impl Stored {
         } else {
             None
         };
-        self.support.0.as_ref().or(centres)
+        self.support.points.as_ref().or(centres)
     }
 
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let (m, same) = (self.network.kernel.tasks(), |name, found, expected| {
             check::size(name, found, expected, "the model's")
         });
@@ -148,10 +58,10 @@ impl Stored {
         same("the number of intercepts", self.intercept.len(), m)?;
         same(
             "the number of support weights",
-            self.support.1.rows(),
+            self.support.weights.rows(),
             check::count("the support's size", points.rows(), 1, usize::MAX)?,
         )?;
-        same("the number of weighted tasks", self.support.1.cols(), m)?;
+        same("the number of weighted tasks", self.support.weights.cols(), m)?;
         self.network
             .noise
             .iter()
@@ -179,34 +89,24 @@ impl Stored {
 }
 
 impl RidgeModel {
-    pub(super) fn assemble(
-        job: &Job<'_>,
-        network: Network,
-        solved: Solved,
-        route: Route,
-        alpha: f64,
-        errors: Option<Errors>,
-        tuned: &[&str],
-    ) -> Result<Self> {
+    pub(super) fn new(network: Network, solved: Solved, report: RidgeReport) -> Result<Self> {
+        let Solved { function, intercept, support, penalised_squares, freedom, sums, .. } = solved;
         let report = RidgeReport {
-            status: Status::Converged,
-            route,
-            kernel: network.kernel.to_string(),
-            lambda: job.settings.fixed_lambda().unwrap_or(alpha / job.totals.weight),
-            tuned: tuned.iter().map(ToString::to_string).collect(),
-            plain: job.settings.is_plain() && !network.intercept,
-            rows: job.totals.rows,
-            total_weight: job.totals.weight,
-            objective: 0.0,
-            rkhs_norm: 0.0,
-            iterations: 0,
-            residual: 0.0,
-            jitter: 0.0,
-            rank: None,
-            validation: errors.is_some().then(|| job.validation()),
-            validation_rmse: errors.as_ref().map_or(Vec::new(), Errors::rmse),
+            status: solved.convergence.status,
+            objective: penalised_squares / report.total_weight,
+            rkhs_norm: solved.norm,
+            iterations: solved.convergence.iterations,
+            residual: solved.convergence.residual,
+            jitter: solved.jitter,
+            rank: solved.rank,
+            ..report
         };
-        Ok(Self(Arc::new(Stored::new(network, solved, report)?)))
+        check::computed("the fit", &[report.objective, report.rkhs_norm])?;
+        let spent = if network.intercept { intercept.len() as f64 } else { 0.0 };
+        let noise_variance = penalised_squares.max(0.0) / (freedom - spent).max(1.0);
+        let fitted =
+            Fitted { network, function, intercept, support, noise_variance, freedom, sums, report };
+        Ok(Self(Arc::new(fitted)))
     }
 
     /// The lowest format that holds this model.
@@ -263,8 +163,7 @@ impl RidgeModel {
     }
 
     /// The features and coefficients of a low-rank fit with complete outputs.
-    #[doc(hidden)]
-    pub fn features(&self) -> Option<(&FeatureMap, &Matrix)> {
+    pub(crate) fn features(&self) -> Option<(&FeatureMap, &Matrix)> {
         match &self.0.function {
             Function::Features { map, coefficients } => Some((map, coefficients)),
             Function::Expansion { .. } => None,
@@ -350,22 +249,24 @@ impl RidgeModel {
     pub fn predict_std<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix> {
         let (x, network) = (x.into(), &self.0.network);
         self.check_inputs(x)?;
-        let mut seen = Observations::of_weights(
+        let mut observations = Observations::of_weights(
             self.0.support_points().cloned().unwrap_or_default(),
-            self.0.support.1.clone(),
+            self.0.support.weights.clone(),
         );
-        let size: usize = System::sizes(network, &seen, true).into_iter().max().unwrap_or(0);
+        let size: usize =
+            System::sizes(network, &observations, true).into_iter().max().unwrap_or(0);
         if size > MOST_SUPPORT {
-            let n = seen.points.rows();
-            let kept = Random::new(0).subset(n, (n * MOST_SUPPORT / size).max(1));
-            let weight = seen
+            let n = observations.points.rows();
+            let kept = Random::new(SUPPORT_SEED).subset(n, (n * MOST_SUPPORT / size).max(1));
+            let weight = observations
                 .weight
                 .select_rows(&kept)
                 .mapped(|_, _, weight| weight * n as f64 / kept.len() as f64);
-            seen = Observations::of_weights(seen.points.select_rows(&kept), weight);
+            observations = Observations::of_weights(observations.points.select_rows(&kept), weight);
         }
-        let variances = System::new(network, &seen, Backend::Cholesky, true, &Context::new())?
-            .variance(self.alpha(), x)?;
+        let variances =
+            System::new(network, &observations, Backend::Cholesky, true, &Context::new())?
+                .variance(self.alpha(), x)?;
         let unit = self.0.unit_weight();
         let deviations = variances.mapped(|_, j, variance| {
             (self.0.noise_variance * (variance + network.noise[j] / unit)).sqrt()
@@ -378,20 +279,17 @@ impl RidgeModel {
     /// with this model's kernel and nλ. Nothing is refitted. The shape is that of `y`, with NaN where
     /// a target is missing, has weight 0, or is its task's only one.
     pub fn leave_one_out(&self, data: Data<'_>, context: &Context<'_>) -> Result<Matrix> {
-        data.validate(true)?;
+        let sample = Intake::tasks().gather(data)?;
         self.check_inputs(data.x)?;
         check::count("the data's number of tasks", data.task_count(), 1, self.tasks())?;
-        let seen = Observations::new(&data.take(0..data.x.rows()), self.tasks(), |j, y| {
-            y - self.0.intercept[j]
-        });
-        check::count("the number of rows", seen.rows.len(), 1, usize::MAX)?;
-        let memory = System::sizes(&self.0.network, &seen, true)
+        let observations = Observations::new(&sample, self.tasks(), |j, y| y - self.0.intercept[j]);
+        let memory = System::sizes(&self.0.network, &observations, true)
             .into_iter()
             .map(|size| Backend::Cholesky.memory(size))
             .sum();
         context.reserve("leaving out each row", memory)?;
         let left_out = context.run(|| {
-            System::new(&self.0.network, &seen, Backend::Cholesky, true, context)?
+            System::new(&self.0.network, &observations, Backend::Cholesky, true, context)?
                 .leave_out(self.alpha(), false)
         })?;
         let (mut residuals, y) =
@@ -412,20 +310,16 @@ impl RidgeModel {
                 "only a model fitted as updatable can take more rows".into(),
             ));
         };
-        let totals = Source::Local(data).survey(true, context)?;
+        let more = Intake::tasks().read(data, context)?;
         self.check_inputs(data.x)?;
-        let mut sums = context.run(|| regression.sums(Source::Local(data), context))?;
-        sums.0.iter_mut().zip(&earlier.0).for_each(|(sum, earlier)| {
-            linalg::add_scaled(sum.as_mut_slice(), 1.0, earlier.as_slice())
-        });
+        let mut sums = context.run(|| regression.sums(&more, context))?;
+        sums.add(earlier);
         let before = &self.0.report;
-        let (rows, total_weight) = (before.rows + totals.rows, before.total_weight + totals.weight);
+        let (rows, total_weight) = (before.rows + more.rows, before.total_weight + more.weight);
         let fit = context.run(|| regression.solve(&sums, self.lambda() * total_weight))?;
-        let support = (
-            self.0.support.0.clone(),
-            self.0.support.1.mapped(|_, _, weight| weight * total_weight / before.total_weight),
-        );
-        let freedom = self.0.freedom + totals.observed.iter().sum::<f64>() / self.0.unit_weight();
+        let mut support = self.0.support.clone();
+        support.weights.update(|_, _, weight| weight * total_weight / before.total_weight);
+        let freedom = self.0.freedom + more.observed.iter().sum::<f64>() / self.0.unit_weight();
         let solved = on_features::solved(regression.clone(), fit, Some(sums), support, freedom)?;
         let report = RidgeReport {
             rows,
@@ -434,6 +328,6 @@ impl RidgeModel {
             validation_rmse: Vec::new(),
             ..before.clone()
         };
-        Ok(Self(Arc::new(Stored::new(self.0.network.clone(), solved, report)?)))
+        Self::new(self.0.network.clone(), solved, report)
     }
 }

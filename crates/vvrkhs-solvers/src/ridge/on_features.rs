@@ -3,20 +3,16 @@
 use vvrkhs_kernels::internal::{all_cells, cell_rows, check, linalg};
 use vvrkhs_kernels::{Matrix, Result};
 
-use super::fit::Job;
-use super::model::{Function, Solved};
-use crate::Route;
-use crate::data::Sample;
+use super::job::Job;
+use super::solved::{Function, Solved, Support};
+use crate::defaults::ridge::{RANK, SUPPORT};
 use crate::exact::Network;
+use crate::low_rank::{Fit, Regression, Sums, Whitened};
+use crate::rows::Observations;
+use crate::settings::Route;
 
-use crate::low_rank::{Fit, Regression, Sums, Whitened, feature_map};
-use crate::observations::Observations;
-
-const DEFAULT_RANK: usize = 2000;
 /// Square matrices of the rank's size that are held at once.
 const SQUARES: f64 = 8.0;
-/// The rows that stand for the data in predictive standard deviations.
-const SUPPORT: usize = 2000;
 /// Up to this rank, summing over any number of rows costs no more than iterating.
 const MOST_SUMMED: usize = 400;
 
@@ -24,18 +20,12 @@ pub(super) fn rank(job: &Job<'_>) -> usize {
     let given = job.settings.centres.as_ref().map(Matrix::rows).or(job.settings.rank);
     let affordable =
         (job.context.capacity() / (SQUARES + job.outputs.len() as f64)).sqrt() as usize;
-    given.unwrap_or(DEFAULT_RANK.min(affordable).max(32))
+    given.unwrap_or(RANK.min(affordable).max(32))
 }
 
-pub(super) fn solve(
-    job: &Job<'_>,
-    network: &Network,
-    canonical: &Sample,
-    route: Route,
-    alpha: f64,
-) -> Result<Solved> {
+pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) -> Result<Solved> {
     let (settings, context, m) = (job.settings, job.context, job.outputs.len());
-    let rotation = network.rotation()?.filter(|_| job.totals.complete);
+    let rotation = network.rotation()?.filter(|_| job.rows.complete);
     let (rank, factors) =
         (rank(job), rotation.as_ref().map_or(1, |rotation| rotation.groups().len()));
     context.reserve(
@@ -43,7 +33,7 @@ pub(super) fn solve(
         (SQUARES + factors as f64 - 1.0) * (rank as f64).powi(2),
     )?;
 
-    let some = canonical.subset(job.rows_for(2 * rank, network), job.seed);
+    let some = job.sample.subset(job.rows_for(2 * rank, network), job.seed);
     if let Some(centres) = &settings.centres {
         check::count("the number of centres", centres.rows(), 1, usize::MAX)?;
         check::size(
@@ -66,37 +56,37 @@ pub(super) fn solve(
             }
         };
     let most = if settings.centres.is_some() { usize::MAX } else { rank };
-    let map = feature_map(route, &kernel, &candidates, most, job.seed, context)?;
-    let centre = job.outputs.iter().map(|output| output.0).collect();
+    let map = Whitened::choose_map(route, &kernel, &candidates, most, job.seed, context)?;
+    let centre = job.centres();
     let regression = Regression {
         map,
         rotation,
         noise: network.noise.clone(),
         centre,
         intercept: network.intercept,
-        target: settings.target,
+        target: job.target,
     };
 
     // Summing costs the rank for each kernel value. Iterating sums a sketch of one row in `fold`,
     // which preconditions well from 8 rows for each centre, and then makes a few cheap passes.
-    let fold = job.source.rows() / (8 * rank).max(4096);
+    let fold = job.rows.stored_rows() / (8 * rank).max(4096);
     let updatable = settings.updatable == Some(true);
     let (fit, sums) = if updatable || fold < 3 || rank <= MOST_SUMMED {
-        let sums = regression.sums(job.source, context)?;
+        let sums = regression.sums(job.rows, context)?;
         (regression.solve(&sums, alpha)?, updatable.then_some(sums))
     } else {
-        (regression.iterate(job.source, fold, alpha, settings.tolerance, context)?, None)
+        (regression.iterate(job.rows, fold, alpha, settings.tolerance, context)?, None)
     };
 
-    let support = canonical.subset(job.rows_for(SUPPORT, network), job.seed);
-    let mut seen = Observations::new(&support, m, |_, y| y);
-    linalg::scale(seen.weight.as_mut_slice(), job.totals.weight / support.total_weight());
+    let support = job.sample.subset(job.rows_for(SUPPORT, network), job.seed);
+    let mut observations = Observations::new(&support, m, |_, y| y);
+    linalg::scale(observations.weight.as_mut_slice(), job.rows.weight / support.total_weight());
     solved(
         regression,
         fit,
         sums,
-        (Some(seen.points), seen.weight),
-        job.totals.observed.iter().sum::<f64>() / canonical.unit_weight(),
+        Support { points: Some(observations.points), weights: observations.weight },
+        job.rows.observed.iter().sum::<f64>() / job.rows.unit,
     )
 }
 
@@ -105,7 +95,7 @@ pub(super) fn solved(
     regression: Regression,
     fit: Fit,
     sums: Option<Sums>,
-    support: (Option<Matrix>, Matrix),
+    support: Support,
     freedom: f64,
 ) -> Result<Solved> {
     let (whitened, gains, m) =

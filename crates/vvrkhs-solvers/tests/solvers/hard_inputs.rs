@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicBool;
 
 use vvrkhs_solvers::{
-    Context, Data, Error, Kernel, KernelFamily, Matrix, MultiTaskRidge, RidgeModel,
+    Context, Data, Error, Kernel, KernelFamily, Matrix, MultiTaskRidge, RidgeModel, Status,
 };
 
 use crate::{distance, normal, rmse, waves};
@@ -64,7 +64,8 @@ fn ill_conditioned_problems_end_with_a_fit_and_report_any_jitter() {
         .lambda(1e-3)
         .fit(&x, &x)
         .unwrap();
-    assert!(steep.report().jitter > 0.0 && steep.predict(&x).is_ok());
+    assert!(steep.report().jitter > 0.0 && steep.report().status == Status::Converged);
+    assert!(rmse(&steep.predict(&x).unwrap(), &x) < 1.5);
 }
 
 #[test]

@@ -8,14 +8,14 @@ use super::{FORMAT_VERSION, FileError, MAX_BYTES};
 const SIGNATURE: [u8; 8] = *b"\x89VVRKH\r\n";
 const HEADER_BYTES: usize = 28;
 
-pub(super) fn seal(payload: &[u8]) -> Result<Vec<u8>, FileError> {
+pub(super) fn seal(payload: &[u8], version: u32) -> Result<Vec<u8>, FileError> {
     let length = payload.len() as u64;
     if length > MAX_BYTES {
         return Err(FileError::TooLarge { bytes: length });
     }
     let checksum = crc32fast::hash(payload).to_le_bytes();
     let header =
-        [&SIGNATURE[..], &FORMAT_VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum].concat();
+        [&SIGNATURE[..], &version.to_le_bytes(), &length.to_le_bytes(), &checksum].concat();
     Ok([&header[..], &crc32fast::hash(&header).to_le_bytes(), payload].concat())
 }
 

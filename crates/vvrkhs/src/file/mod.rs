@@ -14,8 +14,8 @@ pub use destination::Destination;
 use crate::table::Schema;
 use crate::{Error, Model, Result};
 
-/// The version of the format that this release writes. It reads this one and all before it.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest version of the format. This release reads it and all before it, and writes the lowest that holds a model.
+pub const FORMAT_VERSION: u32 = 2;
 /// The most bytes that a stored model may take.
 pub const MAX_BYTES: u64 = 4_000_000_000;
 
@@ -35,12 +35,13 @@ pub const MAX_BYTES: u64 = 4_000_000_000;
 pub struct ModelFile {
     model: Model,
     schema: Option<Schema>,
+    parameters: Option<String>,
 }
 
 impl ModelFile {
     /// A model whose columns are known only by their position.
     pub fn new(model: impl Into<Model>) -> Self {
-        Self { model: model.into(), schema: None }
+        Self { model: model.into(), schema: None, parameters: None }
     }
 
     /// Names the model's columns. The schema must have as many as the model, though it may name no targets.
@@ -73,6 +74,34 @@ impl ModelFile {
         Ok(Self { schema: Some(schema), ..self })
     }
 
+    /// Another model of the same columns, such as a calibrated one.
+    #[doc(hidden)]
+    pub fn with_model(&self, model: Model) -> Result<Self> {
+        let file = Self::new(model).with_parameters(self.parameters.clone());
+        match &self.schema {
+            Some(schema) => file.with_schema(schema.clone()),
+            None => Ok(file),
+        }
+    }
+
+    /// Keeps the parameters of the Python estimator that holds the model, as text that only Python reads.
+    #[doc(hidden)]
+    pub fn with_parameters(self, parameters: Option<String>) -> Self {
+        Self { parameters, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn parameters(&self) -> Option<&str> {
+        self.parameters.as_deref()
+    }
+
+    /// The version of the format in which the file is written: the lowest that holds all of it.
+    pub fn format_version(&self) -> u32 {
+        let parameters = if self.parameters.is_some() { 2 } else { 1 };
+        let schema = self.schema.as_ref().map_or(1, Schema::format_version);
+        self.model.format_version().max(schema).max(parameters)
+    }
+
     /// The model.
     pub fn model(&self) -> &Model {
         &self.model
@@ -90,7 +119,7 @@ impl ModelFile {
 
     /// The file's bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        envelope::seal(&stored::encode(self)?)
+        envelope::seal(&stored::encode(self)?, self.format_version())
     }
 
     /// Reads a model file to its end, and checks all of it.

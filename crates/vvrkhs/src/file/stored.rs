@@ -1,12 +1,10 @@
-//! The payload of format 1, in CBOR. Files in use depend on every name here.
+//! The payload, in CBOR. Files in use depend on every name here.
 
 use serde::{Deserialize, Serialize};
 
 use super::{FileError, ModelFile};
-use crate::table::{Encoding, Input, Schema, Tasks};
-use crate::{
-    Classes, CostModel, Error, Label, LevelSetModel, Model, QuantileModel, Result, RidgeModel,
-};
+use crate::table::StoredSchema;
+use crate::{Classes, CostModel, Label, LevelSetModel, Model, QuantileModel, Result, RidgeModel};
 
 pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
     let model = match file.model.clone() {
@@ -21,7 +19,11 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
     };
     let mut bytes = Vec::new();
     match ciborium::into_writer(
-        &Payload { model, columns: file.schema.clone().map(Into::into) },
+        &Payload {
+            model,
+            columns: file.schema.clone().map(Into::into),
+            parameters: file.parameters.clone(),
+        },
         &mut bytes,
     ) {
         Ok(()) => Ok(bytes),
@@ -48,6 +50,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<ModelFile, FileError> {
 struct Payload {
     model: StoredModel,
     columns: Option<StoredSchema>,
+    /// Since format 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parameters: Option<String>,
 }
 
 /// Each model has its own versioned form, which it checks as it is read.
@@ -69,24 +74,6 @@ enum StoredLabel {
     Text(String),
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredSchema {
-    inputs: Vec<(String, StoredEncoding)>,
-    targets: Vec<String>,
-    tasks: Option<(String, Vec<String>)>,
-    weight: Option<String>,
-    group: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum StoredEncoding {
-    Number { fill: Option<f64> },
-    Date { fill: f64 },
-    Categories { shares: Vec<(String, f64)> },
-}
-
 impl Payload {
     fn restore(self) -> Result<ModelFile> {
         let file = ModelFile::new(match self.model {
@@ -96,7 +83,8 @@ impl Payload {
                 Model::Classify(model, Classes::new(negative, positive)?)
             }
             StoredModel::Density(model) => Model::Density(model),
-        });
+        })
+        .with_parameters(self.parameters);
         match self.columns {
             Some(schema) => file.with_schema(schema.try_into()?),
             None => Ok(file),
@@ -123,52 +111,5 @@ impl From<StoredLabel> for Label {
             StoredLabel::Float(label) => label.into(),
             StoredLabel::Text(label) => label.into(),
         }
-    }
-}
-
-impl From<Schema> for StoredSchema {
-    fn from(Schema { inputs, targets, tasks, weight, group }: Schema) -> Self {
-        let store = |Input { name, encoding }| match encoding {
-            Encoding::Number { fill } => (name, StoredEncoding::Number { fill }),
-            Encoding::Date { fill } => (name, StoredEncoding::Date { fill }),
-            Encoding::Categories { shares } => (name, StoredEncoding::Categories { shares }),
-        };
-        let tasks = tasks.map(|Tasks { column, names }| (column, names));
-        Self { inputs: inputs.into_iter().map(store).collect(), targets, tasks, weight, group }
-    }
-}
-
-impl TryFrom<StoredSchema> for Schema {
-    type Error = Error;
-
-    fn try_from(
-        StoredSchema { inputs, targets, tasks, weight, group }: StoredSchema,
-    ) -> Result<Self> {
-        let restore = |(name, encoding): (String, StoredEncoding)| {
-            let (sound, encoding) = match encoding {
-                StoredEncoding::Number { fill } => {
-                    (fill.is_none_or(f64::is_finite), Encoding::Number { fill })
-                }
-                StoredEncoding::Date { fill } => (fill.is_finite(), Encoding::Date { fill }),
-                StoredEncoding::Categories { shares } => {
-                    let sound = !shares.is_empty()
-                        && shares.iter().all(|(_, share)| (0.0..=1.0).contains(share));
-                    (sound, Encoding::Categories { shares })
-                }
-            };
-            if sound {
-                Ok(Input { name, encoding })
-            } else {
-                Err(Error::invalid("an input", name, "nothing valid fills its gaps"))
-            }
-        };
-        let tasks = tasks.map(|(column, names)| Tasks { column, names });
-        Ok(Self {
-            inputs: inputs.into_iter().map(restore).collect::<Result<_>>()?,
-            targets,
-            tasks,
-            weight,
-            group,
-        })
     }
 }

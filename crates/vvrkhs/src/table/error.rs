@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::lookup::nearest;
-use super::{DecimalMark, cell, listed, quoted};
+use super::written::{self, Reading};
+use super::{DecimalMark, listed, quoted};
 
 /// Where a row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +60,36 @@ pub enum TableError {
         /// The decimal mark that was expected.
         mark: DecimalMark,
     },
+    /// A number such as `1,234` has two readings, and nothing in the table tells which is meant.
+    #[error(
+        "{place}, column {}: {} may be a whole number or have three decimals, and no other cell tells which",
+        quoted(column),
+        quoted(text)
+    )]
+    #[non_exhaustive]
+    AmbiguousNumber {
+        /// The cell's row.
+        place: Place,
+        /// The cell's column.
+        column: String,
+        /// What it holds.
+        text: String,
+    },
+    /// A date such as `01/02/2024` has two readings, and nothing in the table tells which is meant.
+    #[error(
+        "{place}, column {}: {} may have the day or the month first, and no other cell tells which",
+        quoted(column),
+        quoted(text)
+    )]
+    #[non_exhaustive]
+    AmbiguousDate {
+        /// The cell's row.
+        place: Place,
+        /// The cell's column.
+        column: String,
+        /// What it holds.
+        text: String,
+    },
     /// A cell breaks another rule.
     #[error("{place}, column {}: {problem}", quoted(column))]
     #[non_exhaustive]
@@ -96,7 +127,7 @@ impl TableError {
     /// The decimal mark under which the cell in question would be a number, if there is one.
     pub fn mending_mark(&self) -> Option<DecimalMark> {
         let Self::NotANumber { text, mark, .. } = self else { return None };
-        mark.other().parse(text).map(|_| mark.other())
+        mending_mark(text, *mark)
     }
 }
 
@@ -107,19 +138,16 @@ fn suggestion(name: &str, columns: &[String]) -> String {
     }
 }
 
+fn mending_mark(text: &str, mark: DecimalMark) -> Option<DecimalMark> {
+    let other = Reading::from(mark).other();
+    written::number(text)?.value(other).map(|_| other.mark())
+}
+
 fn diagnosis(text: &str, mark: DecimalMark) -> &'static str {
-    match mark {
-        DecimalMark::Point if mark.other().parse(text).is_some() => {
-            " as it stands: its comma may be a decimal mark or group thousands"
-        }
-        DecimalMark::Comma if mark.other().parse(text).is_some() => {
-            " here, where the decimal mark is a comma"
-        }
-        _ if cell::days_since_1970(text).is_some() => "; a date can only be an input",
-        _ if cell::resembles_date(text) => "; write dates as 2024-01-31",
-        _ if cell::resembles_number(text) => {
-            "; write numbers as -1234.5, without grouping, units or symbols"
-        }
+    match (mending_mark(text, mark), mark) {
+        (Some(_), DecimalMark::Point) => " here, where the decimal mark is a point",
+        (Some(_), DecimalMark::Comma) => " here, where the decimal mark is a comma",
+        _ if written::date(text).is_some() => "; a date can only be an input, in a column of dates",
         _ => "",
     }
 }

@@ -1,49 +1,58 @@
-//! One input column: what kind it is, and the numbers that stand for its cells.
+//! One input column of a model, and the number that stands for each of its cells.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::OnceLock;
 
-use super::lookup::loosen;
+use vvrkhs_kernels::ColumnKind;
+
+use super::frame::Field;
+use super::lookup::Lookup;
+use super::notation::Notation;
+use super::parser::Parser;
 use super::warning::Event;
-use super::{Column, Lookup, MAX_CATEGORIES, TableError, Warnings, cell, natural_order, quoted};
-
-/// With fewer rows than this, values that never repeat say nothing about a column.
-const ROWS_TO_TELL_AN_IDENTIFIER: usize = 8;
+use super::written::{Quantity, is_missing};
+use super::{Representation, Result, Warnings};
 
 /// A column that a model reads.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Input {
-    pub(crate) name: String,
-    pub(crate) encoding: Encoding,
+    pub(super) name: String,
+    pub(super) encoding: Encoding,
+    pub(super) representation: Representation,
+    /// Finds a category. It is kept, since one row may be asked for among 100,000 categories.
+    lookup: OnceLock<Lookup>,
 }
 
-/// How an input's cells become numbers.
+/// What an input holds. The medians and shares fill its gaps under [`Representation::Indicators`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Encoding {
     /// The number itself.
     #[non_exhaustive]
     Number {
-        /// The training median, which stands in for a missing cell. Without it, a missing cell is an error.
+        /// The training median. Without it, a missing cell is an error.
         fill: Option<f64>,
     },
     /// Days since 1970-01-01, UTC.
     #[non_exhaustive]
     Date {
-        /// The training median, which stands in for a missing cell.
+        /// The training median.
         fill: f64,
     },
-    /// A 0 or 1 for each category, or for the second alone if there are two.
+    /// One of a set of names.
     #[non_exhaustive]
     Categories {
-        /// Each category with its share of the training rows. The shares stand in for a missing or unseen category.
+        /// Each category with its share of the training rows, in the order of their codes.
         shares: Vec<(String, f64)>,
     },
 }
 
-/// A row of the table that takes part in a fit, and its weight.
-pub(super) type WeightedRow = (usize, f64);
-
 impl Input {
+    pub(super) fn new(name: String, encoding: Encoding, representation: Representation) -> Self {
+        Self { name, encoding, representation, lookup: OnceLock::new() }
+    }
+
     /// The column's name.
     pub fn name(&self) -> &str {
         &self.name
@@ -54,238 +63,100 @@ impl Input {
         &self.encoding
     }
 
-    /// The names of the numbers that stand for one cell: the column's own, or `column=category`.
+    /// The names of the numbers that stand for one cell: the column's own, or `column=category` for each indicator.
     pub fn encoded_names(&self) -> Vec<String> {
-        match &self.encoding {
-            Encoding::Categories { shares } => shares[shares.len() - self.width()..]
-                .iter()
-                .map(|(name, _)| format!("{}={name}", self.name))
-                .collect(),
-            _ => vec![self.name.clone()],
+        match self.indicated() {
+            Some(shares) => {
+                shares.iter().map(|(name, _)| format!("{}={name}", self.name)).collect()
+            }
+            None => vec![self.name.clone()],
+        }
+    }
+
+    /// The categories that have an indicator, if the input is encoded so. Of two, the second is enough.
+    pub(super) fn indicated(&self) -> Option<&[(String, f64)]> {
+        match (&self.encoding, self.representation) {
+            (Encoding::Categories { shares }, Representation::Indicators) => {
+                Some(&shares[usize::from(shares.len() == 2)..])
+            }
+            _ => None,
         }
     }
 
     pub(super) fn width(&self) -> usize {
-        match &self.encoding {
-            Encoding::Categories { shares } if shares.len() != 2 => shares.len(),
-            _ => 1,
+        self.indicated().map_or(1, <[_]>::len)
+    }
+
+    pub(super) fn kind(&self) -> ColumnKind {
+        match self.encoding {
+            Encoding::Date { .. } => ColumnKind::Date,
+            Encoding::Categories { .. } if self.indicated().is_none() => ColumnKind::Category,
+            Encoding::Number { .. } | Encoding::Categories { .. } => ColumnKind::Number,
         }
     }
 
-    /// Tells the column's kind from its cells. `None` if it has nothing to offer a model.
-    pub(super) fn learn(
-        column: Column<'_>,
-        rows: &[WeightedRow],
-        categorical: bool,
-        warnings: &mut Warnings,
-    ) -> Result<Option<Self>, TableError> {
-        let cells: Vec<&str> = rows
-            .iter()
-            .map(|&(row, _)| column.text(row))
-            .filter(|text| !cell::is_missing(text))
-            .collect();
-        if cells.is_empty() {
-            warnings.remark(column.name(), "has no values and is left out");
-            return Ok(None);
-        }
-        let encoding = match if categorical { Kind::Categories } else { Kind::of(column, &cells) } {
-            Kind::Number => {
-                let values = present(rows, |row| column.number(row))?;
-                if is_numeric_identifier(column.name(), &values) {
-                    warnings.remark(
-                        column.name(),
-                        "looks like an identifier, but is used as an input; ignore it if so",
-                    );
-                }
-                Encoding::Number { fill: Some(median(values)) }
-            }
-            Kind::Date => Encoding::Date { fill: median(present(rows, |row| column.date(row))?) },
-            Kind::Identifier => {
-                warnings.remark(
-                    column.name(),
-                    "looks like an identifier, as its text hardly repeats, and is left out",
-                );
-                return Ok(None);
-            }
-            Kind::Categories => Encoding::Categories { shares: shares(column, rows, warnings)? },
-        };
-        Ok(Some(Self { name: column.name().to_owned(), encoding }))
-    }
-
-    /// Writes the numbers for each row into the slice that comes with it.
-    pub(super) fn encode<'a>(
+    /// Writes each row's number, day or code. A gap is NaN, and an unseen category has the code after the last.
+    pub(super) fn code<'a>(
         &self,
-        column: Column<'_>,
-        rows: impl Iterator<Item = (usize, &'a mut [f64])>,
+        field: Field<'_>,
+        notations: &BTreeMap<String, Notation>,
+        rows: impl Iterator<Item = (usize, &'a mut f64)>,
         warnings: &mut Warnings,
-    ) -> Result<(), TableError> {
-        let mut filled = 0;
-        let mut filling = |value| {
-            filled += 1;
-            value
-        };
-        match &self.encoding {
-            Encoding::Number { fill } => {
-                for (row, numbers) in rows {
-                    let number = column.number(row)?.or_else(|| fill.map(&mut filling));
-                    numbers[0] = number.ok_or_else(|| {
-                        column.refuse(row, "is a gap, which this model cannot fill")
-                    })?;
-                }
-            }
-            Encoding::Date { fill } => {
-                for (row, numbers) in rows {
-                    numbers[0] = column.date(row)?.unwrap_or_else(|| filling(*fill));
-                }
-            }
+    ) -> Result<()> {
+        let quantity = match &self.encoding {
+            Encoding::Number { .. } => Quantity::Number,
+            Encoding::Date { .. } => Quantity::Date,
             Encoding::Categories { shares } => {
-                let lookup = Lookup::new(shares.iter().map(|(name, _)| name));
-                let first = shares.len() - self.width();
-                for (row, numbers) in rows {
-                    let text = column.text(row);
-                    let found = lookup.only(text);
-                    for (category, number) in (first..).zip(numbers) {
-                        *number =
-                            found.map_or(shares[category].1, |found| f64::from(found == category));
-                    }
-                    if found.is_none() && cell::is_missing(text) {
-                        filled += 1;
-                    } else if found.is_none() {
-                        warnings.count(
-                            Event::Unseen { column: self.name.clone(), example: text.to_owned() },
-                            1,
-                        );
-                    }
+                let names = shares.iter().map(|(name, _)| name);
+                let lookup = self.lookup.get_or_init(|| Lookup::new(names));
+                let mut gaps = 0;
+                for (row, code) in rows {
+                    let text = field.text(row);
+                    *code = match lookup.only(&text).filter(|_| !text.is_empty()) {
+                        Some(found) => found as f64,
+                        None if is_missing(&text) => f64::NAN,
+                        None => {
+                            let (column, example) = (self.name.clone(), text.into_owned());
+                            warnings.count(Event::Unseen { column, example }, 1);
+                            shares.len() as f64
+                        }
+                    };
+                    gaps += usize::from(code.is_nan());
                 }
+                self.count_filled(gaps, warnings);
+                return Ok(());
             }
+        };
+        let parser = Parser::new(field, quantity, &self.name, notations)?;
+        let mut gaps = 0;
+        for (row, value) in rows {
+            *value = parser.value(row, warnings)?;
+            if value.is_nan() && self.encoding == (Encoding::Number { fill: None }) {
+                return Err(field.refuse(row, "is a gap, which this model cannot fill"));
+            }
+            gaps += usize::from(value.is_nan());
         }
-        warnings.count(Event::Filled { column: self.name.clone() }, filled);
+        self.count_filled(gaps, warnings);
         Ok(())
     }
-}
 
-enum Kind {
-    Number,
-    Date,
-    Categories,
-    Identifier,
-}
-
-impl Kind {
-    /// A column that is mostly numbers or dates, however badly written, is of that kind: its odd cells are then errors,
-    /// where calling them categories would hide the fault.
-    fn of(column: Column<'_>, cells: &[&str]) -> Self {
-        let is_number = |text: &str| column.table.decimal_mark.parse(text).is_some();
-        let most = |test: &dyn Fn(&str) -> bool| {
-            2 * cells.iter().filter(|text| test(text)).count() >= cells.len()
-        };
-        if most(&is_number) {
-            return Self::Number;
-        }
-        if most(&|text| cell::days_since_1970(text).is_some() || cell::resembles_date(text)) {
-            return Self::Date;
-        }
-        let distinct: HashSet<&str> = cells.iter().copied().collect();
-        let numbers = distinct.iter().filter(|text| is_number(text)).count();
-        // A few values that repeat, such as the age bands 18-25 and 26-35, are categories for all their digits.
-        let few = distinct.len() <= 20 && 2 * distinct.len() <= cells.len();
-        let unique =
-            cells.len() >= ROWS_TO_TELL_AN_IDENTIFIER && 10 * distinct.len() >= 9 * cells.len();
-        if unique && is_identifier_name(column.name()) {
-            Self::Identifier
-        } else if 2 * numbers > distinct.len() || (!few && most(&cell::resembles_number)) {
-            Self::Number
-        } else if unique {
-            Self::Identifier
-        } else {
-            Self::Categories
+    fn count_filled(&self, gaps: usize, warnings: &mut Warnings) {
+        if self.representation == Representation::Indicators {
+            warnings.count(Event::Filled { column: self.name.clone() }, gaps);
         }
     }
 }
 
-fn is_identifier_name(name: &str) -> bool {
-    let name_loosened = loosen(name);
-    let last_word = name_loosened.rsplit([' ', '_', '.', '-']).next().unwrap_or_default();
-    ["id", "uuid", "key", "rownames"].contains(&last_word)
-        || name.ends_with("ID")
-        || name.ends_with("Id")
-}
-
-/// Whole numbers that count the rows, or that never repeat under a name like `id`.
-fn is_numeric_identifier(name: &str, values: &[(f64, f64)]) -> bool {
-    let numbers = || values.iter().map(|(number, _)| *number);
-    let counts_from =
-        |start: u32| numbers().zip(start..).all(|(number, count)| number == f64::from(count));
-    let never_repeat = || numbers().map(f64::to_bits).collect::<HashSet<_>>().len() == values.len();
-    values.len() >= ROWS_TO_TELL_AN_IDENTIFIER
-        && numbers().all(|number| number.fract() == 0.0)
-        && (counts_from(0) || counts_from(1) || (is_identifier_name(name) && never_repeat()))
-}
-
-/// The value and weight of each row that has a value.
-fn present(
-    rows: &[WeightedRow],
-    read: impl Fn(usize) -> Result<Option<f64>, TableError>,
-) -> Result<Vec<(f64, f64)>, TableError> {
-    rows.iter()
-        .filter_map(|&(row, weight)| read(row).map(|value| Some((value?, weight))).transpose())
-        .collect()
-}
-
-/// The weighted median of at least one value.
-fn median(mut values: Vec<(f64, f64)>) -> f64 {
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let half = values.iter().map(|(_, weight)| weight).sum::<f64>() / 2.0;
-    reaching(half, values.iter()).midpoint(reaching(half, values.iter().rev()))
-}
-
-/// The value at which the weights so far first add up to `total`.
-fn reaching<'a>(total: f64, mut values: impl Iterator<Item = &'a (f64, f64)>) -> f64 {
-    let mut passed = 0.0;
-    let found = values.find(|(_, weight)| {
-        passed += weight;
-        passed >= total
-    });
-    found.map_or(0.0, |(value, _)| *value)
-}
-
-/// The column's distinct texts in order, each with its share of the weight. `NA` is a category like any other.
-pub(super) fn tally(column: Column<'_>, rows: &[WeightedRow]) -> Vec<(String, f64)> {
-    let mut weights: HashMap<&str, f64> = HashMap::new();
-    let mut total = 0.0;
-    for &(row, weight) in rows.iter().filter(|(row, _)| !column.text(*row).is_empty()) {
-        *weights.entry(column.text(row)).or_default() += weight;
-        total += weight;
-    }
-    let mut shares: Vec<_> =
-        weights.into_iter().map(|(text, weight)| (text.to_owned(), weight / total)).collect();
-    shares.sort_by(|a, b| natural_order(&a.0, &b.0));
-    shares
-}
-
-/// Points out two of the names that are probably one.
-pub(super) fn warn_of_twins(
-    column: Column<'_>,
-    names: &[impl AsRef<str>],
-    warnings: &mut Warnings,
-) {
-    if let Some((first, second)) = Lookup::new(names).twins() {
-        let [first, second] = [first, second].map(|index| quoted(names[index].as_ref()));
-        warnings
-            .remark(column.name(), format!("has both {first} and {second}, which are kept apart"));
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.encoding, self.representation)
+            == (&other.name, &other.encoding, other.representation)
     }
 }
 
-fn shares(
-    column: Column<'_>,
-    rows: &[WeightedRow],
-    warnings: &mut Warnings,
-) -> Result<Vec<(String, f64)>, TableError> {
-    let shares = tally(column, rows);
-    if shares.len() > MAX_CATEGORIES {
-        let problem = format!("has {} categories, and the limit is {MAX_CATEGORIES}", shares.len());
-        return Err(TableError::UnusableInput { column: column.name().to_owned(), problem });
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Input");
+        fields.field("name", &self.name).field("encoding", &self.encoding).finish_non_exhaustive()
     }
-    warn_of_twins(column, &shares.iter().map(|(name, _)| name).collect::<Vec<_>>(), warnings);
-    Ok(shares)
 }

@@ -8,13 +8,13 @@ use unicode_normalization::UnicodeNormalization;
 /// Finds a name as written or, failing that, in any spelling that differs only in case, spacing, a closing full stop
 /// or number format.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lookup {
+pub(super) struct Lookup {
     exact: HashMap<String, Vec<usize>>,
     loose: HashMap<String, Vec<usize>>,
 }
 
 impl Lookup {
-    pub(crate) fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub(super) fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut lookup = Self::default();
         for (index, name) in names.into_iter().enumerate() {
             lookup.exact.entry(name.as_ref().to_owned()).or_default().push(index);
@@ -24,12 +24,12 @@ impl Lookup {
     }
 
     /// The positions of the names that match.
-    pub(crate) fn find(&self, name: &str) -> &[usize] {
+    pub(super) fn find(&self, name: &str) -> &[usize] {
         self.exact.get(name).or_else(|| self.loose.get(&loosen(name))).map_or(&[], Vec::as_slice)
     }
 
     /// The position of the one name that matches.
-    pub(crate) fn only(&self, name: &str) -> Option<usize> {
+    pub(super) fn only(&self, name: &str) -> Option<usize> {
         if let [index] = self.find(name) { Some(*index) } else { None }
     }
 

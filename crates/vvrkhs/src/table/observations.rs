@@ -1,12 +1,16 @@
 //! Rows with their targets, for fitting and scoring.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::Result;
-use super::input::{WeightedRow, tally};
-use super::lookup::loosen;
+use vvrkhs_kernels::ColumnKind;
+
+use super::frame::Field;
+use super::lookup::Lookup;
+use super::parser::Parser;
+use super::usable::{RowCounts, usable_rows};
 use super::warning::Event;
-use super::{Lookup, Schema, Table, TableError, Warnings, cell, listed, quoted};
+use super::written::{Quantity, is_gap, is_missing};
+use super::{Representation, Result, Schema, Table, Warnings, listed};
 use crate::{Classes, Data, Label, Matrix};
 
 /// The rows of a table that have a target and a positive weight, as numbers.
@@ -25,6 +29,8 @@ pub struct Observations {
     pub groups: Option<Vec<usize>>,
     /// The index of each row's task, if a column names the tasks.
     pub tasks: Option<Vec<usize>>,
+    /// The kind of each column of `x`, if it holds codes and gaps.
+    pub kinds: Option<Vec<ColumnKind>>,
 }
 
 impl Observations {
@@ -37,6 +43,7 @@ impl Observations {
         };
         let data = self.weights.iter().fold(data, |data, weights| data.weights(weights));
         let data = self.groups.iter().fold(data, |data, groups| data.groups(groups));
+        let data = self.kinds.iter().fold(data, |data, kinds| data.kinds(kinds));
         self.tasks.iter().fold(data, |data, tasks| data.tasks(tasks))
     }
 
@@ -52,6 +59,7 @@ impl Observations {
             weights: self.weights.as_deref().map(|weights| pick(weights, indices)),
             groups: self.groups.as_deref().map(|groups| pick(groups, indices)),
             tasks: self.tasks.as_deref().map(|tasks| pick(tasks, indices)),
+            kinds: self.kinds.clone(),
         }
     }
 
@@ -69,133 +77,101 @@ impl Schema {
         classes: Option<&Classes>,
         warnings: &mut Warnings,
     ) -> Result<Observations> {
-        let (rows, weights): (Vec<usize>, Vec<f64>) =
-            usable_rows(self, table, warnings)?.into_iter().unzip();
-        let x = self.encode_rows(table, &rows, warnings)?;
-
-        let targets =
-            self.targets.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
-        let labels =
-            classes.map(|classes| [classes.negative(), classes.positive()].map(Label::to_string));
-        let labels = labels.map(|labels| (Lookup::new(&labels), labels));
-        let mut y = Matrix::zeros(rows.len(), targets.len());
-        for (index, &row) in rows.iter().enumerate() {
-            for (target, y) in targets.iter().zip(y.row_mut(index)) {
-                *y = match &labels {
-                    None => target.number(row)?.unwrap_or(f64::NAN),
-                    Some((lookup, labels)) => match lookup.only(target.text(row)) {
-                        Some(class) => class as f64,
-                        None => Err(target.refuse(
-                            row,
-                            &format!("is neither of the classes {}", listed(labels)),
-                        ))?,
-                    },
-                };
-            }
+        let (mut observations, counts) = self.read(table, classes, warnings)?;
+        counts.require_some(&self.targets)?;
+        let mut numbers = HashMap::new();
+        for group in observations.groups.iter_mut().flatten() {
+            let next = numbers.len();
+            *group = *numbers.entry(*group).or_insert(next);
         }
-
-        let optional = |name: &Option<String>| table.column(name.as_ref()?).ok();
-        let groups = optional(&self.group).map(|column| {
-            let mut numbers = HashMap::new();
-            let number = |&row: &usize| match (column.text(row), numbers.len()) {
-                ("", _) => Err(column.refuse(row, "names no group")),
-                (text, next) => Ok(*numbers.entry(text).or_insert(next)),
-            };
-            rows.iter().map(number).collect::<Result<Vec<_>>>()
-        });
-        Ok(Observations {
-            x,
-            y,
-            weights: optional(&self.weight).map(|_| weights),
-            groups: groups.transpose()?,
-            tasks: self
-                .tasks
-                .as_ref()
-                .map(|tasks| tasks.encode(table, rows.iter().copied()))
-                .transpose()?,
-            rows,
-        })
+        Ok(Observations { x: self.expand(observations.x)?, ..observations })
     }
 
-    /// The two classes in the target column. The positive one is `positive`, or else the one that sorts last.
-    pub fn classes(&self, table: &Table, positive: Option<&str>) -> Result<Classes> {
-        let [target] = &self.targets[..] else {
-            return Err(TableError::invalid("classification takes exactly one target"));
-        };
-        let column = table.column(target)?;
-        let rows = usable_rows(self, table, &mut Warnings::new())?;
-        let mut labels: Vec<String> =
-            tally(column, &rows).into_iter().map(|(label, _)| label).collect();
-        if labels.len() > 2 {
-            // `Yes`, `yes` and `no` are two classes, each spelt as it first sorts.
-            let mut seen = HashSet::new();
-            labels.retain(|label| seen.insert(loosen(label)));
-        }
-        let lookup = Lookup::new(&labels);
-        let weightless = (0..table.rows()).map(|row| column.text(row));
-        let mut weightless =
-            weightless.filter(|text| !cell::is_missing(text) && lookup.find(text).is_empty());
-        let problem = match &labels[..] {
-            [negative, last] => {
-                let classes = Classes::parse(negative, last);
-                match positive.map(|label| (label, lookup.only(label))) {
-                    None | Some((_, Some(1))) => return Ok(classes),
-                    Some((_, Some(_))) => return Ok(classes.swapped()),
-                    Some((label, None)) => {
-                        format!("has no class {}, only {}", quoted(label), listed(&labels))
-                    }
-                }
-            }
-            [only] => match weightless.next() {
-                Some(other) => format!(
-                    "is left with one class, as every row of {} has weight 0",
-                    quoted(other)
-                ),
+    /// The [`observations`](Self::observations) in a part of a table. There may be none, and a group has the same
+    /// number in every part, whatever the order of the rows.
+    pub fn batch(
+        &self,
+        table: &Table,
+        classes: Option<&Classes>,
+        warnings: &mut Warnings,
+    ) -> Result<Observations> {
+        let observations = self.coded_batch(table, classes, warnings)?;
+        Ok(Observations { x: self.expand(observations.x)?, ..observations })
+    }
+
+    /// A [`batch`](Self::batch) whose inputs are still to be [expanded](Self::expand).
+    #[doc(hidden)]
+    pub fn coded_batch(
+        &self,
+        table: &Table,
+        classes: Option<&Classes>,
+        warnings: &mut Warnings,
+    ) -> Result<Observations> {
+        Ok(self.read(table, classes, warnings)?.0)
+    }
+
+    fn read(
+        &self,
+        table: &Table,
+        classes: Option<&Classes>,
+        warnings: &mut Warnings,
+    ) -> Result<(Observations, RowCounts)> {
+        let targets =
+            self.targets.iter().map(|name| table.field(name)).collect::<Result<Vec<_>>>()?;
+        let numbers =
+            |name: &str, field| Parser::new(field, Quantity::Number, name, &self.notations);
+        let weight_parser =
+            self.weight.as_ref().and_then(|name| Some(numbers(name, table.field(name).ok()?)));
+        let weight_parser = weight_parser.transpose()?;
+        let is_mark = if classes.is_some() { is_missing } else { is_gap };
+        let (rows, counts) = usable_rows(table, &targets, is_mark, weight_parser.as_ref())?;
+        warnings.count(Event::NoTarget, counts.without_target);
+        let (rows, weights): (Vec<usize>, Vec<f64>) = rows.into_iter().unzip();
+
+        let x = self.code(table, &rows, warnings)?;
+        let mut y = Matrix::zeros(rows.len(), targets.len());
+        for (column, (name, &target)) in self.targets.iter().zip(&targets).enumerate() {
+            let values = match classes {
+                Some(classes) => class_numbers(target, classes, &rows)?,
                 None => {
-                    format!("has only one class, {}, and classification needs two", quoted(only))
+                    let parser = numbers(name, target)?;
+                    rows.iter().map(|&row| parser.value(row, warnings)).collect::<Result<_>>()?
                 }
-            },
-            _ => format!(
-                "has {} classes ({}), and classification needs exactly two",
-                labels.len(),
-                listed(&labels)
-            ),
+            };
+            values.into_iter().enumerate().for_each(|(row, value)| y.row_mut(row)[column] = value);
+        }
+        let groups = self.group.as_ref().and_then(|name| table.field(name).ok());
+        let tasks = self.tasks.as_ref().map(|tasks| tasks.encode(table, rows.iter().copied()));
+        let observations = Observations {
+            x,
+            y,
+            weights: weight_parser.map(|_| weights),
+            groups: groups.map(|field| group_numbers(field, &rows)).transpose()?,
+            tasks: tasks.transpose()?,
+            kinds: (self.representation() == Representation::Codes).then(|| self.kinds()),
+            rows,
         };
-        Err(TableError::invalid(format!("column {} {problem}", quoted(target))))
+        Ok((observations, counts))
     }
 }
 
-/// The rows that have a positive weight and, if there are targets, at least one of them.
-pub(super) fn usable_rows(
-    schema: &Schema,
-    table: &Table,
-    warnings: &mut Warnings,
-) -> Result<Vec<WeightedRow>> {
-    let targets =
-        schema.targets.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
-    let weights = schema.weight.as_ref().and_then(|name| table.column(name).ok());
-    let (mut rows, mut without_target) = (Vec::new(), 0);
-    for row in 0..table.rows() {
-        if !targets.is_empty() && targets.iter().all(|target| cell::is_missing(target.text(row))) {
-            without_target += 1;
-            continue;
-        }
-        let weight = weights.map_or(Ok(1.0), |column| {
-            let weight = column.number(row)?.filter(|weight| *weight >= 0.0);
-            weight.ok_or_else(|| column.refuse(row, "is not a weight, which is a number from 0 up"))
-        })?;
-        if weight > 0.0 {
-            rows.push((row, weight));
-        }
-    }
-    warnings.count(Event::NoTarget, without_target);
-    match (rows.len(), table.rows()) {
-        (1.., _) => Ok(rows),
-        (_, 0) => Err(TableError::invalid("the table has no rows")),
-        (_, all) if all == without_target => Err(TableError::invalid(format!(
-            "no row has a value under {}",
-            listed(&schema.targets)
-        ))),
-        _ => Err(TableError::invalid("every row has weight 0")),
-    }
+fn class_numbers(target: Field<'_>, classes: &Classes, rows: &[usize]) -> Result<Vec<f64>> {
+    let labels = [classes.negative(), classes.positive()].map(Label::to_string);
+    let lookup = Lookup::new(&labels);
+    let class = |&row: &usize| match lookup.only(&target.text(row)) {
+        Some(class) => Ok(class as f64),
+        None => Err(target.refuse(row, &format!("is neither of the classes {}", listed(&labels)))),
+    };
+    rows.iter().map(class).collect()
+}
+
+/// The FNV-1a hash of each name, cut to the 52 bits that travel unchanged between shards.
+/// Should two groups ever share a number, validation only keeps them together.
+fn group_numbers(field: Field<'_>, rows: &[usize]) -> Result<Vec<usize>> {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let number = |&row: &usize| match &*field.text(row) {
+        "" => Err(field.refuse(row, "names no group")),
+        name => Ok((name.bytes().fold(0xcbf2_9ce4_8422_2325, mix) >> 12) as usize),
+    };
+    rows.iter().map(number).collect()
 }

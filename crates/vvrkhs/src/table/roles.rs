@@ -1,6 +1,8 @@
 //! Which column plays which part.
 
-use super::{Column, Table, TableError, quoted};
+use serde::{Deserialize, Serialize};
+
+use super::{Result, Table, TableError, quoted};
 
 /// The part that each named column plays. Every column that has none is an input.
 #[derive(Clone, Debug, Default)]
@@ -8,7 +10,7 @@ pub struct Roles {
     named: Vec<(String, Role)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Role {
     Target,
     Weight,
@@ -16,6 +18,7 @@ pub(super) enum Role {
     Task,
     Ignored,
     Categorical,
+    Numeric,
 }
 
 impl Roles {
@@ -44,7 +47,7 @@ impl Roles {
         self.with(column, Role::Task)
     }
 
-    /// Leaves a column out.
+    /// Leaves out a column, or all of that name.
     pub fn ignore(self, column: impl Into<String>) -> Self {
         self.with(column, Role::Ignored)
     }
@@ -54,40 +57,48 @@ impl Roles {
         self.with(column, Role::Categorical)
     }
 
+    /// Reads an input as numbers, and keeps it even if it is empty or looks like an index.
+    pub fn numeric(self, column: impl Into<String>) -> Self {
+        self.with(column, Role::Numeric)
+    }
+
     fn with(mut self, column: impl Into<String>, role: Role) -> Self {
         self.named.push((column.into(), role));
         self
     }
 
-    /// Finds the named columns, and checks that the parts agree.
-    pub(super) fn cast<'a>(&self, table: &'a Table) -> Result<Vec<(Column<'a>, Role)>, TableError> {
-        let mut cast: Vec<(Column<'_>, Role)> = Vec::new();
+    /// The index of each named column with its part, in the order of naming. The parts must agree.
+    pub(super) fn cast(&self, table: &Table) -> Result<Vec<(usize, Role)>> {
+        let mut cast: Vec<(usize, Role)> = Vec::new();
+        let mut taken = vec![None; table.names().len()];
         for (name, role) in &self.named {
-            let column = table.column(name)?;
-            let single = matches!(role, Role::Weight | Role::Group | Role::Task);
-            for (other, earlier) in &cast {
-                let problem = if other.index == column.index && earlier == role {
-                    format!("column {} is named twice as {}", quoted(name), role.name())
-                } else if other.index == column.index {
-                    format!(
-                        "column {} cannot be both {} and {}",
-                        quoted(name),
-                        earlier.name(),
-                        role.name()
-                    )
-                } else if single && earlier == role {
-                    format!(
-                        "{} and {} cannot both be {}",
-                        quoted(other.name()),
-                        quoted(name),
-                        role.name()
-                    )
-                } else {
-                    continue;
+            let indices = match table.positions(name) {
+                several @ [_, _, ..] if *role == Role::Ignored => several.to_vec(),
+                _ => vec![table.field(name)?.index],
+            };
+            for index in indices {
+                let (name, part) = (quoted(name), role.name());
+                let is_single = matches!(role, Role::Weight | Role::Group | Role::Task);
+                let rival = is_single.then(|| cast.iter().find(|other| other.1 == *role)).flatten();
+                let problem = match (taken[index].replace(*role), rival) {
+                    (Some(Role::Ignored), _) if *role == Role::Ignored => continue,
+                    (Some(earlier), _) if earlier == *role => {
+                        format!("column {name} is named twice as {part}")
+                    }
+                    (Some(earlier), _) => {
+                        format!("column {name} cannot be both {} and {part}", earlier.name())
+                    }
+                    (None, Some(&(other, _))) => {
+                        let other = quoted(&table.names()[other]);
+                        format!("{other} and {name} cannot both be {part}")
+                    }
+                    (None, None) => {
+                        cast.push((index, *role));
+                        continue;
+                    }
                 };
                 return Err(TableError::invalid(problem));
             }
-            cast.push((column, *role));
         }
         Ok(cast)
     }
@@ -102,6 +113,7 @@ impl Role {
             Self::Task => "the task column",
             Self::Ignored => "ignored",
             Self::Categorical => "a categorical input",
+            Self::Numeric => "a numeric input",
         }
     }
 }

@@ -13,6 +13,7 @@ pub struct Warnings {
 pub(super) enum Event {
     Filled { column: String },
     Unseen { column: String, example: String },
+    WithoutPercent { column: String },
     NoTarget,
 }
 
@@ -53,6 +54,7 @@ impl Event {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Filled { column: a }, Self::Filled { column: b })
+            | (Self::WithoutPercent { column: a }, Self::WithoutPercent { column: b })
             | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
             (Self::NoTarget, Self::NoTarget) => true,
             _ => false,
@@ -69,9 +71,13 @@ impl Event {
                 )
             }
             Self::Unseen { column, example } => format!(
-                "column {}: treated {count} cell{s} of unseen categories, such as {}, as missing",
+                "column {} has {count} cell{s} of unseen categories, such as {}",
                 quoted(column),
                 quoted(example)
+            ),
+            Self::WithoutPercent { column } => format!(
+                "column {}: took {count} cell{s} without `%` for percentages, as in training",
+                quoted(column)
             ),
             Self::NoTarget => format!("dropped {count} row{s} with no target"),
         }

@@ -1,5 +1,6 @@
 //! The facade as a dependant sees it.
 
+mod estimators;
 mod labels;
 mod model_file;
 mod scores;

@@ -101,7 +101,7 @@ fn damage_is_told_apart() {
     }
     assert!(matches!(refusal(&[&bytes[..], b"\n"].concat()), FileError::Altered));
     assert!(matches!(refusal(b"x,y\n1,2\n"), FileError::NotAModel));
-    assert!(matches!(refusal(&sealed(2, 0, b"")), FileError::Newer { version: 2, .. }));
+    assert!(matches!(refusal(&sealed(3, 0, b"")), FileError::Newer { version: 3, .. }));
 }
 
 #[test]
@@ -211,4 +211,14 @@ proptest! {
         edits.into_iter().for_each(|(place, byte)| *place.get_mut(&mut payload) = byte);
         assert_error_or_finite(&payload);
     }
+}
+
+#[test]
+fn a_file_has_the_lowest_version_that_holds_it() {
+    let ridge = MultiTaskRidge::new().kernel(Kernel::linear()).lambda(0.1);
+    let file = ModelFile::new(ridge.fit(&[0.0, 1.0, 2.0], &[0.1, 0.9, 2.1]).unwrap());
+    assert_eq!(file.to_bytes().unwrap()[8..12], [1, 0, 0, 0]);
+    let bytes = file.with_parameters(Some("{}".into())).to_bytes().unwrap();
+    assert_eq!(bytes[8..12], [2, 0, 0, 0]);
+    assert_eq!(ModelFile::read(&bytes[..]).unwrap().parameters(), Some("{}"));
 }

@@ -1,0 +1,252 @@
+//! Every default of this crate, with its reason.
+
+use vvrkhs_kernels::internal::Warp;
+use vvrkhs_kernels::internal::stats::{Geometric, Sorted};
+use vvrkhs_kernels::{Anchors, Kernel, Result};
+
+/// What `plain` switches. It is read once, and no fit asks again whether it is plain.
+#[derive(Debug)]
+pub(crate) struct Preset {
+    /// Whether columns and targets count in their own spread.
+    pub(crate) standardise: bool,
+    pub(crate) bias: bool,
+    /// Whether K_X is factored to the tolerance, unless a rank or centres are set.
+    pub(crate) exact: bool,
+    pub(crate) tolerance: f64,
+    /// Whether the duality gap has to prove the tolerance.
+    pub(crate) certify: bool,
+    pub(crate) evaluations: usize,
+    /// Directions of k_Θ whose eigenvalue is below this share of the largest are dropped.
+    pub(crate) cutoff: f64,
+    /// Up to this many rows, a fit with nothing to choose is still validated, for its report.
+    pub(crate) most_validated_unasked: usize,
+    /// Whether an estimator may add stages of its own: a model of the mean, a learned support, anchors
+    /// moved to a rare class, a floor under thresholds, calibration.
+    pub(crate) adapts: bool,
+}
+
+pub(crate) const TUNED: Preset = Preset {
+    standardise: true,
+    bias: true,
+    exact: false,
+    tolerance: 1e-4,
+    certify: false,
+    evaluations: 10_000,
+    cutoff: 1e-6,
+    most_validated_unasked: 1000,
+    adapts: true,
+};
+
+/// The paper's problem, solved closely enough to compare with another solver.
+pub(crate) const PLAIN: Preset = Preset {
+    standardise: false,
+    bias: false,
+    exact: true,
+    tolerance: 1e-6,
+    certify: true,
+    evaluations: 100_000,
+    cutoff: 1e-13,
+    most_validated_unasked: 0,
+    adapts: false,
+};
+
+/// How hard the engine works for one estimator.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effort {
+    /// The Huber smoothing, as a share of a typical prediction.
+    pub(crate) smoothing: f64,
+    pub(crate) rank: usize,
+    /// A factor on the share of K_X's trace that the features may leave out.
+    pub(crate) truncation: f64,
+    pub(crate) folds: usize,
+    /// The most rows to validate on, and the tolerance of those fits.
+    pub(crate) validation_rows: usize,
+    pub(crate) validation_tolerance: f64,
+}
+
+/// Smoothing below the sampling error of any prediction, and choices that take about as long as the fit.
+const EFFORT: Effort = Effort {
+    smoothing: 0.02,
+    rank: 1000,
+    truncation: 1.0,
+    folds: 4,
+    validation_rows: 4000,
+    validation_tolerance: 1e-3,
+};
+
+/// Candidates come smoothest first, and a rougher one has to win by this share over √n: more than chance.
+pub(crate) const KERNEL_MARGIN: f64 = 0.4;
+/// Fewer anchors than this are a set of tasks in their own right, and no quadrature rule.
+pub(crate) const LEAST_QUADRATURE: usize = 8;
+/// Multiples of the typical distance between rows, from nearly linear to local.
+pub(crate) const SCALES: [f64; 4] = [3.0, 1.2, 0.5, 0.2];
+
+/// A Gaussian kernel on θ whose length scale is `share` of the anchors' range in each dimension.
+pub(crate) fn gaussian_on(anchors: &Anchors, share: f64) -> Result<Kernel> {
+    let scale = |c: usize| {
+        let sorted = Sorted::new(&anchors.points().column(c), anchors.weights()).values;
+        let range = sorted[sorted.len() - 1] - sorted[0];
+        share * if range > 0.0 { range } else { 1.0 }
+    };
+    Kernel::gaussian((0..anchors.points().cols()).map(scale).collect::<Vec<_>>())
+}
+
+pub(crate) mod task {
+    use super::{Effort, Geometric};
+
+    /// An unknown loss may change quickly with θ.
+    pub(crate) const ANCHORS: usize = 32;
+    pub(crate) const THETA_SCALE: f64 = 0.25;
+    /// nλ, in units of loss over squared prediction: from a nearly flat fit to near interpolation.
+    pub(crate) const PATH: Geometric = Geometric { first: 10.0, divisor: 5.0, count: 8 };
+    /// nλ_b in the same units. It only keeps the bias defined.
+    pub(crate) const BIAS_ALPHA: f64 = 1e-3;
+    pub(crate) const EFFORT: Effort = Effort { rank: 500, ..super::EFFORT };
+}
+
+pub(crate) mod quantile {
+    use super::{Effort, Geometric, Kernel, Preset, Result, Warp};
+
+    /// How far from the centre a scaled target may be. A quantile only needs to know that it is beyond,
+    /// and a farther one would swamp the relative tolerance.
+    pub(crate) const LIMIT: f64 = 100.0;
+    /// nλ_b for a scaled target. It only keeps the bias defined.
+    pub(crate) const BIAS_ALPHA: f64 = 0.01;
+    /// Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
+    pub(crate) fn stretch(observations: f64) -> f64 {
+        1.0 + 3.0 / observations.max(6.0)
+    }
+
+    /// A kernel in the normal score needs few anchors; the paper's, on θ itself, more.
+    pub(crate) fn anchors(preset: &Preset) -> usize {
+        if preset.adapts { 20 } else { 32 }
+    }
+
+    /// The paper's kernel on θ.
+    pub(crate) fn textbook_kernel() -> Result<Kernel> {
+        Kernel::gaussian(0.2)
+    }
+
+    /// `shift` + zz′ + `bend` · Gaussian(z, z′) in the normal score z of θ: curves that are near a normal
+    /// distribution's with a changing centre and spread.
+    fn normal_score_kernel(shift: f64, bend: f64, length_scale: f64) -> Result<Kernel> {
+        (Kernel::constant(shift)?
+            + Kernel::linear()
+            + Kernel::gaussian(length_scale)?.scaled(bend)?)
+        .warped(vec![Warp::Probit])
+    }
+
+    pub(crate) fn bias_kernel() -> Result<Kernel> {
+        normal_score_kernel(1.0, 0.01, 1.0)
+    }
+
+    pub(crate) struct Stage {
+        /// The weight, in k_Θ, of moving all quantiles together.
+        shift: f64,
+        pub(crate) path: Geometric,
+        pub(crate) effort: Effort,
+    }
+
+    impl Stage {
+        pub(crate) fn theta_kernel(&self) -> Result<Kernel> {
+            normal_score_kernel(self.shift, 0.2, 1.5)
+        }
+    }
+
+    /// On the target itself most of the work is moving the centre, which may take a small penalty.
+    pub(crate) const ON_TARGETS: Stage = Stage {
+        shift: 10.0,
+        path: Geometric { first: 5.0, divisor: 4.0, count: 10 },
+        effort: super::EFFORT,
+    };
+
+    /// Residuals have little centre left and a smooth shape, which takes few features and many rows to see.
+    pub(crate) fn on_residuals(rows: usize) -> Stage {
+        let rank = (rows / 4).clamp(48, 300);
+        Stage {
+            shift: 0.3,
+            path: Geometric { first: 10.0, divisor: 3.0, count: 5 },
+            effort: Effort { smoothing: 0.1, rank, validation_rows: 16_000, ..super::EFFORT },
+        }
+    }
+
+    /// Multiples of the typical distance for residuals: of a family that was set, and of the default.
+    pub(crate) const RESIDUAL_SCALES: [f64; 2] = [1.5, 0.5];
+    pub(crate) const RESIDUAL_SCALE: f64 = 0.8;
+
+    /// An extreme is a floor or a cap once this many rows, and this share of them, lie on it.
+    pub(crate) const BOUND_ROWS: f64 = 4.5;
+    pub(crate) const BOUND_SHARE: f64 = 0.02;
+    /// A target is discrete with so few values and so many rows for each that a new value is unlikely.
+    pub(crate) const MOST_ATOMS: usize = 30;
+    pub(crate) const ROWS_PER_ATOM: f64 = 15.0;
+}
+
+pub(crate) mod classes {
+    use super::{Effort, Geometric, Kernel, Preset, Result};
+
+    pub(crate) const ANCHORS: usize = 24;
+    /// Labels show less than amounts do, so fewer scales can be told apart.
+    pub(crate) const SCALES: [f64; 3] = [2.0, 0.6, 0.2];
+    /// nλ, which is scikit-learn's 1/2C, from C = 1/4 to about 16,000.
+    pub(crate) const PATH: Geometric = Geometric { first: 2.0, divisor: 4.0, count: 9 };
+    pub(crate) const BIAS_ALPHA: f64 = 1e-3;
+    /// Even anchors resolve the costs at which a class is decided only up to these odds against it.
+    pub(crate) const MOST_ODDS: f64 = 9.0;
+
+    /// Costs mostly move the threshold, which is the bias's work, so f changes little with them.
+    pub(crate) fn theta_kernel(preset: &Preset) -> Result<Kernel> {
+        if !preset.adapts {
+            return Kernel::gaussian(0.4);
+        }
+        Ok(Kernel::constant(1.0)? + Kernel::gaussian(0.6)?.scaled(0.3)?)
+    }
+
+    pub(crate) fn bias_kernel() -> Result<Kernel> {
+        Ok(Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?)
+    }
+
+    /// A hinge smoothed as widely as its margin gives steadier probabilities.
+    pub(crate) fn effort(preset: &Preset) -> Effort {
+        let smoothing = if preset.adapts { 1.0 } else { super::EFFORT.smoothing };
+        Effort { smoothing, validation_rows: 6000, ..super::EFFORT }
+    }
+}
+
+pub(crate) mod level_sets {
+    use super::{Effort, Kernel, Result, Warp};
+
+    /// The loss grows as 1/θ, which takes more anchors than the other tasks.
+    pub(crate) const ANCHORS: usize = 40;
+    /// λ times the size of the kernel mean. It only keeps the thresholds defined.
+    pub(crate) const THRESHOLD_PENALTY: f64 = 1e-6;
+    /// The least threshold, as a share of the largest. Smoothing could otherwise push one to 0, and make
+    /// every distant row an inlier.
+    pub(crate) const FLOOR: f64 = 1e-3;
+    /// The rows that show the size of the kernel mean, and those that rank distant rows.
+    pub(crate) const ROWS: usize = 1000;
+    pub(crate) const LANDMARKS: usize = 256;
+    /// The folds calibrate the final model, so they have to be close to it.
+    pub(crate) const EFFORT: Effort = Effort {
+        rank: 600,
+        truncation: 0.1,
+        folds: 10,
+        validation_rows: 10_000,
+        validation_tolerance: 1e-4,
+        ..super::EFFORT
+    };
+
+    /// The solution changes fastest near θ = 0, so the kernel stretches that end.
+    pub(crate) fn theta_kernel() -> Result<Kernel> {
+        Kernel::gaussian(0.8)?.warped(vec![Warp::Asinh { origin: 0.0, scale: 0.05 }])
+    }
+}
+
+pub(crate) mod curves {
+    /// Length scales of k_Θ, in steps of the grid. Below one a curve would sag between its points, unseen
+    /// by validation.
+    pub(crate) const THETA_STEPS: [f64; 3] = [1.5, 3.0, 6.0];
+    /// Neighbouring points of a curve say much the same of k_X, so it is learned on a few.
+    pub(crate) const POINTS: usize = 8;
+    pub(crate) const ROWS: usize = 2000;
+}

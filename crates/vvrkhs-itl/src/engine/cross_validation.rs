@@ -1,0 +1,242 @@
+//! Cross-validation over a plan's candidates.
+//!
+//! Folds share one set of features, in which held-out rows get weight 0, and each fold follows the
+//! regularisation path from its solution before.
+
+use vvrkhs_kernels::internal::linalg::product;
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::stats;
+use vvrkhs_kernels::{Context, Matrix, Result};
+use vvrkhs_solvers::internal::{Folds, Sample, TrainingSet};
+
+use super::features::Features;
+use super::plan::{Bases, Choice, Plan};
+use super::problem::{Coefficients, Problem, Training};
+use super::solve::solve;
+use super::surface::Slice;
+use crate::defaults::KERNEL_MARGIN;
+use crate::report::HeldOut;
+use crate::settings::Order;
+
+/// How held-out predictions are scored.
+pub(crate) struct Criterion<'a> {
+    /// The θ at which h is wanted, one a row.
+    pub(crate) grid: &'a Matrix,
+    /// A row's loss, from its h on the grid and its scaled target.
+    pub(crate) loss: &'a (dyn Fn(&[f64], f64) -> f64 + Sync),
+}
+
+/// One fold's solution, with its h at the held-out rows and its bias, both on the grid.
+#[derive(Clone)]
+struct FoldFit {
+    coefficients: Coefficients,
+    values: Matrix,
+    offsets: Vec<f64>,
+}
+
+/// Held-out predictions at the chosen settings.
+pub(crate) struct OutOfFold {
+    /// The sample's rows that were held out, with the fold of each and its h on the grid.
+    pub(crate) rows: Vec<usize>,
+    pub(crate) fold_of: Vec<usize>,
+    pub(crate) values: Matrix,
+    /// Each fold's bias on the grid.
+    pub(crate) offsets: Vec<Vec<f64>>,
+}
+
+impl OutOfFold {
+    pub(crate) fn held_out(&self, measure: &str, score: f64) -> HeldOut {
+        HeldOut { folds: self.offsets.len(), measure: measure.into(), score, coverage: None }
+    }
+
+    /// The weighted mean of `loss(row of the sample, its h)`.
+    pub(crate) fn mean(&self, sample: &Sample, loss: impl Fn(usize, &[f64]) -> f64) -> f64 {
+        let losses: Vec<f64> =
+            self.rows.iter().zip(self.values.iter_rows()).map(|(&i, h)| loss(i, h)).collect();
+        let weights: Vec<f64> = self.rows.iter().map(|&i| sample.weights[i]).collect();
+        stats::mean(&losses, &weights)
+    }
+}
+
+pub(crate) struct CrossValidation<'a> {
+    plan: &'a Plan<'a>,
+    training: &'a TrainingSet<'a>,
+    /// The rows of the training set's sample that take part.
+    rows: Vec<usize>,
+    sample: Sample,
+    y: Vec<f64>,
+    folds: Folds,
+    /// Whether a held-out row is a tally, most of whose observations would be in other folds.
+    splits_rows: bool,
+    context: &'a Context<'a>,
+}
+
+impl<'a> CrossValidation<'a> {
+    pub(crate) fn new(
+        plan: &'a Plan<'a>,
+        training: &'a TrainingSet<'a>,
+        context: &'a Context<'a>,
+    ) -> Result<Self> {
+        let seed = plan.settings.seed_or_default();
+        let most = plan.effort.validation_rows.min(plan.affordable_rows(context));
+        let rows = Random::new(seed).subset(training.sample.rows(), most);
+        let sample = training.sample.select(&rows);
+        let validation = plan.settings.validation_for(&sample, plan.effort.folds);
+        Ok(Self {
+            plan,
+            training,
+            rows,
+            y: plan.targets(&sample),
+            folds: Folds::new(validation, &sample, seed)?,
+            sample,
+            splits_rows: training.is_tally && !validation.separates_relatives(),
+            context,
+        })
+    }
+
+    /// Whether the user asked for held-out figures, or they come cheaply.
+    pub(crate) fn is_wanted(&self) -> bool {
+        let settings = self.plan.settings;
+        settings.folds.is_some()
+            || settings.validation.is_some()
+            || self.rows.len() <= settings.preset().most_validated_unasked
+    }
+
+    /// The best candidate, with its held-out predictions if there was any validation.
+    pub(crate) fn choose(&self, criterion: &Criterion<'_>) -> Result<(Choice, Option<OutOfFold>)> {
+        let (plan, path) = (self.plan, self.plan.path(self.training));
+        let settled = plan.kernels.len() * path.len() == 1;
+        if self.folds.splits().is_empty() || (settled && !self.is_wanted()) {
+            return Ok((plan.first_choice(self.training), None));
+        }
+        let bases = plan.bases()?;
+        let score = |fits: &[FoldFit]| self.score(fits, criterion);
+        let attempt = |kernel: usize| -> Result<(Choice, Vec<FoldFit>)> {
+            let features = self.features(kernel, path[path.len() - 1])?;
+            let (alpha, fits) = self.folds.search(
+                &path,
+                plan.settings.lambdas.is_some(),
+                self.context,
+                |alpha, split, earlier| {
+                    self.fit(
+                        &features,
+                        &bases,
+                        alpha,
+                        (&split.train, &split.test),
+                        earlier,
+                        criterion.grid,
+                    )
+                },
+                score,
+            )?;
+            Ok((self.choice(kernel, alpha, features), fits))
+        };
+        let margin = KERNEL_MARGIN / (self.rows.len() as f64).sqrt();
+        let (mut choice, mut best) = attempt(0)?;
+        for kernel in 1..plan.kernels.len() {
+            let (rival, fits) = attempt(kernel)?;
+            if score(&fits) < score(&best) - margin * score(&best).abs() {
+                (choice, best) = (rival, fits);
+            }
+        }
+        Ok((choice, Some(self.assemble(best))))
+    }
+
+    /// Held-out predictions on a grid of θ, for a plan with one candidate.
+    pub(crate) fn predict(&self, grid: &Matrix) -> Result<(Choice, Option<OutOfFold>)> {
+        let first = self.plan.first_choice(self.training);
+        if self.folds.splits().is_empty() {
+            return Ok((first, None));
+        }
+        let (features, bases) = (self.features(first.kernel, first.alpha)?, self.plan.bases()?);
+        let fits = self.folds.map(0.0, self.context, |_, split| {
+            self.fit(&features, &bases, first.alpha, (&split.train, &split.test), None, grid)
+        })?;
+        Ok((self.choice(first.kernel, first.alpha, features), Some(self.assemble(fits))))
+    }
+
+    fn features(&self, kernel: usize, least_alpha: f64) -> Result<Features> {
+        self.plan.features(
+            &self.plan.kernels[kernel],
+            &self.sample,
+            least_alpha,
+            false,
+            self.context,
+        )
+    }
+
+    fn choice(&self, kernel: usize, alpha: f64, features: Features) -> Choice {
+        let every_row = self.training.whole && self.rows.len() == self.training.sample.rows();
+        let reusable = every_row && !self.plan.settings.is_exact();
+        Choice { kernel, alpha, features: reusable.then_some(features) }
+    }
+
+    fn fit(
+        &self,
+        features: &Features,
+        bases: &Bases,
+        alpha: f64,
+        (train, test): (&[usize], &[usize]),
+        earlier: Option<&FoldFit>,
+        grid: &Matrix,
+    ) -> Result<FoldFit> {
+        let mut weights = vec![0.0; self.y.len()];
+        train.iter().for_each(|&i| weights[i] = self.sample.weights[i]);
+        for &i in test.iter().filter(|_| self.splits_rows) {
+            let weight = self.sample.weights[i];
+            weights[i] = weight - (weight / self.folds.splits().len() as f64).max(1.0).min(weight);
+        }
+        let total_weight = weights.iter().sum();
+        let training =
+            Training { features, y: &self.y, weights: &weights, total_weight, stream: None };
+        let full = self.plan.problem(bases, alpha, total_weight);
+        // Choosing needs far less accuracy than the final fit.
+        let problem = Problem {
+            tolerance: self.plan.effort.validation_tolerance,
+            certify: false,
+            evaluations: 400,
+            smoothing: full.smoothing.max(0.01 * full.scale),
+            order: if full.order == Order::Constraint { Order::Penalty(1.0) } else { full.order },
+            ..full
+        };
+        let start = earlier.map(|fit| fit.coefficients.clone());
+        let coefficients =
+            solve(&problem, &training, start, None, &self.context.silent())?.coefficients;
+        let bias = bases.bias.as_ref().map(|basis| (basis, &coefficients.bias[..]));
+        let slice = Slice::new(&bases.basis, bias, grid.view())?;
+        let coordinates =
+            product(features.values.select_rows(test).mat(), coefficients.features.mat());
+        Ok(FoldFit { values: slice.values(&coordinates), offsets: slice.offsets, coefficients })
+    }
+
+    /// Each held-out row, with its fold and its h.
+    fn held_out<'b>(
+        &'b self,
+        fits: &'b [FoldFit],
+    ) -> impl Iterator<Item = (usize, usize, &'b [f64])> {
+        self.folds.splits().iter().zip(fits).enumerate().flat_map(|(fold, (split, fit))| {
+            split.test.iter().zip(fit.values.iter_rows()).map(move |(&i, h)| (i, fold, h))
+        })
+    }
+
+    fn score(&self, fits: &[FoldFit], criterion: &Criterion<'_>) -> f64 {
+        let term = |(i, _, h): (usize, usize, &[f64])| {
+            ((criterion.loss)(h, self.y[i]), self.sample.weights[i])
+        };
+        let (losses, weights): (Vec<f64>, Vec<f64>) = self.held_out(fits).map(term).unzip();
+        stats::mean(&losses, &weights)
+    }
+
+    fn assemble(&self, fits: Vec<FoldFit>) -> OutOfFold {
+        let held_out: Vec<_> = self.held_out(&fits).collect();
+        let (rows, fold_of) = held_out.iter().map(|&(i, fold, _)| (self.rows[i], fold)).unzip();
+        let values =
+            Matrix::from_fn(held_out.len(), fits[0].offsets.len(), |k, j| held_out[k].2[j]);
+        OutOfFold {
+            rows,
+            fold_of,
+            values,
+            offsets: fits.into_iter().map(|fit| fit.offsets).collect(),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Density level sets for every share of outliers.
+
+mod fit;
+pub(crate) mod model;
+pub(crate) mod scorer;
+mod settings;
+
+pub use model::LevelSetModel;
+pub use settings::LevelSetEstimation;

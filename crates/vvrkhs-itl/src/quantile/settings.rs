@@ -1,0 +1,124 @@
+//! The quantile model's settings.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{LengthScale, Result};
+use vvrkhs_solvers::internal::{Intake, KernelSearch, LocationSettings};
+use vvrkhs_solvers::{KernelChoice, Validation, setters};
+
+use crate::settings::{Settings, shared_setters};
+
+/// The settings of a quantile model's first stage, a ridge for the mean. Whatever is not set is tuned.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct MeanStage {
+    kernel: Option<KernelChoice>,
+    length_scale: Option<LengthScale>,
+    lambda: Option<f64>,
+    rank: Option<usize>,
+    neighbours: Option<usize>,
+    warp: Option<bool>,
+}
+
+impl MeanStage {
+    /// Settings that tune everything.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// A [`KernelFamily`](crate::KernelFamily), whose scales are learned, or a
+        /// [`Kernel`](crate::Kernel).
+        kernel: impl Into<KernelChoice>,
+        /// The family's length scale, or one for each column, in the data's units.
+        length_scale: impl Into<LengthScale>,
+        /// The ridge's λ.
+        lambda: f64,
+        /// The most centres. With no more distinct inputs than this, the ridge is exact.
+        rank: usize,
+        /// The number of nearest rows that correct a low-rank ridge. 0 turns that off.
+        neighbours: usize,
+        /// Whether skewed inputs and targets may be compressed by a logarithm-like warp.
+        warp: bool,
+    }
+
+    pub(super) fn location(&self, validation: Validation, seed: u64) -> LocationSettings<'_> {
+        let (choice, length_scale) = (self.kernel.as_ref(), self.length_scale.as_ref());
+        LocationSettings {
+            search: KernelSearch { choice, length_scale, standardise: true, seed },
+            lambda: self.lambda,
+            rank: self.rank,
+            neighbours: self.neighbours,
+            warp: self.warp != Some(false),
+            validation,
+        }
+    }
+}
+
+/// Every conditional quantile from one fit. Whatever is not set is tuned.
+///
+/// A ridge first fits the mean. Its leave-one-out residuals, over their predicted spread, are the
+/// targets of an [`InfiniteTask`](crate::InfiniteTask) with the [`Pinball`](crate::Pinball) loss,
+/// which the settings here belong to. The result is sorted in θ at every input, so no two quantiles
+/// cross. Time grows linearly with the rows past a few thousand.
+///
+/// ```
+/// # use vvrkhs_itl::QuantileRegression;
+/// let x: Vec<f64> = (0..200).map(|i| f64::from(i) / 20.0).collect();
+/// let y: Vec<f64> = x.iter().map(|x| x.sin() + 0.1 * x * (999.0 * x * x).sin()).collect();
+/// let bands = QuantileRegression::new().fit(&x, &y)?.predict(&[1.0, 9.0], &[0.05, 0.95])?;
+/// let width = |i| bands[(i, 1)] - bands[(i, 0)];
+/// assert!(width(1) > 2.0 * width(0));
+/// # Ok::<(), vvrkhs_itl::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct QuantileRegression {
+    pub(super) residual_stage: Option<bool>,
+    pub(super) mean: Option<MeanStage>,
+    pub(super) lower_bound: Option<f64>,
+    pub(super) upper_bound: Option<f64>,
+    pub(super) discrete: Option<bool>,
+    #[serde(flatten)]
+    pub(super) shared: Settings,
+}
+
+impl QuantileRegression {
+    /// Settings that tune everything.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    shared_setters!(supervised);
+
+    setters! {
+        /// Whether to fit the residuals of a model of the mean. It is on unless the fit is plain or
+        /// given centres, or one value holds most rows and cross-validation prefers it off. Without it,
+        /// the infinite task fits the standardised target.
+        residual_stage: bool,
+        /// The settings of that model.
+        mean: MeanStage,
+        /// No quantile goes below this, and no target may.
+        lower_bound: f64,
+        /// No quantile goes above this, and no target may.
+        upper_bound: f64,
+        /// Whether quantiles are moved to the nearest value that the target took. By default they
+        /// are if it took only a few, each many times.
+        discrete: bool,
+    }
+
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
+    pub(super) fn intake(&self) -> Result<Intake<'_>> {
+        let low = check::number("a bound on the target", self.lower_bound.unwrap_or(f64::MIN))?;
+        let high = check::number("a bound on the target", self.upper_bound.unwrap_or(f64::MAX))?;
+        check::require(low <= high, "the lower bound", low, "it must not be above the upper one")?;
+        self.shared.intake(Intake::one_target(low, high), self.needs_numbers())
+    }
+}

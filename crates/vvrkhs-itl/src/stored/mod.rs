@@ -1,0 +1,7 @@
+//! The stored forms of models: plain data, one module a format. Computing structs may change freely, as
+//! long as these convert to them and give the same answers.
+
+pub(crate) mod constants;
+mod models;
+mod parts;
+mod v1;

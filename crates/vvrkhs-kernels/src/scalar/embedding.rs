@@ -1,0 +1,280 @@
+//! The stored form of a kernel learned for a table: a map from raw rows to coordinates, and a way to
+//! compare those.
+//!
+//! A mapped row holds its dense coordinates, then a code and a squared scale for each nominal column.
+//! So such a column costs the same however many levels it has.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{KernelFamily, Profile};
+use crate::internal::{check, linalg};
+use crate::{Matrix, Result};
+
+const MOST_COORDINATES: usize = 1 << 20;
+
+/// The code of a gap in a nominal column, which no input can have.
+const GAP_CODE: f64 = f64::INFINITY;
+
+/// Coordinates that are sums of functions of single columns.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[doc(hidden)]
+pub struct Embedding {
+    /// The number of columns of a raw row.
+    pub columns: usize,
+    /// The number of dense coordinates.
+    pub dimension: usize,
+    pub maps: Vec<ColumnMap>,
+    /// Whether NaN is a gap, in any column. Otherwise it is refused.
+    pub takes_gaps: bool,
+}
+
+/// What one column gives to an embedding. A curve or a table of levels is added to as many
+/// coordinates as its `values` have columns, from `coordinate` on.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[doc(hidden)]
+pub enum ColumnMap {
+    /// Linear between rising knots. The two rows of `slopes` continue it below and above them.
+    Curve {
+        column: usize,
+        coordinate: usize,
+        knots: Vec<f64>,
+        values: Matrix,
+        slopes: Matrix,
+        gap: Vec<f64>,
+    },
+    /// A row of values for each of the rising codes in `levels`.
+    Levels {
+        column: usize,
+        coordinate: usize,
+        levels: Vec<f64>,
+        values: Matrix,
+        unseen: Vec<f64>,
+        gap: Vec<f64>,
+    },
+    /// Each level lies on an axis of its own, at its scale from the origin. So does a gap, and each
+    /// code that is not among the rising `levels`.
+    Nominal { column: usize, levels: Vec<f64>, scales: Vec<f64>, unseen: f64, gap: f64 },
+}
+
+/// A kernel on the coordinates u and v of two rows.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[doc(hidden)]
+pub enum Comparison {
+    /// A sum of radial kernels of the one distance ‖u − v‖.
+    Radial(Vec<RadialTerm>),
+    /// ⟨u, v⟩.
+    Dot,
+    /// Σ (|u| + |v| − |u − v|)/2, the covariance of a Brownian motion through 0 for each coordinate,
+    /// plus a random effect for each level.
+    Brownian,
+}
+
+/// One term of [`Comparison::Radial`].
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[doc(hidden)]
+pub struct RadialTerm {
+    pub family: KernelFamily,
+    pub length_scale: f64,
+    pub variance: f64,
+}
+
+impl RadialTerm {
+    #[inline]
+    pub(super) fn profile(&self) -> Profile {
+        self.family.profile().expect("a kernel holds only radial families")
+    }
+}
+
+impl Comparison {
+    pub(super) fn validate(&self) -> Result<()> {
+        let Self::Radial(terms) = self else { return Ok(()) };
+        check::count("the number of radial terms", terms.len(), 1, 64)?;
+        for &RadialTerm { family, length_scale, variance } in terms {
+            check::require(family.profile().is_some(), "the family", family, "it must be radial")?;
+            check::within("the length scale", length_scale, 1e-100, 1e100)?;
+            check::non_negative("the variance", variance)?;
+        }
+        Ok(())
+    }
+}
+
+impl ColumnMap {
+    fn column(&self) -> usize {
+        let (Self::Curve { column, .. }
+        | Self::Levels { column, .. }
+        | Self::Nominal { column, .. }) = self;
+        *column
+    }
+
+    fn validate(&self, dimension: usize) -> Result<()> {
+        let table = |points: &[f64], values: &Matrix, coordinate: usize, others: &[&[f64]]| {
+            check_rising(points)?;
+            check::size(
+                "the number of an embedding's values",
+                values.rows(),
+                points.len(),
+                "that of its knots or levels",
+            )?;
+            let end = coordinate.saturating_add(values.cols());
+            check::count("the number of coordinates that a column reaches", end, 0, dimension)?;
+            for &other in others {
+                check::size(
+                    "the width of an embedding's value",
+                    other.len(),
+                    values.cols(),
+                    "that of the rest",
+                )?;
+                check::finite("an embedding", other.into())?;
+            }
+            check::finite("an embedding", values.view())
+        };
+        match self {
+            Self::Curve { coordinate, knots, values, slopes, gap, .. } => {
+                check::count("the number of knots", knots.len(), 1, usize::MAX)?;
+                check::size(
+                    "the number of a curve's slopes",
+                    slopes.rows(),
+                    2,
+                    "that of its ends",
+                )?;
+                table(knots, values, *coordinate, &[slopes.row(0), slopes.row(1), gap])
+            }
+            Self::Levels { coordinate, levels, values, unseen, gap, .. } => {
+                table(levels, values, *coordinate, &[unseen, gap])
+            }
+            Self::Nominal { levels, scales, unseen, gap, .. } => {
+                check_rising(levels)?;
+                check::size("the number of scales", scales.len(), levels.len(), "that of levels")?;
+                let mut scales = scales.iter().chain([unseen, gap]);
+                scales.try_for_each(|&scale| {
+                    check::within("a level's scale", scale, 0.0, 1e100).map(drop)
+                })
+            }
+        }
+    }
+}
+
+fn check_rising(points: &[f64]) -> Result<()> {
+    check::finite("the knots or levels", points.into())?;
+    points.windows(2).try_for_each(|pair| {
+        check::require(pair[0] < pair[1], "a knot or level", pair[1], "each must exceed the last")
+    })
+}
+
+fn position(levels: &[f64], code: f64) -> Option<usize> {
+    let at = levels.partition_point(|&level| level < code);
+    (levels.get(at) == Some(&code)).then_some(at)
+}
+
+#[inline]
+fn add(out: &mut [f64], weight: f64, values: &[f64]) {
+    out.iter_mut().zip(values).for_each(|(out, value)| *out += weight * value);
+}
+
+impl Embedding {
+    pub(super) fn validate(&self) -> Result<()> {
+        check::count("the dimension of an embedding", self.dimension, 0, MOST_COORDINATES)?;
+        self.maps.iter().try_for_each(|map| {
+            let (column, rule) = (map.column(), "the rows have no such column");
+            check::require(column < self.columns, "a column of the embedding", column, rule)?;
+            map.validate(self.dimension)
+        })
+    }
+
+    pub(super) fn nominals(&self) -> usize {
+        self.maps.iter().filter(|map| matches!(map, ColumnMap::Nominal { .. })).count()
+    }
+
+    pub(super) fn columns_read(&self) -> usize {
+        self.maps.iter().map(ColumnMap::column).collect::<HashSet<_>>().len()
+    }
+
+    /// The mapped rows.
+    pub fn apply(&self, x: &Matrix) -> Matrix {
+        let mut mapped = Matrix::zeros(x.rows(), self.dimension + 2 * self.nominals());
+        x.iter_rows().enumerate().for_each(|(i, row)| self.map_row(row, mapped.row_mut(i)));
+        mapped
+    }
+
+    fn map_row(&self, row: &[f64], out: &mut [f64]) {
+        let mut next_nominal = self.dimension;
+        for map in &self.maps {
+            let x = row[map.column()];
+            match map {
+                ColumnMap::Curve { coordinate, gap, .. }
+                | ColumnMap::Levels { coordinate, gap, .. }
+                    if x.is_nan() =>
+                {
+                    add(&mut out[*coordinate..], 1.0, gap);
+                }
+                ColumnMap::Curve { coordinate, knots, values, slopes, .. } => {
+                    let out = &mut out[*coordinate..];
+                    let above = knots.partition_point(|&knot| knot <= x);
+                    if above == 0 || above == knots.len() {
+                        let end = above.saturating_sub(1);
+                        add(out, 1.0, values.row(end));
+                        add(out, x - knots[end], slopes.row(usize::from(above > 0)));
+                    } else {
+                        let fraction = (x - knots[above - 1]) / (knots[above] - knots[above - 1]);
+                        add(out, 1.0 - fraction, values.row(above - 1));
+                        add(out, fraction, values.row(above));
+                    }
+                }
+                ColumnMap::Levels { coordinate, levels, values, unseen, .. } => {
+                    let value = position(levels, x).map_or(&unseen[..], |at| values.row(at));
+                    add(&mut out[*coordinate..], 1.0, value);
+                }
+                ColumnMap::Nominal { levels, scales, unseen, gap, .. } => {
+                    let (code, scale) = if x.is_nan() {
+                        (GAP_CODE, *gap)
+                    } else {
+                        (x, position(levels, x).map_or(*unseen, |at| scales[at]))
+                    };
+                    out[next_nominal..][..2].copy_from_slice(&[code, scale * scale]);
+                    next_nominal += 2;
+                }
+            }
+        }
+    }
+
+    /// The textbook value for one pair of raw rows.
+    pub(super) fn compare(&self, comparison: &Comparison, x: &[f64], z: &[f64]) -> f64 {
+        let mut mapped = Matrix::zeros(2, self.dimension + 2 * self.nominals());
+        self.map_row(x, mapped.row_mut(0));
+        self.map_row(z, mapped.row_mut(1));
+        let (u, u_levels) = mapped.row(0).split_at(self.dimension);
+        let (v, v_levels) = mapped.row(1).split_at(self.dimension);
+        let (mut level_product, mut level_distance) = (0.0, 0.0);
+        for ([u_code, u_square], [v_code, v_square]) in
+            u_levels.as_chunks().0.iter().zip(v_levels.as_chunks().0)
+        {
+            if u_code == v_code {
+                level_product += u_square;
+            } else {
+                level_distance += u_square + v_square;
+            }
+        }
+        let pairs = u.iter().zip(v);
+        match comparison {
+            Comparison::Radial(terms) => {
+                let square = level_distance + pairs.map(|(u, v)| (u - v).powi(2)).sum::<f64>();
+                let value = |term: &RadialTerm| {
+                    term.variance
+                        * term.profile().derivatives(square / term.length_scale.powi(2))[0]
+                };
+                terms.iter().map(value).sum()
+            }
+            Comparison::Dot => level_product + linalg::dot(u, v),
+            Comparison::Brownian => {
+                let same_side = pairs.filter(|(u, v)| u.signum() == v.signum());
+                level_product + same_side.map(|(u, v)| u.abs().min(v.abs())).sum::<f64>()
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What a system hands back, in either layout.
+
+use vvrkhs_kernels::Matrix;
+
+use crate::optimise::conjugate::Convergence;
+
+/// f = Σᵢ K(·, pointᵢ)cᵢ + b.
+#[derive(Debug, Clone)]
+pub(crate) struct Solution {
+    pub(crate) coefficients: Matrix,
+    pub(crate) intercept: Vec<f64>,
+    pub(crate) jitter: f64,
+    pub(crate) convergence: Convergence,
+}
+
+/// What a fit without each row says of that row, for each of the row's observed tasks in turn.
+/// Both are NaN where nothing would be left to estimate an intercept from.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LeftOut {
+    pub(crate) residuals: Vec<f64>,
+    /// For one task: the variance of the prediction, over that of one observation's noise.
+    pub(crate) variances: Vec<f64>,
+}
+
+/// Rows of a block of variances.
+pub(super) const VARIANCE_ROWS: usize = 512;
+
+/// Whether a row holds all but a rounding error of `total`.
+pub(super) fn is_everything(held: f64, total: f64) -> bool {
+    held >= total * (1.0 - 1e-12)
+}

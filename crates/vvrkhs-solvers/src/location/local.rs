@@ -1,0 +1,166 @@
+//! A nearest-neighbour process (Vecchia, 1988) for the fine structure that a low-rank fit leaves in its
+//! residuals.
+
+use vvrkhs_kernels::internal::cholesky::Cholesky;
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{Prepared, Profile, Warp, check, linalg, parallel};
+use vvrkhs_kernels::{Context, KernelFamily, Matrix, Result};
+
+use super::neighbours::Neighbours;
+use crate::evidence::{Component, Evidence};
+use crate::rows::Observations;
+use crate::select::scaling::Scaling;
+use crate::stored::constants::{NEIGHBOUR_DECAY, NEIGHBOUR_PRIOR_COUNT};
+
+/// The evidence is summed over this many clusters of this many near points.
+const CLUSTERS: usize = 64;
+const CLUSTER_SIZE: usize = 96;
+const ROUNDS: u64 = 3;
+
+/// A Laplace kernel with its own length scales.
+#[derive(Debug, Clone)]
+pub(crate) struct Local {
+    /// For each coordinate: its column, and the warps that take it into length scales.
+    pub(crate) coordinates: Vec<(usize, Vec<Warp>)>,
+    pub(crate) points: Matrix,
+    pub(crate) residuals: Vec<f64>,
+    /// The noise at each point and of a new row, over the kernel's variance.
+    pub(crate) noises: Vec<f64>,
+    pub(crate) noise: f64,
+    /// The weight of one observation.
+    pub(crate) unit: f64,
+    /// The kernel's variance.
+    pub(crate) variance: f64,
+    pub(crate) neighbours: usize,
+}
+
+/// What the neighbours say of one row.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Correction {
+    pub(super) shift: f64,
+    /// The spread that the distances imply, and the factor by which the neighbours exceed theirs.
+    pub(super) spread: f64,
+    pub(super) roughness: f64,
+}
+
+impl Local {
+    /// Learns from residuals of variance near 1. `scales` gives the first notion of nearness.
+    pub(super) fn learn(
+        observations: &Observations,
+        scaling: &Scaling,
+        mut scales: Vec<f64>,
+        neighbours: usize,
+        seed: u64,
+        context: &Context<'_>,
+    ) -> Result<Self> {
+        let (scaled, unit) = (scaling.apply(&observations.points), observations.unit);
+        let component =
+            Component::Radial { family: KernelFamily::Laplace, spread: 1.5, start: 0.2 };
+        let mut evidence = Evidence::new(scaling, vec![component], seed);
+        evidence.patience = 4;
+        let (mut noise, mut variance) = (1.0, 1.0);
+        // What is near depends on the scales, and the scales on what is near.
+        for round in 0..ROUNDS {
+            let points = scaled.mapped(|_, c, value| value / scales[c]);
+            let (tree, seeds) = (
+                Neighbours::new(&points),
+                Random::new(seed ^ round).subset(points.rows(), CLUSTERS),
+            );
+            evidence.clusters =
+                Some(seeds.iter().map(|&i| tree.nearest(points.row(i), CLUSTER_SIZE)).collect());
+            let learned = evidence.learn(observations, context)?;
+            (scales, noise, variance, evidence.start) = (
+                learned.length_scales,
+                learned.noise[0],
+                learned.variance,
+                Some(learned.parameters),
+            );
+        }
+        Ok(Self {
+            coordinates: scaling.coordinates(&scales),
+            points: scaled.mapped(|_, c, value| value / scales[c]),
+            residuals: observations.mean.column(0),
+            noises: observations.weight.as_slice().iter().map(|weight| noise / weight).collect(),
+            noise: noise / unit,
+            unit,
+            variance,
+            neighbours,
+        })
+    }
+
+    /// The correction for each row. `without(i)` may replace the nearest point, which for a training
+    /// row is its own, by the residual and noise that are left without the row, if any are.
+    pub(super) fn correct(
+        &self,
+        x: &Matrix,
+        without: Option<&(dyn Fn(usize) -> Option<(f64, f64)> + Sync)>,
+    ) -> Vec<Correction> {
+        let tree = Neighbours::new(&self.points);
+        let one = |i: usize| {
+            let warped = |(column, warps): &(usize, Vec<Warp>)| {
+                warps.iter().fold(x[(i, *column)], |value, warp| warp.apply(value))
+            };
+            let query: Vec<f64> = self.coordinates.iter().map(warped).collect();
+            let nearest = tree.nearest(&query, self.neighbours + usize::from(without.is_some()));
+            let mut known: Vec<_> =
+                nearest.into_iter().map(|j| (j, self.residuals[j], self.noises[j])).collect();
+            match without.map(|without| without(i)) {
+                Some(Some((residual, weight))) => {
+                    known[0] = (known[0].0, residual, self.noise * self.unit / weight)
+                }
+                Some(None) => drop(known.remove(0)),
+                None => {}
+            }
+            self.solve(&query, &known)
+        };
+        let blocks: Vec<_> = parallel::blocks(x.rows(), 256).collect();
+        parallel::map(blocks.len(), |b| blocks[b].clone().map(one).collect::<Vec<_>>()).concat()
+    }
+
+    /// With the query last, the factor's last row holds its prediction and variance.
+    fn solve(&self, query: &[f64], known: &[(usize, f64, f64)]) -> Correction {
+        let count = known.len();
+        let points = Matrix::from_fn(count + 1, query.len(), |i, c| {
+            known.get(i).map_or(0.0, |&(j, ..)| self.points[(j, c)] - query[c])
+        });
+        let mut gram = Prepared::squared_distances(&points).gram(points.view());
+        Profile::Laplace.values(gram.as_mut_slice());
+        linalg::add_diagonal(&mut gram, |i| {
+            1e-9 + known.get(i).map_or(self.noise, |&(.., noise)| noise)
+        });
+        let Some(factor) = Cholesky::new(gram) else {
+            return Correction { shift: 0.0, spread: 1.0, roughness: 1.0 };
+        };
+        let mut whitened = Matrix::from_fn(count + 1, 1, |i, _| {
+            known.get(i).map_or(0.0, |&(_, residual, _)| residual)
+        });
+        factor.solve_lower(whitened.mat_mut());
+        let (of_known, deviation) = (&whitened.as_slice()[..count], factor.pivot(count));
+        // Nearer neighbours say more of the scatter here.
+        let weight = |i: usize| 1.0 / (1.0 + i as f64 / NEIGHBOUR_DECAY);
+        let (squares, total) = of_known
+            .iter()
+            .enumerate()
+            .fold((0.0, 0.0), |(s, t), (i, e)| (s + weight(i) * e * e, t + weight(i)));
+        let prior = NEIGHBOUR_PRIOR_COUNT * weight(count / 2) / 2.0;
+        Correction {
+            shift: -whitened[(count, 0)] * deviation,
+            spread: deviation * self.variance.sqrt(),
+            roughness: ((prior + squares / self.variance) / (prior + total)).sqrt(),
+        }
+    }
+
+    pub(super) fn validate(&self, columns: usize) -> Result<()> {
+        let n = check::count("the number of neighbours' rows", self.points.rows(), 1, usize::MAX)?;
+        let sound = [self.residuals.len(), self.noises.len(), self.coordinates.len()]
+            == [n, n, self.points.cols()]
+            && self.coordinates.iter().all(|(column, _)| *column < columns);
+        check::count("the number of neighbours", self.neighbours, 1, 1000)?;
+        check::require(
+            sound,
+            "the number of neighbours' rows",
+            n,
+            "their parts do not fit together",
+        )
+    }
+}

@@ -1,0 +1,173 @@
+//! A centre and a spread for every input.
+
+use vvrkhs_kernels::internal::{check, linalg};
+use vvrkhs_kernels::{Context, FeatureMap, Kernel, Matrix, MatrixView, Result};
+
+use super::local::{Correction, Local};
+use crate::exact::{Backend, Network, System};
+use crate::rows::{Observations, TargetMap};
+use crate::select::mean_kernel::along;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Spread {
+    Constant,
+    /// From the ridge's posterior, given the weight at each centre and nλ, both in observations.
+    Posterior {
+        weights: Matrix,
+        alpha: f64,
+    },
+    /// From the nearest rows, whose residuals were divided by `unit`.
+    Neighbours {
+        local: Local,
+        unit: f64,
+    },
+}
+
+/// A ridge for the mean of the mapped target, and a model of its spread.
+#[derive(Debug, Clone)]
+pub struct Location {
+    pub target: TargetMap,
+    pub(crate) trend: Option<Vec<f64>>,
+    pub(crate) map: FeatureMap,
+    pub(crate) coefficients: Matrix,
+    pub(crate) intercept: f64,
+    pub(crate) spread: Spread,
+}
+
+/// For each row, in the mapped target's units: the centre, the spread, and the inputs that they add
+/// to the second stage.
+pub struct LocationScale {
+    pub centres: Vec<f64>,
+    pub spreads: Vec<f64>,
+    pub extras: Matrix,
+}
+
+impl LocationScale {
+    fn new(centres: Vec<f64>, spreads: Vec<f64>) -> Self {
+        let extras =
+            Matrix::from_fn(
+                centres.len(),
+                2,
+                |i, k| if k == 0 { centres[i] } else { spreads[i].ln() },
+            );
+        Self { centres, spreads, extras }
+    }
+
+    pub(super) fn of_posterior(centres: Vec<f64>, variances: &[f64]) -> Self {
+        Self::new(
+            centres,
+            variances.iter().map(|variance| (1.0 + variance.max(0.0)).sqrt()).collect(),
+        )
+    }
+
+    pub(super) fn corrected(centres: &[f64], corrections: &[Correction], unit: f64) -> Self {
+        let centres =
+            centres.iter().zip(corrections).map(|(centre, c)| centre + unit * c.shift).collect();
+        let estimates =
+            Self::new(centres, corrections.iter().map(|c| c.spread * c.roughness).collect());
+        let more = Matrix::from_fn(corrections.len(), 2, |i, k| {
+            if k == 0 { corrections[i].roughness.ln() } else { corrections[i].shift.asinh() }
+        });
+        Self { extras: linalg::beside(&estimates.extras, &more), ..estimates }
+    }
+}
+
+impl Location {
+    pub(super) fn add_trend(&self, x: MatrixView<'_>, estimates: &mut LocationScale) {
+        let Some(trend) = &self.trend else { return };
+        estimates
+            .centres
+            .iter_mut()
+            .enumerate()
+            .for_each(|(i, centre)| *centre += along(trend, x.copy_rows(i..i + 1).as_slice()));
+    }
+
+    pub(super) fn global(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        self.map.check_inputs(x)?;
+        Ok(self
+            .map
+            .prepare()?
+            .apply(x, &self.coefficients)
+            .as_slice()
+            .iter()
+            .map(|value| value + self.intercept)
+            .collect())
+    }
+
+    pub fn at(&self, x: MatrixView<'_>) -> Result<LocationScale> {
+        let centres = self.global(x)?;
+        let mut estimates = match &self.spread {
+            Spread::Constant => LocationScale::of_posterior(centres, &vec![0.0; x.rows()]),
+            Spread::Posterior { weights, alpha } => {
+                let observations = Observations::of_weights(
+                    self.map.centres().cloned().unwrap_or_default(),
+                    weights.clone(),
+                );
+                let network = Network::scalar(self.map.kernel());
+                let variances =
+                    System::new(&network, &observations, Backend::Cholesky, true, &Context::new())?
+                        .variance(*alpha, x)?;
+                LocationScale::of_posterior(centres, variances.as_slice())
+            }
+            Spread::Neighbours { local, unit } => {
+                LocationScale::corrected(&centres, &local.correct(&x.to_matrix(), None), *unit)
+            }
+        };
+        self.add_trend(x, &mut estimates);
+        check::computed("the prediction", estimates.extras.as_slice())?;
+        Ok(estimates)
+    }
+
+    pub fn columns(&self) -> usize {
+        self.map.columns()
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        self.map.kernel()
+    }
+
+    pub fn describe(&self) -> String {
+        let parts = [
+            Some(format!(
+                "ridge on {} centres with {}",
+                self.coefficients.rows(),
+                self.map.kernel()
+            )),
+            self.target.warp.map(|_| "of the warped target".into()),
+            self.trend.as_ref().map(|_| "after a linear trend".into()),
+            if let Spread::Neighbours { local, .. } = &self.spread {
+                Some(format!("corrected by {} neighbours", local.neighbours))
+            } else {
+                None
+            },
+        ];
+        parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let same = |name, found, expected| check::size(name, found, expected, "the model's");
+        same(
+            "the number of the mean's coefficients",
+            self.coefficients.rows(),
+            self.map.prepare()?.count(),
+        )?;
+        same("the number of means", self.coefficients.cols(), 1)?;
+        self.trend
+            .iter()
+            .try_for_each(|trend| same("the size of the trend", trend.len(), self.columns() + 1))?;
+        match &self.spread {
+            Spread::Constant => {}
+            Spread::Neighbours { local, .. } => local.validate(self.columns())?,
+            Spread::Posterior { weights, alpha } => {
+                check::positive("the mean's penalty", *alpha)?;
+                same("the number of weighted tasks", weights.cols(), 1)?;
+                same(
+                    "the number of weights",
+                    weights.rows(),
+                    self.map.centres().map_or(0, Matrix::rows).max(1),
+                )?;
+            }
+        }
+        self.target.validate()
+    }
+}

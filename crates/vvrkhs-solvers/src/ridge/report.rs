@@ -1,0 +1,44 @@
+//! The report of a ridge's fit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::select::Validation;
+use crate::settings::{Route, Status};
+
+/// How a ridge was fitted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RidgeReport {
+    /// How the solver ended.
+    pub status: Status,
+    /// The route taken.
+    pub route: Route,
+    /// The kernel, in words.
+    pub kernel: String,
+    /// λ.
+    pub lambda: f64,
+    /// The names of the settings that were chosen from the data.
+    pub tuned: Vec<String>,
+    /// Whether this was the textbook problem, without scaling or intercept.
+    pub plain: bool,
+    /// The number of rows that counted.
+    pub rows: usize,
+    /// n, the sum of their weights.
+    pub total_weight: f64,
+    /// The mean loss plus λ‖f‖².
+    pub objective: f64,
+    /// ‖f‖, in the kernel's space.
+    pub rkhs_norm: f64,
+    /// Iterations of conjugate gradients; 0 for a direct solve.
+    pub iterations: usize,
+    /// Their final relative residual.
+    pub residual: f64,
+    /// The share by which a diagonal had to be raised to be factored.
+    pub jitter: f64,
+    /// The number of centres or features on a low-rank route.
+    pub rank: Option<usize>,
+    /// How the error was estimated, if it was. With λ given, large fits do so only on request.
+    pub validation: Option<Validation>,
+    /// Each task's held-out root mean squared error, at the kernel and λ that were chosen.
+    pub validation_rmse: Vec<Option<f64>>,
+}

@@ -1,0 +1,211 @@
+//! The ridge's settings.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{Error, LengthScale, Matrix, Result, TaskCoupling};
+
+use crate::defaults::{PLAIN, Preset, TUNED};
+use crate::rows::Intake;
+use crate::select::{KernelSearch, Validation};
+use crate::setters;
+use crate::settings::{KernelChoice, Route};
+
+/// How tasks are related, when the kernel is not an operator kernel already. Unless the fit is
+/// plain, it applies to the standardised outputs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Coupling {
+    /// [`TaskCoupling::mixed_effect`] with this ω. At 0 the tasks are independent.
+    MixedEffect(f64),
+    /// This matrix.
+    Matrix(TaskCoupling),
+    /// Learn every entry.
+    Full,
+    /// Learn WWᵀ + diag, with W of this rank.
+    LowRank(usize),
+}
+
+impl From<TaskCoupling> for Coupling {
+    fn from(matrix: TaskCoupling) -> Self {
+        Self::Matrix(matrix)
+    }
+}
+
+/// Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
+///
+/// It minimises (1/n) Σᵢ wᵢ Σⱼ (fⱼ(xᵢ) + bⱼ − yᵢⱼ)²/ρⱼ + λ‖f‖² over the observed outputs, where n
+/// is the sum of the weights, b an unpenalised intercept and ρⱼ the relative noise of task j.
+/// [`Route`] gives the cost.
+///
+/// ```
+/// # use vvrkhs_solvers::{Kernel, MultiTaskRidge, OperatorKernel, TaskCoupling};
+/// let (x, y) = ([0.0, 1.0, 2.0], [[0.0, 1.0], [1.0, f64::NAN], [0.0, 1.0]]);
+/// let kernel = OperatorKernel::separable(Kernel::matern32(0.7)?, TaskCoupling::mixed_effect(2, 0.9)?);
+/// let model = MultiTaskRidge::new().kernel(kernel).lambda(1e-3).fit(&x, &y)?;
+/// // The second task borrows the bump that only the first one saw.
+/// assert!(model.predict(&[1.0])?[(0, 1)] > 1.8);
+/// # Ok::<(), vvrkhs_solvers::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct MultiTaskRidge {
+    pub(super) kernel: Option<KernelChoice>,
+    pub(super) length_scale: Option<LengthScale>,
+    pub(super) coupling: Option<Coupling>,
+    pub(super) lambda: Option<f64>,
+    pub(super) lambdas: Option<Vec<f64>>,
+    pub(super) task_lambdas: Option<Vec<f64>>,
+    pub(super) lambda_per_task: Option<bool>,
+    pub(super) validation: Option<Validation>,
+    pub(super) intercept: Option<bool>,
+    pub(super) plain: Option<bool>,
+    pub(super) route: Option<Route>,
+    pub(super) rank: Option<usize>,
+    pub(super) centres: Option<Matrix>,
+    pub(super) updatable: Option<bool>,
+    pub(super) tolerance: Option<f64>,
+    pub(super) seed: Option<u64>,
+}
+
+impl MultiTaskRidge {
+    /// Settings that tune everything.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// A [`KernelFamily`](crate::KernelFamily), a [`Kernel`](crate::Kernel) or an
+        /// [`OperatorKernel`](crate::OperatorKernel).
+        kernel: impl Into<KernelChoice>,
+        /// The family's length scale, or one for each column, in the data's units.
+        length_scale: impl Into<LengthScale>,
+        /// The task matrix, or its form. By default it is learned.
+        coupling: impl Into<Coupling>,
+        /// λ. scikit-learn's `alpha` is nλ.
+        lambda: f64,
+        /// The values among which validation chooses λ.
+        lambdas: impl Into<Vec<f64>>,
+        /// A λ for each task, λⱼ = λρⱼ.
+        task_lambdas: impl Into<Vec<f64>>,
+        /// Whether to learn a noise level, and so a λ, for each task. By default it is learned along
+        /// with a task matrix, unless λ is set.
+        lambda_per_task: bool,
+        /// How λ and the kernel are chosen and the error is estimated. The default leaves out one
+        /// row at a time, or whole groups if the data has them.
+        validation: Validation,
+        /// Whether to fit b. By default there is one, unless the fit is plain.
+        intercept: bool,
+        /// The textbook problem on the numbers as given: no scaling, no intercept, no low-rank
+        /// approximation and, unless set, a Gaussian kernel and independent tasks.
+        plain: bool,
+        /// Forces a route. By default it follows from the kernel, the size and the memory budget.
+        route: Route,
+        /// The number of centres or Fourier features. It selects a low-rank route.
+        rank: usize,
+        /// The Nyström centres, one a row. It selects that route.
+        centres: Matrix,
+        /// Keeps the sums with which [`RidgeModel::update`](crate::RidgeModel::update) takes more rows. It selects a low-rank
+        /// route, and adds rank² numbers to the model.
+        updatable: bool,
+        /// The relative residual at which iterative routes stop. By default it is 10⁻⁸ for an exact
+        /// fit, and for a low-rank one such that the solver's error is about a thousandth of the noise.
+        tolerance: f64,
+        /// Seeds folds, subsets, centres and frequencies.
+        seed: u64,
+    }
+
+    /// Whether the settings need inputs that are all amounts, with no categories or gaps.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        true
+    }
+
+    pub(super) fn preset(&self) -> &'static Preset {
+        if self.plain == Some(true) { &PLAIN } else { &TUNED }
+    }
+
+    pub(super) fn has_intercept(&self) -> bool {
+        self.intercept.unwrap_or(self.preset().intercept)
+    }
+
+    pub(super) fn seed_or_default(&self) -> u64 {
+        self.seed.unwrap_or_default()
+    }
+
+    pub(super) fn intake(&self) -> Intake<'_> {
+        let mut intake = Intake::tasks();
+        intake.kernel = self.kernel.as_ref();
+        intake.needs_numbers = self.needs_numbers();
+        intake.exact = self.forced_route().map_or(!self.preset().may_approximate, Route::is_exact);
+        intake.seed = self.seed_or_default();
+        intake
+    }
+
+    pub(super) fn search(&self) -> KernelSearch<'_> {
+        KernelSearch {
+            choice: self.kernel.as_ref(),
+            length_scale: self.length_scale.as_ref(),
+            standardise: self.preset().standardise,
+            seed: self.seed_or_default(),
+        }
+    }
+
+    /// The route, if the settings leave no choice.
+    pub(super) fn forced_route(&self) -> Option<Route> {
+        self.route.or(self.wants_low_rank().then_some(Route::Nystrom))
+    }
+
+    fn wants_low_rank(&self) -> bool {
+        self.rank.is_some() || self.centres.is_some() || self.updatable == Some(true)
+    }
+
+    /// λ, if it is set. Of several, it is the geometric mean.
+    pub(super) fn fixed_lambda(&self) -> Option<f64> {
+        let mean = |each: &Vec<f64>| {
+            (each.iter().map(|lambda| lambda.ln()).sum::<f64>() / each.len() as f64).exp()
+        };
+        self.lambda.or(self.task_lambdas.as_ref().map(mean))
+    }
+
+    pub(super) fn validate(&self, tasks: usize) -> Result<()> {
+        let lists = self.lambdas.iter().chain(&self.task_lambdas);
+        for &lambda in self.lambda.iter().chain(lists.clone().flatten()) {
+            check::positive("lambda", lambda)?;
+            check::within("lambda", lambda, 1e-100, 1e100)?;
+        }
+        self.lambdas
+            .as_ref()
+            .map(|list| check::count("the number of lambdas", list.len(), 1, 10_000))
+            .transpose()?;
+        self.task_lambdas
+            .as_ref()
+            .map(|list| {
+                check::size("the number of task lambdas", list.len(), tasks, "that of tasks")
+            })
+            .transpose()?;
+        self.rank.map(|rank| check::count("the rank", rank, 1, 32_768)).transpose()?;
+        self.tolerance.map(|tolerance| check::share("the tolerance", tolerance)).transpose()?;
+        self.validation.map(Validation::validate).transpose()?;
+        let conflict = match self.route {
+            _ if lists.count() + self.lambda.iter().count() > 1 => {
+                "set only one of lambda, lambdas and task_lambdas"
+            }
+            _ if self.coupling.is_some()
+                && matches!(self.kernel, Some(KernelChoice::Operator(_))) =>
+            {
+                "an operator kernel has its own coupling, so none can be set beside it"
+            }
+            Some(route) if route.is_exact() && self.wants_low_rank() => {
+                "rank, centres and updatable need a low-rank route"
+            }
+            Some(Route::Fourier | Route::FourierSobol) if self.centres.is_some() => {
+                "Fourier features have no centres"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(conflict.into()))
+    }
+}

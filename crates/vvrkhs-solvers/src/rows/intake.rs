@@ -1,0 +1,309 @@
+//! The one way in: every row is checked and counted, and a sample is gathered to tune on.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{check, linalg};
+use vvrkhs_kernels::{ColumnKind, Context, Error, Matrix, Result};
+
+use super::data::Data;
+use super::pass::Pass;
+use super::sample::Sample;
+use super::source::{Shards, Source};
+use super::weights;
+use crate::defaults::{LEAST_SAMPLE_ROWS, MOST_ITERATIVE, SAMPLE_ROWS};
+use crate::settings::KernelChoice;
+
+const KINDS: [ColumnKind; 3] = [ColumnKind::Number, ColumnKind::Date, ColumnKind::Category];
+
+/// What the targets have to be.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Targets {
+    Ignored,
+    One {
+        low: f64,
+        high: f64,
+    },
+    TwoClasses,
+    /// Any number, with gaps or with a task for each row.
+    Tasks,
+}
+
+/// What an estimator asks of its rows.
+#[derive(Debug, Clone, Copy)]
+pub struct Intake<'a> {
+    targets: Targets,
+    /// A kernel whose domain the inputs must lie in.
+    pub kernel: Option<&'a KernelChoice>,
+    /// Whether categories and gaps are refused.
+    pub needs_numbers: bool,
+    /// Whether the sample must have every row.
+    pub exact: bool,
+    pub seed: u64,
+}
+
+/// The rows of a fit: all of them behind the shard seam, and a canonical sample at hand.
+#[derive(Clone)]
+pub struct TrainingSet<'a> {
+    source: Source<'a>,
+    /// The rows that count, and the sum of their weights.
+    pub rows: usize,
+    pub weight: f64,
+    /// The weight with which each task is observed.
+    pub(crate) observed: Vec<f64>,
+    /// Whether every row that counts has every task.
+    pub(crate) complete: bool,
+    pub sample: Sample,
+    /// Whether the sample has every row.
+    pub whole: bool,
+    /// The weight of one observation.
+    pub unit: f64,
+    /// Whether the sample's rows mostly stand for several observations each.
+    pub is_tally: bool,
+}
+
+impl Intake<'_> {
+    fn new(targets: Targets) -> Self {
+        Self { targets, kernel: None, needs_numbers: false, exact: false, seed: 0 }
+    }
+
+    pub fn unlabelled() -> Self {
+        Self::new(Targets::Ignored)
+    }
+
+    /// One target, from `low` to `high`.
+    pub fn one_target(low: f64, high: f64) -> Self {
+        Self::new(Targets::One { low, high })
+    }
+
+    /// One target that is 1 for the positive class, and 0 or −1 for the other.
+    pub fn two_classes() -> Self {
+        Self::new(Targets::TwoClasses)
+    }
+
+    pub fn tasks() -> Self {
+        Self::new(Targets::Tasks)
+    }
+
+    pub fn read<'a>(&self, mut data: Data<'a>, context: &Context<'_>) -> Result<TrainingSet<'a>> {
+        if self.targets == Targets::Ignored {
+            data.y = None;
+        }
+        self.read_source(Source::Local(data), context)
+    }
+
+    pub fn read_shards<'a>(
+        &self,
+        shards: &'a dyn Shards,
+        context: &Context<'_>,
+    ) -> Result<TrainingSet<'a>> {
+        self.read_source(Source::Remote(shards), context)
+    }
+
+    /// All the rows that count, for work on held-out data.
+    pub fn gather(&self, mut data: Data<'_>) -> Result<Sample> {
+        if self.targets == Targets::Ignored {
+            data.y = None;
+        }
+        self.survey().check(data)?;
+        let sample = Sample::of(data);
+        check::count("the number of rows of positive weight", sample.rows(), 1, usize::MAX)?;
+        Ok(sample)
+    }
+
+    fn survey(&self) -> Survey {
+        Survey { targets: self.targets, needs_numbers: self.needs_numbers }
+    }
+
+    fn read_source<'a>(
+        &self,
+        source: Source<'a>,
+        context: &Context<'_>,
+    ) -> Result<TrainingSet<'a>> {
+        check::count("the number of rows", source.rows(), 1, usize::MAX)?;
+        let [counts, observed, kinds] = source.run(&self.survey(), context)?;
+        let &[rows, weight, cells] = counts.as_slice() else {
+            return Err(Error::Shard("the totals are malformed".into()));
+        };
+        let rule = "some row must have a weight above zero and an observed target, and the sum must be finite";
+        check::require(weight > 0.0 && weight.is_finite(), "the sum of the weights", weight, rule)?;
+        // Sorting the sample will lose the rows' numbers.
+        if let (Some(kernel), Source::Local(data)) = (self.kernel, source) {
+            kernel.check_inputs(data.x)?;
+        }
+
+        let wanted = self.sample_size(rows as usize, observed.rows(), context)?;
+        let mut sample = take(source, wanted as f64 / rows, self.seed, context)?;
+        let whole = sample.rows() == rows as usize;
+        sample.kinds = agreed_kinds(&kinds)?;
+        if self.targets == Targets::Ignored {
+            sample.y = Matrix::zeros(sample.rows(), 0);
+        }
+        let sample = sample.canonical();
+        let unit = weights::unit_weight(&sample, weights::distinct_inputs(&sample));
+        Ok(TrainingSet {
+            source,
+            rows: rows as usize,
+            weight,
+            complete: cells == rows * observed.rows() as f64,
+            observed: observed.into_vec(),
+            whole,
+            unit,
+            is_tally: weights::is_tally(&sample, unit),
+            sample,
+        })
+    }
+
+    fn sample_size(&self, rows: usize, tasks: usize, context: &Context<'_>) -> Result<usize> {
+        if !self.exact {
+            // Merging rows by their inputs takes a few tables of rows by tasks.
+            let affordable = (context.capacity() / 12.0 / tasks.max(1) as f64) as usize;
+            return Ok(affordable.clamp(LEAST_SAMPLE_ROWS, SAMPLE_ROWS).min(rows));
+        }
+        if rows > MOST_ITERATIVE {
+            context
+                .reserve(&format!("an exact fit of {rows} rows"), 2.0 * (rows as f64).powi(2))?;
+        }
+        Ok(rows)
+    }
+}
+
+impl<'a> TrainingSet<'a> {
+    /// Goes over every row.
+    pub fn run<P: Pass, const N: usize>(
+        &self,
+        pass: &P,
+        context: &Context<'_>,
+    ) -> Result<[Matrix; N]> {
+        self.source.run(pass, context)
+    }
+
+    /// The number of rows behind the seam, with those that do not count.
+    pub(crate) fn stored_rows(&self) -> usize {
+        self.source.rows()
+    }
+
+    /// Every row, unless they live elsewhere.
+    pub fn local(&self) -> Option<Data<'a>> {
+        match self.source {
+            Source::Local(data) => Some(data),
+            Source::Remote(_) => None,
+        }
+    }
+
+    /// The set of a later stage, whose only rows are derived one for one from this sample's.
+    pub fn derived<'b>(&self, sample: &'b Sample) -> TrainingSet<'b> {
+        TrainingSet {
+            source: Source::Local(sample.data()),
+            weight: sample.total_weight(),
+            observed: vec![sample.total_weight()],
+            sample: sample.clone(),
+            whole: true,
+            rows: self.rows,
+            complete: true,
+            unit: self.unit,
+            is_tally: self.is_tally,
+        }
+    }
+}
+
+/// Asks for the totals of the rows, each task's weight, and a vote for each column's kind.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Survey {
+    targets: Targets,
+    needs_numbers: bool,
+}
+
+impl Survey {
+    fn check(&self, shard: Data<'_>) -> Result<()> {
+        shard.validate(self.targets == Targets::Tasks)?;
+        if self.needs_numbers {
+            shard.check_numbers()?;
+        }
+        match self.targets {
+            Targets::Ignored => Ok(()),
+            Targets::Tasks => {
+                check::count("the number of columns of y", shard.task_count(), 1, usize::MAX)
+                    .map(drop)
+            }
+            Targets::One { low, high } => {
+                let rule = "it must be within the bounds that were set";
+                shard.check_target(rule, |y| (low..=high).contains(&y))
+            }
+            Targets::TwoClasses => {
+                let rule = "there are two classes: 1, and 0 or -1";
+                shard.check_target(rule, |y| [1.0, 0.0, -1.0].contains(&y))
+            }
+        }
+    }
+}
+
+impl Pass for Survey {
+    const NAME: &'static str = "survey";
+
+    fn run(&self, shard: Data<'_>, _: usize, _: &Context<'_>) -> Result<Vec<Matrix>> {
+        self.check(shard)?;
+        let (mut counts, mut observed) = (vec![0.0; 3], vec![0.0; shard.task_count()]);
+        for i in (0..shard.x.rows()).filter(|&i| shard.counts(i)) {
+            let cells = shard.outputs(i).map(|(task, _)| observed[task] += shard.weight(i)).count();
+            linalg::add_scaled(&mut counts, 1.0, &[1.0, shard.weight(i), cells as f64]);
+        }
+        let kinds = shard.kinds.unwrap_or_default();
+        let votes =
+            Matrix::from_fn(kinds.len(), KINDS.len(), |c, k| f64::from(kinds[c] == KINDS[k]));
+        Ok(vec![Matrix::from_column(counts), Matrix::from_column(observed), votes])
+    }
+}
+
+fn agreed_kinds(votes: &Matrix) -> Result<Option<Vec<ColumnKind>>> {
+    let agreed = |(column, votes): (usize, &[f64])| {
+        let mut named = KINDS.iter().zip(votes).filter(|(_, votes)| **votes > 0.0);
+        match (named.next(), named.next()) {
+            (Some((&kind, _)), None) => Ok(kind),
+            _ => Err(Error::Shard(format!("the shards disagree on the kind of column {column}"))),
+        }
+    };
+    (votes.rows() > 0).then(|| votes.iter_rows().enumerate().map(agreed).collect()).transpose()
+}
+
+/// Every shard draws the same subset of all the rows, and returns its part.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Take {
+    rows: usize,
+    count: usize,
+    seed: u64,
+}
+
+impl Pass for Take {
+    const NAME: &'static str = "take";
+    const STACKS: bool = true;
+
+    fn run(&self, shard: Data<'_>, first_row: usize, _: &Context<'_>) -> Result<Vec<Matrix>> {
+        let chosen = Random::new(self.seed).subset(self.rows, self.count).into_iter();
+        let here =
+            chosen.filter_map(|i| i.checked_sub(first_row)).take_while(|&i| i < shard.x.rows());
+        let Sample { x, y, weights, groups, tasks, .. } = Sample::gather(shard, here);
+        // Labels travel as numbers, which hold 53 bits.
+        let number = |&label: &usize| (label as u64 % ((1 << 53) - 111)) as f64;
+        let column = |labels: Option<Vec<usize>>| match labels {
+            Some(labels) => Matrix::from_column(labels.iter().map(number).collect()),
+            None => Matrix::zeros(weights.len(), 0),
+        };
+        let (groups, tasks) = (column(groups), column(tasks));
+        Ok(vec![x, y, Matrix::from_column(weights), groups, tasks])
+    }
+}
+
+/// About this share of the rows that count, in their order, however they are sharded.
+fn take(source: Source<'_>, share: f64, seed: u64, context: &Context<'_>) -> Result<Sample> {
+    let rows = source.rows();
+    let request = Take { rows, count: (share * rows as f64).round() as usize, seed };
+    let [x, y, weights, groups, tasks] = source.run(&request, context)?;
+    let labels = |column: Matrix| {
+        (column.cols() > 0).then(|| column.as_slice().iter().map(|&label| label as usize).collect())
+    };
+    Ok(Sample {
+        groups: labels(groups),
+        tasks: labels(tasks),
+        ..Sample::new(x, y, weights.into_vec())
+    })
+}

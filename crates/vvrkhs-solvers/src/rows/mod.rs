@@ -1,0 +1,20 @@
+//! The rows that estimators learn from, and the one way in for them.
+#![allow(missing_docs)]
+
+mod data;
+mod intake;
+mod observations;
+pub(crate) mod pass;
+mod sample;
+mod source;
+mod target;
+mod weights;
+
+pub use data::Data;
+pub use intake::{Intake, TrainingSet};
+pub(crate) use intake::{Survey, Take};
+pub(crate) use observations::{Observations, Row, task_moments};
+pub use pass::Pass;
+pub use sample::Sample;
+pub use source::Shards;
+pub use target::TargetMap;

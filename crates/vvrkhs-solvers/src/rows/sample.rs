@@ -1,0 +1,112 @@
+//! Rows at hand.
+
+use std::cmp::Ordering;
+
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::{ColumnKind, Matrix};
+
+use super::data::Data;
+
+/// Owned rows, each of positive weight.
+#[derive(Debug, Clone)]
+pub struct Sample {
+    pub x: Matrix,
+    pub y: Matrix,
+    pub weights: Vec<f64>,
+    pub groups: Option<Vec<usize>>,
+    pub tasks: Option<Vec<usize>>,
+    pub kinds: Option<Vec<ColumnKind>>,
+    /// Where each row first stood in the data, which forward validation takes for its time.
+    pub positions: Vec<usize>,
+}
+
+/// Lexicographic order, in which 0 equals −0 and NaN equals NaN.
+pub(super) fn compare(a: &[f64], b: &[f64]) -> Ordering {
+    let order =
+        |(a, b): (&f64, &f64)| a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()));
+    a.iter().zip(b).map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+impl Sample {
+    pub fn new(x: Matrix, y: Matrix, weights: Vec<f64>) -> Self {
+        let positions = (0..x.rows()).collect();
+        Self { x, y, weights, groups: None, tasks: None, kinds: None, positions }
+    }
+
+    /// A copy of all the rows that count.
+    pub fn of(data: Data<'_>) -> Self {
+        Self::gather(data, 0..data.x.rows())
+    }
+
+    /// A copy of the given rows, less those of weight 0 or with every output missing.
+    pub(super) fn gather(data: Data<'_>, rows: impl Iterator<Item = usize>) -> Self {
+        let rows: Vec<usize> = rows.filter(|&i| data.counts(i)).collect();
+        let pick = |labels: &[usize]| rows.iter().map(|&i| labels[i]).collect();
+        Self {
+            x: data.x.select_rows(&rows),
+            y: data.y.map_or(Matrix::zeros(rows.len(), 0), |y| y.select_rows(&rows)),
+            weights: rows.iter().map(|&i| data.weight(i)).collect(),
+            groups: data.groups.map(pick),
+            tasks: data.tasks.map(pick),
+            kinds: data.kinds.map(<[ColumnKind]>::to_vec),
+            positions: rows,
+        }
+    }
+
+    pub fn data(&self) -> Data<'_> {
+        Data {
+            x: self.x.view(),
+            y: (self.y.cols() > 0).then(|| self.y.view()),
+            weights: Some(&self.weights),
+            groups: self.groups.as_deref(),
+            tasks: self.tasks.as_deref(),
+            kinds: self.kinds.as_deref(),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.x.rows()
+    }
+
+    pub fn total_weight(&self) -> f64 {
+        self.weights.iter().sum()
+    }
+
+    /// Whether the rows fall into at least two groups.
+    pub fn has_groups(&self) -> bool {
+        self.groups.as_ref().is_some_and(|groups| groups.iter().any(|&group| group != groups[0]))
+    }
+
+    /// The same rows with one other target.
+    pub fn with_target(&self, y: Vec<f64>) -> Self {
+        Self { y: Matrix::from_column(y), ..self.clone() }
+    }
+
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut selected = Self::gather(self.data(), rows.iter().copied());
+        selected.positions.iter_mut().for_each(|row| *row = self.positions[*row]);
+        selected
+    }
+
+    /// At most `count` rows, in their order.
+    pub fn subset(&self, count: usize, seed: u64) -> Self {
+        self.select(&Random::new(seed).subset(self.rows(), count))
+    }
+
+    /// Sorts the rows and merges identical ones into weights. What is fitted to the result depends
+    /// on neither, and no validation can test on a copy of a training row.
+    pub fn canonical(&self) -> Self {
+        let label = |labels: &Option<Vec<usize>>, i: usize| labels.as_ref().map(|labels| labels[i]);
+        let order = |&a: &usize, &b: &usize| {
+            compare(self.x.row(a), self.x.row(b))
+                .then_with(|| label(&self.tasks, a).cmp(&label(&self.tasks, b)))
+                .then_with(|| compare(self.y.row(a), self.y.row(b)))
+                .then_with(|| label(&self.groups, a).cmp(&label(&self.groups, b)))
+        };
+        let mut rows: Vec<usize> = (0..self.rows()).collect();
+        rows.sort_by(order);
+        let runs = || rows.chunk_by(|a, b| order(a, b).is_eq());
+        let weights = runs().map(|run| run.iter().map(|&i| self.weights[i]).sum()).collect();
+        Self { weights, ..self.select(&runs().map(|run| run[0]).collect::<Vec<_>>()) }
+    }
+}

@@ -1,0 +1,157 @@
+//! The one cross-validation loop.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{check, parallel};
+use vvrkhs_kernels::{Context, Error, Result};
+
+use super::path::{Walk, search};
+use crate::defaults::MOST_REFITS;
+use crate::rows::Sample;
+
+/// How held-out error is estimated. nλ stays fixed as rows are left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Validation {
+    /// Each row in turn, with its copies. The ridge does so exactly and without refitting; an
+    /// infinite task refits, in at most 100 folds.
+    #[serde(rename = "loo")]
+    LeaveOneOut,
+    /// Generalised cross-validation: for the ridge, leave-one-out with every leverage replaced by the
+    /// mean. An infinite task has no leverages, and takes it for leave-one-out.
+    #[serde(rename = "gcv")]
+    Generalised,
+    /// This many random folds.
+    #[serde(rename = "kfold")]
+    KFold(usize),
+    /// This many folds that keep the data's groups whole.
+    Grouped(usize),
+    /// For rows in time order: this many later blocks, each predicted from all that precede it.
+    Forward(usize),
+}
+
+impl Validation {
+    #[doc(hidden)]
+    pub fn validate(self) -> Result<()> {
+        match self {
+            Self::KFold(folds) | Self::Grouped(folds) => {
+                check::count("the number of folds", folds, 2, 1000).map(drop)
+            }
+            Self::Forward(blocks) => {
+                check::count("the number of blocks", blocks, 1, 1000).map(drop)
+            }
+            Self::LeaveOneOut | Self::Generalised => Ok(()),
+        }
+    }
+
+    /// Whether a row is held out along with those that resemble it more than a new row will.
+    #[doc(hidden)]
+    pub fn separates_relatives(self) -> bool {
+        matches!(self, Self::Grouped(_) | Self::Forward(_))
+    }
+}
+
+/// The rows to train and to test on, in rising order. Neither is empty.
+#[derive(Debug, Clone)]
+pub struct Split {
+    pub train: Vec<usize>,
+    pub test: Vec<usize>,
+}
+
+/// The splits of a sample under one [`Validation`]. With a single row there are none.
+#[derive(Debug, Clone)]
+pub struct Folds(Vec<Split>);
+
+impl Folds {
+    pub fn new(validation: Validation, sample: &Sample, seed: u64) -> Result<Self> {
+        let rows: Vec<usize> = (0..sample.rows()).collect();
+        let mut splits = match (validation, &sample.groups) {
+            (Validation::LeaveOneOut | Validation::Generalised, _) => {
+                shuffled(&rows, MOST_REFITS, seed)
+            }
+            (Validation::KFold(count), _) => shuffled(&rows, count, seed),
+            (Validation::Grouped(count), Some(groups)) if sample.has_groups() => {
+                shuffled(groups, count, seed)
+            }
+            (Validation::Grouped(_), _) => {
+                let reason = "grouped validation needs data with at least two groups";
+                return Err(Error::Unsupported(reason.into()));
+            }
+            (Validation::Forward(count), _) => forward(&sample.positions, count),
+        };
+        splits.retain(|split| !split.train.is_empty() && !split.test.is_empty());
+        Ok(Self(splits))
+    }
+
+    pub fn splits(&self) -> &[Split] {
+        &self.0
+    }
+
+    /// `work(fold, split)` for each fold. Each holds `memory` numbers, and if the budget allows they
+    /// run side by side.
+    pub fn map<T: Send>(
+        &self,
+        memory: f64,
+        context: &Context<'_>,
+        work: impl Fn(usize, &Split) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let count = self.0.len();
+        let one = |fold: usize| {
+            context.step("cross-validating", fold, Some(count))?;
+            work(fold, &self.0[fold])
+        };
+        if memory * parallel::threads().min(count) as f64 <= context.capacity() {
+            parallel::try_map(count, one)
+        } else {
+            (0..count).map(one).collect()
+        }
+    }
+
+    /// The best of a path of penalties, largest first, for an iterative solver.
+    ///
+    /// `fit(penalty, split, earlier)` fits one fold from its result at the penalty before, and `score`
+    /// rates the results of all folds. Unless `exhaustive`, the search ends once the score has risen.
+    pub fn search<Fit: Send + Sync + Clone>(
+        &self,
+        path: &[f64],
+        exhaustive: bool,
+        context: &Context<'_>,
+        fit: impl Fn(f64, &Split, Option<&Fit>) -> Result<Fit> + Sync,
+        score: impl Fn(&[Fit]) -> f64,
+    ) -> Result<(f64, Vec<Fit>)> {
+        let mut fits = Vec::new();
+        search(path, if exhaustive { Walk::Every } else { Walk::Downhill }, |step| {
+            fits = self.map(0.0, context, |fold, split| fit(path[step], split, fits.get(fold)))?;
+            Ok((score(&fits), fits.clone()))
+        })
+    }
+}
+
+/// Random folds that keep rows with the same label together.
+fn shuffled(labels: &[usize], count: usize, seed: u64) -> Vec<Split> {
+    let mut distinct = labels.to_vec();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let order = Random::new(seed).permutation(distinct.len());
+    let fold_of = |label| order[distinct.partition_point(|other| other < label)] % count;
+    let folds: Vec<usize> = labels.iter().map(fold_of).collect();
+    let split = |fold| {
+        let (test, train) = (0..labels.len()).partition(|&i| folds[i] == fold);
+        Split { train, test }
+    };
+    (0..count).map(split).collect()
+}
+
+fn forward(positions: &[usize], count: usize) -> Vec<Split> {
+    let mut by_time: Vec<usize> = (0..positions.len()).collect();
+    by_time.sort_by_key(|&i| positions[i]);
+    let blocks = |from: usize, to: usize| {
+        let edge = |block: usize| block * positions.len() / (count + 1);
+        let mut rows = by_time[edge(from)..edge(to)].to_vec();
+        rows.sort_unstable();
+        rows
+    };
+    (1..=count).map(|k| Split { train: blocks(0, k), test: blocks(k, k + 1) }).collect()
+}

@@ -1,0 +1,12 @@
+//! Choosing from the data: kernels, and the penalty along a regularisation path.
+#![allow(missing_docs)]
+
+mod density;
+mod folds;
+pub(crate) mod mean_kernel;
+pub(crate) mod path;
+pub(crate) mod scaling;
+mod search;
+
+pub use folds::{Folds, Validation};
+pub use search::KernelSearch;

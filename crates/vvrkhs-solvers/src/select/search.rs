@@ -1,0 +1,92 @@
+//! The seam behind which every estimator's kernel on the inputs is chosen.
+
+use vvrkhs_kernels::{Error, Kernel, KernelFamily, LengthScale, Result};
+
+use super::density;
+use super::scaling::Scaling;
+use crate::rows::Sample;
+use crate::settings::KernelChoice;
+
+/// What the user has said of a kernel. Each method completes that for one purpose.
+#[derive(Debug, Clone, Copy)]
+pub struct KernelSearch<'a> {
+    pub choice: Option<&'a KernelChoice>,
+    pub length_scale: Option<&'a LengthScale>,
+    /// Whether each column counts in its own spread. Otherwise all share one unit.
+    pub standardise: bool,
+    pub seed: u64,
+}
+
+impl KernelSearch<'_> {
+    /// Whether nothing was said.
+    pub fn is_free(&self) -> bool {
+        self.choice.is_none() && self.length_scale.is_none()
+    }
+
+    pub(crate) fn family(&self) -> Option<KernelFamily> {
+        match self.choice {
+            Some(KernelChoice::Family(family)) => Some(*family),
+            Some(KernelChoice::Scalar(_) | KernelChoice::Operator(_)) | None => None,
+        }
+    }
+
+    pub(crate) fn scaling(&self, sample: &Sample) -> Scaling {
+        Scaling::new(&sample.x, &sample.weights, !self.standardise)
+    }
+
+    /// The scalar kernel, if what was said leaves nothing to choose.
+    pub fn given(&self, sample: &Sample) -> Result<Option<Kernel>> {
+        self.given_in(&self.scaling(sample), KernelFamily::Gaussian)
+    }
+
+    /// The same, where a length scale without a family is one of `default`.
+    pub(crate) fn given_in(
+        &self,
+        scaling: &Scaling,
+        default: KernelFamily,
+    ) -> Result<Option<Kernel>> {
+        let family = self.family().unwrap_or(default);
+        match (self.choice, self.length_scale) {
+            (Some(KernelChoice::Scalar(_) | KernelChoice::Operator(_)), Some(scale)) => {
+                Err(Error::invalid("the length scale", scale, "a kernel given whole has its own"))
+            }
+            (Some(KernelChoice::Scalar(kernel)), None) => Ok(Some(kernel.clone())),
+            (_, Some(scale)) => family.member(scale.clone(), &scaling.origin()).map(Some),
+            // As written in textbooks, kernels that are not radial have no scale.
+            _ if !self.standardise && family.profile().is_none() => {
+                family.member(1.0.into(), &scaling.origin()).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Candidates for cross-validation: the given kernel, or else its family at these multiples of the
+    /// typical distance.
+    pub fn isotropic(&self, sample: &Sample, multiples: &[f64]) -> Result<Vec<Kernel>> {
+        let scaling = self.scaling(sample);
+        let family = self.family().unwrap_or(KernelFamily::Gaussian);
+        match self.given_in(&scaling, family)? {
+            Some(kernel) => Ok(vec![kernel]),
+            None => multiples.iter().map(|&multiple| scaling.isotropic(family, multiple)).collect(),
+        }
+    }
+
+    /// For what a model of the mean leaves: a Gaussian kernel on inputs whose skew is taken out.
+    pub fn for_residuals(&self, sample: &Sample, multiple: f64) -> Result<Kernel> {
+        let unskewed = Scaling::unskewed(&sample.x, &sample.weights);
+        unskewed.unwrap_or_else(|| self.scaling(sample)).isotropic(KernelFamily::Gaussian, multiple)
+    }
+
+    /// For level sets: the kernel, and whether its scale was chosen.
+    pub fn for_density(&self, sample: &Sample) -> Result<(Kernel, bool)> {
+        // If no column varies, none may be ignored, or nothing would ever be an outlier.
+        let varies = sample.x.iter_rows().any(|row| row != sample.x.row(0));
+        let scaling = Self { standardise: self.standardise && varies, ..*self }.scaling(sample);
+        let family = self.family().unwrap_or(KernelFamily::Gaussian);
+        if let Some(kernel) = self.given_in(&scaling, family)? {
+            return Ok((kernel, false));
+        }
+        let scale = density::length_scale(sample, &scaling, self.seed);
+        Ok((scaling.kernel(family, |_| scale)?, true))
+    }
+}

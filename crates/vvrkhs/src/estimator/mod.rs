@@ -1,0 +1,132 @@
+//! One interface to every kind of model: fit, answer, score and calibrate.
+//!
+//! Each kind has a file here, in which its settings implement [`Fit`] and its model [`Fitted`].
+
+mod classes;
+mod level_sets;
+mod quantiles;
+mod question;
+mod ridge;
+mod scores;
+mod settings;
+mod traits;
+
+use std::sync::Arc;
+
+pub use question::Question;
+pub use scores::{Figures, NamedScore, RowLosses, Score};
+pub use settings::Settings;
+use traits::{Fit, Fitted};
+
+use crate::itl::shard::Shards;
+use crate::model::{Model, Task};
+use crate::table::{Observations, Schema};
+use crate::{
+    Context, CostClassification, Data, LevelSetEstimation, Matrix, MatrixView, MultiTaskRidge,
+    QuantileRegression, Result,
+};
+
+/// The settings of any estimator. `From` makes one of each.
+///
+/// ```
+/// use vvrkhs::{Context, Data, Estimator, MultiTaskRidge, Question};
+///
+/// let estimator = Estimator::from(MultiTaskRidge::new());
+/// let (x, y) = ([0.0, 1.0, 2.0, 3.0], [0.1, 0.9, 2.1, 2.9]);
+/// let model = estimator.fit(Data::new(&x, &y), &Context::new())?;
+/// assert!((model.answer(Question::Outputs, &[1.5])?[(0, 0)] - 1.5).abs() < 0.2);
+/// # Ok::<(), vvrkhs::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Estimator(Arc<dyn Fit>);
+
+impl Estimator {
+    /// The estimator of a task, from settings by name.
+    #[doc(hidden)]
+    pub fn configured(task: Task, settings: &Settings) -> Result<Self> {
+        Ok(Self(match task {
+            Task::Ridge => ridge::configured(settings)?,
+            Task::Quantile => Arc::new(settings.read::<QuantileRegression>()?),
+            Task::Classify => Arc::new(settings.read::<CostClassification>()?),
+            Task::Density => Arc::new(settings.read::<LevelSetEstimation>()?),
+        }))
+    }
+
+    #[doc(hidden)]
+    pub fn task(&self) -> Task {
+        self.0.task()
+    }
+
+    /// Whether a setting refers to columns of plain numbers, so that a table's categories must become indicators
+    /// and its gaps be filled.
+    #[doc(hidden)]
+    pub fn needs_numbers(&self) -> bool {
+        self.0.needs_numbers()
+    }
+
+    /// Fits rows at hand. A classifier's classes are labelled `false` and `true`.
+    pub fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
+        self.0.fit(data, context)
+    }
+
+    /// Fits rows that live elsewhere.
+    pub fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<Model> {
+        self.0.fit_sharded(shards, context)
+    }
+}
+
+impl From<MultiTaskRidge> for Estimator {
+    fn from(settings: MultiTaskRidge) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
+impl From<QuantileRegression> for Estimator {
+    fn from(settings: QuantileRegression) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
+impl From<CostClassification> for Estimator {
+    fn from(settings: CostClassification) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
+impl From<LevelSetEstimation> for Estimator {
+    fn from(settings: LevelSetEstimation) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
+impl Model {
+    /// A row of answers for each row of `x`. A question for another kind of model is an error.
+    pub fn answer<'a>(
+        &self,
+        question: Question<'_>,
+        x: impl Into<MatrixView<'a>>,
+    ) -> Result<Matrix> {
+        self.fitted().answer(question, x.into())
+    }
+
+    /// How well the model does on these rows, at `thetas` or, if there are none, at its usual ones.
+    #[doc(hidden)]
+    pub fn score(&self, rows: &Observations, schema: &Schema, thetas: &[f64]) -> Result<Score> {
+        self.fitted().score(rows, schema, thetas)
+    }
+
+    /// The model calibrated on rows that its fit never saw. A ridge has no calibration.
+    pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        let calibrated = self.fitted().calibrate(data)?;
+        Ok(calibrated.with_classes(self.classes().cloned()))
+    }
+
+    fn fitted(&self) -> &dyn Fitted {
+        match self {
+            Self::Ridge(model) => model,
+            Self::Quantile(model) => model,
+            Self::Classify(model, _) => model,
+            Self::Density(model) => model,
+        }
+    }
+}

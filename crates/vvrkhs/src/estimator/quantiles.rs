@@ -1,0 +1,66 @@
+//! Every quantile.
+
+use super::question::Question;
+use super::scores::{Figures, RowLosses, Score};
+use super::traits::{Fit, Fitted};
+use crate::itl::shard::Shards;
+use crate::model::{Model, Task};
+use crate::score::{QuantileScore, losses};
+use crate::table::{Observations, Schema};
+use crate::{Context, Data, Error, Matrix, MatrixView, QuantileModel, QuantileRegression, Result};
+
+/// The median, and the ends of the central 50%, 80% and 90% intervals.
+const USUAL_LEVELS: [f64; 7] = [0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95];
+
+impl Fit for QuantileRegression {
+    fn task(&self) -> Task {
+        Task::Quantile
+    }
+
+    fn needs_numbers(&self) -> bool {
+        self.needs_numbers()
+    }
+
+    fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
+        self.fit_with(data, context).map(Model::from)
+    }
+
+    fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<Model> {
+        self.fit_sharded(shards, context).map(Model::from)
+    }
+}
+
+impl Fitted for QuantileModel {
+    fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
+        match question {
+            Question::Quantiles(levels) => self.predict(x, levels),
+            Question::Interval(coverage) => self.interval(x, coverage),
+            Question::Mean => self.mean(x).map(Matrix::from_column),
+            Question::Cdf(y) => self.cdf(x, y).map(Matrix::from_column),
+            Question::Crps(y) => self.crps(x, y).map(Matrix::from_column),
+            Question::Draws { count, seed } => self.sample(x, count, seed),
+            Question::Raw(thetas) => {
+                let reason = "a quantile model has a raw h only without its residual_stage";
+                self.raw().ok_or_else(|| Error::Unsupported(reason.into()))?.predict(x, thetas)
+            }
+            other => Err(other.is_not_for(Task::Quantile)),
+        }
+    }
+
+    fn score(&self, rows: &Observations, _: &Schema, thetas: &[f64]) -> Result<Score> {
+        let levels = if thetas.is_empty() { &USUAL_LEVELS } else { thetas };
+        let (x, y, weights) = (&rows.x, rows.y.as_slice(), rows.weights.as_deref());
+        let predicted = self.predict(x, levels)?;
+        let score = QuantileScore::new(y, &predicted, levels, weights)?;
+        let crps = losses::mean(&self.crps(x, y)?, weights)?;
+        let values = losses::pinball(y, &predicted, levels)?;
+        Ok(Score {
+            figures: Figures::Quantiles { score, crps },
+            losses: Some(RowLosses { name: "pinball loss", values }),
+        })
+    }
+
+    fn calibrate(&self, data: Data<'_>) -> Result<Model> {
+        self.calibrate(data).map(Model::from)
+    }
+}

@@ -1,0 +1,61 @@
+//! What a model can be asked about rows.
+
+use crate::Error;
+use crate::model::Task;
+
+/// A question for [`Model::answer`](crate::Model::answer). Yes and the positive class are 1, and no is 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Question<'a> {
+    /// A ridge's prediction of each task.
+    Outputs,
+    /// A ridge's prediction of the one task that is given for each row.
+    OutputOf(&'a [usize]),
+    /// A ridge's standard deviation of a new observation of each task.
+    Deviations,
+    /// The quantile at each of these levels.
+    Quantiles(&'a [f64]),
+    /// The two ends of the central interval that holds this share.
+    Interval(f64),
+    /// The mean of the distribution.
+    Mean,
+    /// The probability of a target of at most the value that is given for each row.
+    Cdf(&'a [f64]),
+    /// The continuous ranked probability score of the target that is given for each row.
+    Crps(&'a [f64]),
+    /// Draws from the distribution.
+    Draws {
+        /// How many for each row.
+        count: usize,
+        /// The same seed gives the same draws.
+        seed: u64,
+    },
+    /// The likelier class.
+    Class,
+    /// The probability of the positive class.
+    Probability,
+    /// The cheaper class at each of these θ.
+    Decisions(&'a [f64]),
+    /// The θ above which the row is an outlier.
+    Level,
+    /// Whether the row is an outlier at each of these θ.
+    Outliers(&'a [f64]),
+    /// h(x)(θ) at each of these θ, before rearrangement and calibration.
+    Raw(&'a [f64]),
+}
+
+impl Question<'_> {
+    /// The error of a model that cannot answer.
+    pub(super) fn is_not_for(self, task: Task) -> Error {
+        let subject = match self {
+            Self::Outputs | Self::OutputOf(_) => "tasks",
+            Self::Deviations => "standard deviations",
+            Self::Quantiles(_) | Self::Interval(_) => "quantiles",
+            Self::Mean | Self::Cdf(_) | Self::Crps(_) | Self::Draws { .. } => "distribution",
+            Self::Class | Self::Probability | Self::Decisions(_) => "classes",
+            Self::Level | Self::Outliers(_) => "level sets",
+            Self::Raw(_) => "θ",
+        };
+        Error::Unsupported(format!("a {} model has no {subject}", task.name()))
+    }
+}

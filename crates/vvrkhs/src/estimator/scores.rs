@@ -1,0 +1,60 @@
+//! The scores of a whole model on observed rows.
+
+use serde::Serialize;
+
+use crate::score::{
+    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore,
+};
+
+/// What [`Model::score`](crate::Model::score) finds.
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// The scores.
+    pub figures: Figures,
+    /// What a certificate would be about, if the model has a target.
+    pub losses: Option<RowLosses>,
+}
+
+/// A loss in each row.
+#[derive(Clone, Debug)]
+pub struct RowLosses {
+    /// Which loss.
+    pub name: &'static str,
+    /// Its values.
+    pub values: Vec<f64>,
+}
+
+/// The scores of each kind of model. They serialise with the keys of `vvrkhs score --json`.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[expect(missing_docs, reason = "the fields are named as the scores that they hold")]
+pub enum Figures {
+    Regression {
+        targets: Vec<NamedScore>,
+        /// For each task, if a column names the tasks.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tasks: Option<Vec<NamedScore>>,
+    },
+    Quantiles {
+        #[serde(flatten)]
+        score: QuantileScore,
+        crps: f64,
+    },
+    Classes {
+        #[serde(flatten)]
+        score: ProbabilityScore,
+        accuracy: f64,
+        decisions: Vec<DecisionScore>,
+    },
+    LevelSets(LevelSetScore),
+}
+
+/// The errors of one target or task.
+#[derive(Clone, Debug, Serialize)]
+pub struct NamedScore {
+    /// The target or task.
+    pub name: String,
+    /// Its errors.
+    #[serde(flatten)]
+    pub score: RegressionScore,
+}

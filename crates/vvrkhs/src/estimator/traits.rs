@@ -1,0 +1,30 @@
+//! What a kind of model must offer. No method has a default, so the compiler lists what a new kind lacks.
+
+use std::fmt::Debug;
+
+use super::question::Question;
+use super::scores::Score;
+use crate::itl::shard::Shards;
+use crate::model::{Model, Task};
+use crate::table::{Observations, Schema};
+use crate::{Context, Data, Matrix, MatrixView, Result};
+
+/// An estimator's settings. [`Estimator`](super::Estimator) describes the methods.
+pub(super) trait Fit: Debug + Send + Sync {
+    fn task(&self) -> Task;
+
+    fn needs_numbers(&self) -> bool;
+
+    fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model>;
+
+    fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<Model>;
+}
+
+/// A fitted model. [`Model`] describes the methods.
+pub(super) trait Fitted {
+    fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix>;
+
+    fn score(&self, rows: &Observations, schema: &Schema, thetas: &[f64]) -> Result<Score>;
+
+    fn calibrate(&self, data: Data<'_>) -> Result<Model>;
+}

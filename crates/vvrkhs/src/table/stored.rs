@@ -1,0 +1,141 @@
+//! A schema as a model file holds it. Files in use depend on every name here.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::Error;
+
+use super::notation::Notation;
+use super::schema::Tasks;
+use super::written::Reading;
+use super::{Encoding, Input, Representation, Result, Schema, TableError};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoredSchema {
+    inputs: Vec<(String, StoredEncoding)>,
+    targets: Vec<String>,
+    tasks: Option<(String, Vec<String>)>,
+    weight: Option<String>,
+    group: Option<String>,
+    /// Since format 2. Before it every model took indicators.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    codes: bool,
+    /// Since format 2.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    notations: BTreeMap<String, StoredNotation>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum StoredEncoding {
+    Number { fill: Option<f64> },
+    Date { fill: f64 },
+    Categories { shares: Vec<(String, f64)> },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredNotation {
+    comma_or_month_first: Option<bool>,
+    unit: String,
+}
+
+impl Schema {
+    /// The lowest version of the model file that holds this schema.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        let is_plain = self.notations.is_empty();
+        if is_plain && self.representation() == Representation::Indicators { 1 } else { 2 }
+    }
+
+    /// The schema, to be sent to another process of the same version.
+    #[doc(hidden)]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        to_bytes(&StoredSchema::from(self.clone()))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let stored: StoredSchema = from_bytes(bytes)?;
+        stored.try_into().map_err(|error: Error| TableError::invalid(error.to_string()))
+    }
+}
+
+pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).expect("plain data can be written to memory");
+    bytes
+}
+
+pub(super) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    ciborium::from_reader(bytes).map_err(|error| {
+        TableError::invalid(format!("the bytes are not from this version of vvrkhs: {error}"))
+    })
+}
+
+impl From<Schema> for StoredSchema {
+    fn from(schema: Schema) -> Self {
+        let codes = schema.representation() == Representation::Codes;
+        let Schema { inputs, targets, tasks, weight, group, notations } = schema;
+        let input = |Input { name, encoding, .. }| match encoding {
+            Encoding::Number { fill } => (name, StoredEncoding::Number { fill }),
+            Encoding::Date { fill } => (name, StoredEncoding::Date { fill }),
+            Encoding::Categories { shares } => (name, StoredEncoding::Categories { shares }),
+        };
+        let notation = |(name, Notation { reading, unit })| {
+            let comma_or_month_first = reading.map(|reading| reading == Reading::Second);
+            (name, StoredNotation { comma_or_month_first, unit })
+        };
+        Self {
+            inputs: inputs.into_iter().map(input).collect(),
+            targets,
+            tasks: tasks.map(|Tasks { column, names }| (column, names)),
+            weight,
+            group,
+            codes,
+            notations: notations.into_iter().map(notation).collect(),
+        }
+    }
+}
+
+impl TryFrom<StoredSchema> for Schema {
+    type Error = Error;
+
+    fn try_from(stored: StoredSchema) -> Result<Self, Error> {
+        let StoredSchema { inputs, targets, tasks, weight, group, codes, notations } = stored;
+        let representation = if codes { Representation::Codes } else { Representation::Indicators };
+        let input = |(name, encoding): (String, StoredEncoding)| {
+            let (sound, encoding) = match encoding {
+                StoredEncoding::Number { fill } => {
+                    (fill.is_none_or(f64::is_finite), Encoding::Number { fill })
+                }
+                StoredEncoding::Date { fill } => (fill.is_finite(), Encoding::Date { fill }),
+                StoredEncoding::Categories { shares } => {
+                    let sound = !shares.is_empty()
+                        && shares.iter().all(|(_, share)| (0.0..=1.0).contains(share));
+                    (sound, Encoding::Categories { shares })
+                }
+            };
+            if sound {
+                Ok(Input::new(name, encoding, representation))
+            } else {
+                Err(Error::invalid("an input", name, "nothing valid fills its gaps"))
+            }
+        };
+        let notation = |(name, StoredNotation { comma_or_month_first, unit })| {
+            let reading = comma_or_month_first.map(|second| Reading::BOTH[usize::from(second)]);
+            (name, Notation { reading, unit })
+        };
+        Ok(Self {
+            inputs: inputs.into_iter().map(input).collect::<Result<_, Error>>()?,
+            targets,
+            tasks: tasks.map(|(column, names)| Tasks { column, names }),
+            weight,
+            group,
+            notations: notations.into_iter().map(notation).collect(),
+        })
+    }
+}

@@ -1,0 +1,294 @@
+//! Learns a schema from a table, whole or in parts.
+
+mod histogram;
+mod labels;
+mod profile;
+mod tally;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+use super::frame::Field;
+use super::notation::{Dialect, Notation};
+use super::parser::Parser;
+use super::roles::Role;
+use super::schema::Tasks;
+use super::usable::{RowCounts, usable_rows};
+use super::written::{Quantity, is_missing};
+use super::{Encoding, Input, Representation, Result, Roles, Schema, Table, TableError, Warnings};
+use super::{MAX_CATEGORIES, MAX_COLUMNS, MAX_TASKS, listed, quoted, stored};
+use crate::Classes;
+use labels::Labels;
+use profile::{Kind, Profile};
+use tally::warn_of_twins;
+use values::Habits;
+
+/// All that a [`Schema`] is learned from, in memory that does not grow with the rows.
+///
+/// The surveys of a table's parts [`merge`](Self::merge) into that of the whole, however its rows are ordered or divided.
+#[derive(Clone, Debug)]
+pub struct Survey(Findings);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Findings {
+    names: Vec<String>,
+    cast: Vec<(usize, Role)>,
+    dialect: Dialect,
+    rows: RowCounts,
+    profiles: Vec<Profile>,
+    /// If there is exactly one target.
+    labels: Option<Labels>,
+}
+
+impl Survey {
+    /// Looks at the rows that have a target and a positive weight. There need not be any.
+    pub fn of(table: &Table, roles: &Roles) -> Result<Self> {
+        let cast = roles.cast(table)?;
+        let fields = |role| playing(&cast, role).map(|index| Field { table, index });
+        let targets: Vec<_> = fields(Role::Target).collect();
+        let weights = fields(Role::Weight).next().map(Parser::provisional);
+        let (usable, rows) = usable_rows(table, &targets, is_missing, weights.as_ref())?;
+        let roles = role_of_each(&cast, table.names().len());
+        let profile = |field: Field<'_>| Profile::of(field, &usable, roles[field.index]);
+        Ok(Self(Findings {
+            names: table.names().to_vec(),
+            dialect: table.dialect,
+            rows,
+            profiles: table.fields().map(profile).collect(),
+            labels: if let [target] = targets[..] {
+                Some(Labels::of(target, &usable))
+            } else {
+                None
+            },
+            cast,
+        }))
+    }
+
+    /// Adds the survey of another part of the table, which has the same columns and roles.
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        let (ours, theirs) = (&mut self.0, other.0);
+        if (&ours.names, &ours.cast) != (&theirs.names, &theirs.cast) {
+            return Err(TableError::invalid(format!(
+                "the parts of the table differ in their columns or roles: one has {}, and another {}",
+                listed(&ours.names),
+                listed(&theirs.names)
+            )));
+        }
+        ours.rows.merge(theirs.rows);
+        ours.profiles.iter_mut().zip(theirs.profiles).for_each(|(ours, theirs)| ours.merge(theirs));
+        ours.labels.iter_mut().zip(theirs.labels).for_each(|(ours, theirs)| ours.merge(theirs));
+        Ok(())
+    }
+
+    /// The number of rows in the table.
+    pub fn rows(&self) -> usize {
+        self.0.rows.all
+    }
+
+    /// The number of rows that have a target and a positive weight.
+    pub fn usable_rows(&self) -> usize {
+        self.0.rows.usable
+    }
+
+    /// Decides each input's kind and encoding. A cell that does not fit them is an error when it is encoded.
+    ///
+    /// An unnamed index, an empty column and a column of identifying text are left out, each with a warning.
+    pub fn schema(
+        &self,
+        representation: Representation,
+        warnings: &mut Warnings,
+    ) -> Result<Schema> {
+        let Findings { names, cast, dialect, rows, profiles, .. } = &self.0;
+        let named = |role| playing(cast, role).map(|index| names[index].clone());
+        let mut schema = Schema::numeric([""; 0], named(Role::Target));
+        rows.require_some(&schema.targets)?;
+        (schema.weight, schema.group) = (named(Role::Weight).next(), named(Role::Group).next());
+        if let Some(index) = playing(cast, Role::Task).next() {
+            if schema.targets.len() != 1 {
+                return Err(TableError::invalid("a task column goes with exactly one target"));
+            }
+            schema.tasks = Some(tasks(&names[index], &profiles[index], warnings)?);
+        }
+        let habits = [
+            Habits::of(profiles.iter().map(|column| &column.numbers), Quantity::Number, *dialect),
+            Habits::of(profiles.iter().map(|column| &column.dates), Quantity::Date, *dialect),
+        ];
+        let header = Table::new(names)?;
+        for (index, role) in role_of_each(cast, names.len()).into_iter().enumerate() {
+            let (name, profile) = (&names[index], &profiles[index]);
+            let notation = match role {
+                Some(Role::Ignored | Role::Group | Role::Task) => continue,
+                Some(Role::Target | Role::Weight) => profile.numbers.settle(name, &habits[0])?.0,
+                None if !is_named(index, name, profile, warnings)? => continue,
+                None | Some(Role::Categorical | Role::Numeric) => {
+                    let Some((encoding, notation)) = input(name, profile, role, &habits, warnings)?
+                    else {
+                        continue;
+                    };
+                    // Later tables are searched by name, so the name must be this column's alone.
+                    header.field(name)?;
+                    schema.inputs.push(Input::new(name.clone(), encoding, representation));
+                    notation
+                }
+            };
+            if notation != Notation::default() {
+                schema.notations.insert(name.clone(), notation);
+            }
+        }
+        check_width(&schema, names)?;
+        Ok(schema)
+    }
+
+    /// The two classes in the target column. The positive one is `positive`, or else the one that sorts last.
+    pub fn classes(&self, positive: Option<&str>) -> Result<Classes> {
+        let Findings { names, cast, rows, labels, .. } = &self.0;
+        let (Some(labels), Some(target)) = (labels, playing(cast, Role::Target).next()) else {
+            return Err(TableError::invalid("classification takes exactly one target"));
+        };
+        rows.require_some(&names[target..=target])?;
+        labels.classes(&names[target], positive)
+    }
+
+    /// The survey, to be sent to another process of the same version.
+    #[doc(hidden)]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        stored::to_bytes(&self.0)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        stored::from_bytes(bytes).map(Self)
+    }
+}
+
+impl Schema {
+    /// The [`Survey::schema`] of a whole table with [`Representation::Indicators`], once every input is found to fit it.
+    pub fn learn(table: &Table, roles: &Roles, warnings: &mut Warnings) -> Result<Self> {
+        let schema = Survey::of(table, roles)?.schema(Representation::Indicators, warnings)?;
+        schema.code(table, &schema.provisional_rows(table)?.0, &mut Warnings::new())?;
+        Ok(schema)
+    }
+
+    /// The two classes in the target column. The positive one is `positive`, or else the one that sorts last.
+    pub fn classes(&self, table: &Table, positive: Option<&str>) -> Result<Classes> {
+        let [target] = &self.targets[..] else {
+            return Err(TableError::invalid("classification takes exactly one target"));
+        };
+        let (rows, weights) = self.provisional_rows(table)?;
+        let usable: Vec<_> = rows.into_iter().zip(weights).collect();
+        Labels::of(table.field(target)?, &usable).classes(target, positive)
+    }
+
+    /// The rows that a survey would look at, and their weights.
+    fn provisional_rows(&self, table: &Table) -> Result<(Vec<usize>, Vec<f64>)> {
+        let targets =
+            self.targets.iter().map(|name| table.field(name)).collect::<Result<Vec<_>>>()?;
+        let weights = self.weight.as_ref().and_then(|name| table.field(name).ok());
+        let weights = weights.map(Parser::provisional);
+        let (rows, counts) = usable_rows(table, &targets, is_missing, weights.as_ref())?;
+        counts.require_some(&self.targets)?;
+        Ok(rows.into_iter().unzip())
+    }
+}
+
+fn playing(cast: &[(usize, Role)], role: Role) -> impl Iterator<Item = usize> {
+    cast.iter().filter(move |(_, part)| *part == role).map(|(index, _)| *index)
+}
+
+fn role_of_each(cast: &[(usize, Role)], columns: usize) -> Vec<Option<Role>> {
+    let mut roles = vec![None; columns];
+    cast.iter().for_each(|&(index, role)| roles[index] = Some(role));
+    roles
+}
+
+/// How to read an input, or `None` if it has nothing to offer a model.
+fn input(
+    name: &str,
+    profile: &Profile,
+    role: Option<Role>,
+    [number_habits, date_habits]: &[Habits; 2],
+    warnings: &mut Warnings,
+) -> Result<Option<(Encoding, Notation)>> {
+    let unusable = |problem| TableError::UnusableInput { column: name.to_owned(), problem };
+    match if role == Some(Role::Numeric) { Kind::Number } else { profile.kind(name) } {
+        Kind::Number => {
+            if role.is_none() && profile.is_numeric_identifier(name) {
+                let remark = "looks like an identifier, but is used as an input; ignore it if so";
+                warnings.remark(name, remark);
+            }
+            let (notation, median) = profile.numbers.settle(name, number_habits)?;
+            return Ok(Some((Encoding::Number { fill: Some(median) }, notation)));
+        }
+        Kind::Date => {
+            let (notation, median) = profile.dates.settle(name, date_habits)?;
+            return Ok(Some((Encoding::Date { fill: median }, notation)));
+        }
+        Kind::Empty => {
+            warnings.remark(name, "has no values and is left out");
+            return Ok(None);
+        }
+        Kind::Identifier if profile.tally.texts().is_none() => {
+            warnings.remark(name, "has too many distinct values for categories, and is left out");
+            return Ok(None);
+        }
+        Kind::Identifier => {
+            let remark = "looks like an identifier, as its text hardly repeats, and is left out";
+            warnings.remark(name, remark);
+            return Ok(None);
+        }
+        Kind::Inconsistent => {
+            return Err(unusable("has text in some parts of the table, and not in others".into()));
+        }
+        Kind::CategoriesFor(cell) => {
+            warnings.remark(name, format!("is read as categories, because of {}", quoted(cell)));
+        }
+        Kind::Categories => {}
+    }
+    let too_many = || unusable(format!("has more than {MAX_CATEGORIES} categories, the limit"));
+    let shares = profile.tally.shares().ok_or_else(too_many)?;
+    warn_of_twins(name, &shares, warnings);
+    Ok(Some((Encoding::Categories { shares }, Notation::default())))
+}
+
+fn tasks(column: &str, profile: &Profile, warnings: &mut Warnings) -> Result<Tasks> {
+    let Some(shares) = profile.tally.shares().filter(|shares| shares.len() <= MAX_TASKS) else {
+        let problem = format!("{} names more than {MAX_TASKS} tasks, the limit", quoted(column));
+        return Err(TableError::invalid(problem));
+    };
+    warn_of_twins(column, &shares, warnings);
+    Ok(Tasks { column: column.into(), names: shares.into_iter().map(|(name, _)| name).collect() })
+}
+
+/// False for the index that R and pandas write first, and for the empty column that a trailing delimiter makes.
+fn is_named(index: usize, name: &str, profile: &Profile, warnings: &mut Warnings) -> Result<bool> {
+    if !name.is_empty() && name != "...1" && !name.starts_with("Unnamed: ") {
+        return Ok(true);
+    }
+    let position = index + 1;
+    if profile.is_used && index > 0 && name.is_empty() {
+        let problem = format!("column {position} has values, but no name in the header");
+        return Err(TableError::invalid(problem));
+    }
+    if profile.is_used {
+        warnings.note(format!(
+            "column {position} has no name, so it is taken for an index and left out"
+        ));
+    }
+    Ok(false)
+}
+
+fn check_width(schema: &Schema, names: &[String]) -> Result<()> {
+    let Some(widest) = schema.inputs.iter().max_by_key(|input| input.width()) else {
+        let problem = format!("no column is left as an input; the columns are {}", listed(names));
+        return Err(TableError::invalid(problem));
+    };
+    if schema.width() <= MAX_COLUMNS {
+        return Ok(());
+    }
+    let problem = format!(
+        "has {} categories. These settings need a column for each, and the limit is {MAX_COLUMNS} in all",
+        widest.width()
+    );
+    Err(TableError::UnusableInput { column: widest.name.clone(), problem })
+}
