@@ -41,8 +41,9 @@ fn parse(name: &str, text: &str) -> Value {
         for (command, help) in text.split("\n## ").filter_map(|part| part.split_once('\n')) {
             let lines = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
             let flags = lines.flat_map(|line| line.split([' ', ',']).take(3));
+            // A wrapped description may start a line with something like `--group]`.
             flags
-                .filter(|flag| flag.starts_with('-'))
+                .filter(|flag| flag.starts_with('-') && flag.ends_with(char::is_alphanumeric))
                 .for_each(|flag| named[command][flag] = json!(1));
         }
     }

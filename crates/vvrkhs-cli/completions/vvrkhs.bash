@@ -159,7 +159,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__bound)
-            opts="-q -h --delta --target --output-bound --plot --json --samples --tasks --kappa --smoothness --source-norm --error --delimiter --decimal --skip --threads --memory --quiet --help"
+            opts="-q -h --delta --target --output-bound --plot --json --samples --tasks --kappa --smoothness --source-norm --error --delimiter --decimal --dates --quotes --encoding --skip --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -213,6 +213,18 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --skip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -233,7 +245,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__calibrate)
-            opts="-o -q -h --delimiter --decimal --skip --target --output --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -245,6 +257,18 @@ _vvrkhs() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --skip)
@@ -323,7 +347,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__classify)
-            opts="-o -q -h --target --positive --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
+            opts="-o -q -h --target --positive --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -373,6 +397,18 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --skip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -386,6 +422,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --lambda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --validation)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -437,7 +477,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__density)
-            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --uncalibrated --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --uncalibrated --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -483,6 +523,18 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --skip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -496,6 +548,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --lambda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --validation)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -627,7 +683,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__quantile)
-            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -673,6 +729,18 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --skip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -686,6 +754,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --lambda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --validation)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -745,7 +817,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__ridge)
-            opts="-o -q -h --target --task-column --output --plot --weight --group --ignore --categorical --delimiter --decimal --skip --kernel --length-scale --lambda --tol --plain --config --seed --coupling --validation --threads --memory --quiet --help"
+            opts="-o -q -h --target --task-column --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --coupling --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -795,6 +867,18 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --skip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -811,6 +895,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --validation)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tol)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -824,10 +912,6 @@ _vvrkhs() {
                     return 0
                     ;;
                 --coupling)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --validation)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1111,7 +1195,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__plot)
-            opts="-o -q -h --delimiter --decimal --skip --target --output --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1123,6 +1207,18 @@ _vvrkhs() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --skip)
@@ -1157,7 +1253,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__predict)
-            opts="-o -q -h --delimiter --decimal --skip --target --output --at --costs --sensitivity --specificity --keep --std --interval --mean --cdf --draws --seed --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --at --costs --sensitivity --specificity --keep --std --interval --mean --cdf --draws --seed --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1169,6 +1265,18 @@ _vvrkhs() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --skip)
@@ -1283,7 +1391,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__score)
-            opts="-q -h --delimiter --decimal --skip --target --at --costs --sensitivity --specificity --loss-bound --delta --json --threads --memory --quiet --help"
+            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --at --costs --sensitivity --specificity --loss-bound --delta --json --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1295,6 +1403,18 @@ _vvrkhs() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --skip)
@@ -1345,7 +1465,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__spectrum)
-            opts="-q -h --delimiter --decimal --skip --target --count --plot --json --threads --memory --quiet --help"
+            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --count --plot --json --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1357,6 +1477,18 @@ _vvrkhs() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --skip)

@@ -25,12 +25,12 @@ function __fish_vvrkhs_using_subcommand
 end
 
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -s V -l version -d 'Print version'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
-complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "predict" -d 'Write a row of predictions, as CSV, for each row of a table'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "predict" -d 'Write a row of predictions for each row of a table'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "score" -d 'Measure a model on rows whose outcome is known'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "plot" -d 'Draw a model against a table, as SVG'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "inspect" -d 'Describe a model file'
@@ -42,7 +42,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "schema" -d 'Print the
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
@@ -61,6 +61,11 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
 laplace\t''
@@ -73,13 +78,13 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l coupling -d 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: loo, or grouped:5 with --group]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s h -l help -d 'Print help'
@@ -93,6 +98,11 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
 laplace\t''
@@ -105,6 +115,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -116,7 +127,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l lower-bound -d 'The least value that the target can take' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l upper-bound -d 'The greatest value that the target can take' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s h -l help -d 'Print help'
@@ -131,6 +142,11 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
 laplace\t''
@@ -143,6 +159,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -152,7 +169,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l folds -d 'The number of cross-validation folds' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l crossing-penalty -d 'The weight of the penalty on scores that fall as θ grows' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s h -l help -d 'Print help'
@@ -166,6 +183,11 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
 laplace\t''
@@ -178,6 +200,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -186,7 +209,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l folds -d 'The number of cross-validation folds' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l uncalibrated -d 'Flag a share θ of this table\'s own rows, to clean it, instead of a share θ of new rows'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -199,9 +222,14 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write: as Parquet if the name ends in .parquet, gzipped if in .gz' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
@@ -212,7 +240,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cdf -d 'quanti
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the target' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l seed -d 'Seeds the draws' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l std -d 'ridge: add the standard deviation of a new observation'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -220,6 +248,11 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s h -l help -d '
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
@@ -229,45 +262,60 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l specificity -d '
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l loss-bound -d 'Certify the expected loss, given that no row\'s loss can exceed B and the model never saw these rows' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delta -d 'The probability with which the certificate may fail' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l json -d 'Print JSON'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s o -l output -d 'Where to write' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l plot -d 'ridge: draw the task correlations as a heat map' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l json -d 'Print JSON'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s o -l output -d 'Where to write the calibrated model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l count -d 'How many eigenvalues to find' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l plot -d 'Draw the result too' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -l json -d 'Print JSON'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -s h -l help -d 'Print help'
@@ -284,26 +332,31 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l error -d 'Also s
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l json -d 'Print JSON'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand reference" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand schema" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l memory -d 'Working memory beyond the data, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "predict" -d 'Write a row of predictions, as CSV, for each row of a table'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "predict" -d 'Write a row of predictions for each row of a table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "score" -d 'Measure a model on rows whose outcome is known'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "plot" -d 'Draw a model against a table, as SVG'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "inspect" -d 'Describe a model file'

@@ -15,13 +15,19 @@ const PATIENCE: Duration = Duration::from_millis(400);
 /// Talks to the user beside the results. The bar is drawn only on a terminal.
 pub(crate) struct Console {
     quiet: bool,
+    warns: bool,
     started: Instant,
     bar: Mutex<Option<ProgressBar>>,
 }
 
 impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
-        Self { quiet, started: Instant::now(), bar: Mutex::new(None) }
+        Self { quiet, warns: true, started: Instant::now(), bar: Mutex::new(None) }
+    }
+
+    /// For work that is repeated, and has had its say.
+    pub(crate) fn mute() -> Self {
+        Self { quiet: true, warns: false, started: Instant::now(), bar: Mutex::new(None) }
     }
 
     pub(crate) fn is_quiet(&self) -> bool {
@@ -29,7 +35,9 @@ impl Console {
     }
 
     pub(crate) fn warn(&self, message: impl Display) {
-        self.say("warning", message);
+        if self.warns {
+            self.say("warning", message);
+        }
     }
 
     pub(crate) fn warn_about(&self, file: &str, warnings: &Warnings) {

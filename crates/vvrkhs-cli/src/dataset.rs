@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, bail};
-use vvrkhs::table::{Observations, Schema};
+use vvrkhs::table::{Input, Observations, Place, Schema};
 use vvrkhs::{Classes, Error, Model, ModelFile};
 
 use crate::arguments::{ModelAndData, wrong_call};
@@ -25,7 +25,12 @@ pub(crate) struct Dataset {
 }
 
 impl Dataset {
-    pub(crate) fn new(
+    /// Some of a table's `rows`, read already.
+    pub(crate) fn sample(reader: Reader, schema: Schema, seen: Observations, rows: usize) -> Self {
+        Self { reader, schema, seen, rows_before_thinning: rows }
+    }
+
+    fn new(
         reader: Reader,
         schema: Schema,
         classes: Option<&Classes>,
@@ -86,16 +91,17 @@ impl Dataset {
 
     /// An error of the library about these rows, in the file's terms.
     pub(crate) fn blame(&self, error: Error) -> anyhow::Error {
-        locate(error, &self.reader, &self.schema, |row| self.seen.rows.get(row).copied())
+        let place = |row| self.seen.rows.get(row).map(|&row| self.reader.table().place(row));
+        locate(error, self.reader.name(), &self.schema, place)
     }
 }
 
 /// Rewrites an error about an entry of a matrix as one about a cell of the table.
 pub(crate) fn locate(
     error: Error,
-    reader: &Reader,
+    file: &str,
     schema: &Schema,
-    row_in_table: impl Fn(usize) -> Option<usize>,
+    place_of: impl Fn(usize) -> Option<Place>,
 ) -> anyhow::Error {
     let rewritten = || {
         let Error::Entry { name, row, column, value, rule, .. } = &error else { return None };
@@ -104,13 +110,8 @@ pub(crate) fn locate(
             "y" => schema.targets().to_vec(),
             _ => return None,
         };
-        let row = row_in_table(*row).filter(|row| *row < reader.table().rows())?;
-        let place = reader.table().place(row);
-        Some(anyhow!(
-            "{}: {place}, column `{}`: the value is {value:?}, but {rule}",
-            reader.name(),
-            names.get(*column)?
-        ))
+        let (place, column) = (place_of(*row)?, names.get(*column)?);
+        Some(anyhow!("{file}: {place}, column `{column}`: the value is {value:?}, but {rule}"))
     };
     rewritten().unwrap_or_else(|| error.into())
 }
@@ -118,27 +119,33 @@ pub(crate) fn locate(
 /// The model's schema, completed from the table where the file has no names: inputs are then taken in order, and the
 /// columns left over are the targets if there are just enough of them.
 pub(crate) fn schema_for(file: &ModelFile, reader: &Reader, targets: &[String]) -> Result<Schema> {
-    let model = file.model();
+    let (model, targets) = (file.model(), &reader.columns_named(targets));
     let columns = |except: &[String]| -> Vec<String> {
         let is_free = |name: &&String| {
             !name.is_empty() && !except.iter().any(|other| other.eq_ignore_ascii_case(name))
         };
         reader.table().names().iter().filter(is_free).cloned().collect()
     };
-    let schema = match file.schema() {
+    let is_absent = |input: &Input| reader.table().positions(input.name()).is_empty();
+    let by_name =
+        |schema: &&Schema| !(schema.is_positional() && schema.inputs().iter().all(is_absent));
+    let schema = match file.schema().filter(by_name) {
         Some(schema) => schema.clone(),
         None => {
+            let inputs = file.schema().map_or(model.columns(), |schema| schema.inputs().len());
             let free = columns(targets);
-            if ![0, model.outputs()].map(|more| model.columns() + more).contains(&free.len()) {
+            if ![0, model.outputs()].map(|more| inputs + more).contains(&free.len()) {
                 bail!(
                     "the model has no column names, so it takes its {} by position, but {} has {}: {}",
-                    counted(model.columns(), "input"),
+                    counted(inputs, "input"),
                     reader.name(),
                     counted(free.len(), "column"),
                     first_few(&free, 8)
                 );
             }
-            Schema::numeric(&free[..model.columns()], [""; 0])
+            let names = &free[..inputs];
+            let renamed = file.schema().map(|schema| schema.clone().with_input_names(names));
+            renamed.unwrap_or_else(|| Schema::numeric(names, [""; 0]))
         }
     };
     let wanted = if schema.task_column().is_some() { 1 } else { model.outputs() };

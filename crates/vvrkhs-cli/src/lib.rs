@@ -11,6 +11,8 @@ mod plots;
 mod reader;
 mod summary;
 mod text;
+mod training;
+mod writer;
 
 use std::io;
 use std::process::ExitCode;

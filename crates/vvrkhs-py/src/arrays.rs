@@ -13,6 +13,7 @@ use vvrkhs::{Data, Matrix, MatrixView};
 
 use crate::error::Result;
 use crate::named_tuple;
+use crate::table::Schema;
 
 const ARRAY: PyStaticExpr = type_hint_identifier!("vvrkhs._bridge", "Array");
 
@@ -79,6 +80,7 @@ named_tuple! {
         weights: Option<Vector<'py>>,
         groups: Option<PyReadonlyArray1<'py, usize>>,
         tasks: Option<PyReadonlyArray1<'py, usize>>,
+        schema: Option<Bound<'py, Schema>>,
     }
 }
 
@@ -97,6 +99,13 @@ impl Rows<'_> {
         if let Some(tasks) = &self.tasks {
             data = data.tasks(tasks.as_slice()?);
         }
+        if let Some(kinds) = self.schema.as_ref().and_then(|schema| schema.get().kinds.as_ref()) {
+            data = data.kinds(kinds);
+        }
         Ok(data)
+    }
+
+    pub fn schema(&self) -> Option<&vvrkhs::table::Schema> {
+        self.schema.as_ref().map(|schema| &schema.get().schema)
     }
 }

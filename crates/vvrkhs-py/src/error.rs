@@ -53,6 +53,26 @@ impl From<Error> for Exception {
     }
 }
 
+impl From<TableError> for Exception {
+    /// Python counts rows from 0.
+    fn from(mut error: TableError) -> Self {
+        use TableError::{AmbiguousDate, AmbiguousNumber, Cell, NotANumber};
+        let remedy = match &error {
+            AmbiguousDate { .. } => ": convert the column to dates",
+            AmbiguousNumber { .. } => ": convert the column to numbers",
+            _ => "",
+        };
+        if let AmbiguousDate { place, .. }
+        | AmbiguousNumber { place, .. }
+        | Cell { place, .. }
+        | NotANumber { place, .. } = &mut error
+        {
+            place.row -= 1;
+        }
+        Self::value(format!("{error}{remedy}"))
+    }
+}
+
 macro_rules! value_errors {
     ($($source:ty),+) => {$(
         impl From<$source> for Exception {
@@ -63,4 +83,4 @@ macro_rules! value_errors {
     )+};
 }
 
-value_errors!(FileError, TableError, serde_json::Error, numpy::AsSliceError);
+value_errors!(FileError, serde_json::Error, numpy::AsSliceError);

@@ -9,9 +9,10 @@ use crate::arrays::Rows;
 use crate::error::Result;
 use crate::json;
 use crate::model::Model;
+use crate::table::naming_column;
 use crate::work::{Relay, Resources};
 
-fn estimator(task: &str, settings: &str) -> Result<Estimator> {
+pub fn estimator(task: &str, settings: &str) -> Result<Estimator> {
     Ok(Estimator::configured(serde_json::from_value(task.into())?, &json::read(settings)?)?)
 }
 
@@ -24,7 +25,11 @@ pub fn fit<'py>(
     resources: Resources<'py>,
 ) -> Result<Model> {
     let (estimator, data) = (estimator(task, settings)?, rows.data()?);
-    resources.run(py, |context| estimator.fit(data, context)).map(Model::unnamed)
+    let schema = rows.schema();
+    let fit = resources.run(py, |context| {
+        estimator.fit(data, context).map_err(|error| naming_column(error, schema))
+    });
+    fit.map(Model::unnamed)
 }
 
 struct Remote<'a> {
@@ -67,8 +72,11 @@ pub fn answer<'py>(
     first_row: usize,
     resources: Resources<'py>,
 ) -> Result<Vec<u8>> {
-    let data = rows.data()?;
-    resources.run(py, |context| shard::answer(request, data, first_row, context))
+    let (data, schema) = (rows.data()?, rows.schema());
+    resources.run(py, |context| {
+        shard::answer(request, data, first_row, context)
+            .map_err(|error| naming_column(error, schema))
+    })
 }
 
 #[pyfunction]

@@ -10,6 +10,7 @@ mod json;
 mod kernels;
 mod mercer;
 mod model;
+mod table;
 mod theory;
 mod work;
 
@@ -44,6 +45,8 @@ mod _native {
     use crate::mercer::Mercer;
     #[pymodule_export]
     use crate::model::Model;
+    #[pymodule_export]
+    use crate::table::{Schema, needs_numbers, survey};
     #[pymodule_export]
     use crate::theory::{Bennett, LearningRate, certify, model_bounds, sharp_bound};
 

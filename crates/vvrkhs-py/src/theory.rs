@@ -50,13 +50,17 @@ pub fn sharp_bound(assumptions: &str, lam: Option<f64>) -> Result<String> {
 
 /// Arguments that are enums come as JSON.
 #[pyclass(frozen, module = "vvrkhs._native")]
-pub struct LearningRate(theory::LearningRate);
+pub struct LearningRate(theory::LearningRate, String);
 
 #[pymethods]
 impl LearningRate {
     #[new]
     fn new(assumptions: &str) -> Result<Self> {
-        Ok(Self(json::settings::<Assumptions>(assumptions)?.check()?))
+        Ok(Self(json::settings::<Assumptions>(assumptions)?.check()?, assumptions.into()))
+    }
+
+    fn __getnewargs__(&self) -> (&str,) {
+        (&self.1,)
     }
 
     fn report(&self) -> Result<Report> {
@@ -79,13 +83,17 @@ impl LearningRate {
 /// How far the mean of independent copies of ξ can lie from Eξ, given ‖ξ‖ ≤ `norm_bound` and
 /// E‖ξ‖² ≤ `second_moment`.
 #[pyclass(frozen, module = "vvrkhs.theory")]
-pub struct Bennett(theory::Bennett);
+pub struct Bennett(theory::Bennett, (f64, f64));
 
 #[pymethods]
 impl Bennett {
     #[new]
     fn new(norm_bound: f64, second_moment: f64) -> Result<Self> {
-        Ok(Self(theory::Bennett::new(norm_bound, second_moment)?))
+        Ok(Self(theory::Bennett::new(norm_bound, second_moment)?, (norm_bound, second_moment)))
+    }
+
+    fn __getnewargs__(&self) -> (f64, f64) {
+        self.1
     }
 
     /// A bound on the probability that the mean of `samples` copies is off by `deviation` or more.

@@ -56,6 +56,11 @@ impl Observer for Watch {
 }
 
 impl<'py> Resources<'py> {
+    pub fn budget(&self) -> Context<'static> {
+        let context = Context::new().threads(self.threads);
+        self.memory.map_or(context, |bytes| context.memory(bytes))
+    }
+
     pub fn run<T: Send>(
         &self,
         py: Python<'py>,
@@ -74,8 +79,7 @@ impl<'py> Resources<'py> {
         work: impl FnOnce(&Context<'_>, &Relay) -> vvrkhs::Result<T> + Send,
     ) -> Result<T> {
         let watch = Watch::default();
-        let context = Context::new().threads(self.threads).observer(&watch);
-        let context = self.memory.map_or(context, |bytes| context.memory(bytes));
+        let context = self.budget().observer(&watch);
         let (sender, questions) = mpsc::channel();
         let relay = Relay(sender);
         thread::scope(|scope| {

@@ -139,9 +139,9 @@ def test_predictions_are_lazy_and_keep_their_shape(client):
 def test_errors_name_the_row_in_the_whole_table():
     X, y = table(100)
     X[77, 1] = np.inf
-    with pytest.raises(ValueError, match="row 77, column 1"):
+    with pytest.raises(ValueError, match="row 77, column `x1`"):
         vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X, (30, 3)), y)
     with pytest.raises(ValueError, match="y has 99 rows"):
         vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X), y[1:])
-    with pytest.raises(ValueError, match="number of rows is 0"):
+    with pytest.raises(ValueError, match="no rows"):
         vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X[:0]), y[:0])

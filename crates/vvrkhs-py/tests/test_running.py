@@ -47,10 +47,10 @@ def test_bad_arguments_are_named():
             model.predict(X, quantiles=[level])
     with pytest.raises(ValueError, match="size of the result"):
         model.sample(X, 10**15)
-    with pytest.raises(ValueError, match="NaN at row 0, column 2"):
-        model.predict([[0, 0, np.nan]])
+    with pytest.raises(ValueError, match="row 0, column `x2`: `inf`"):
+        model.predict([[0, 0, np.inf]])
     with pytest.raises(ValueError, match="row 3"):
-        model.fit(X, np.where(np.arange(40) == 3, np.nan, y))
+        model.fit(X, np.where(np.arange(40) == 3, np.inf, y))
     with pytest.raises(ValueError, match="nu is 0"):
         InfiniteOneClassSVM(nu=0).fit(X)
     with pytest.raises(TypeError, match="kernel cannot be a function"):

@@ -80,7 +80,7 @@ def test_every_layout_type_and_frame_gives_the_same_model(estimator):
         frame = library.DataFrame(dict(zip("abc", X.T, strict=True)))
         assert_array_equal(scores(estimator.fit(frame, library.Series(y)), frame), expected)
         assert estimator.feature_names_in_.tolist() == ["a", "b", "c"]
-        with pytest.raises(ValueError, match=r"missing:\n- b"):
+        with pytest.raises(ValueError, match=r"missing:\n- b|no column named `b`"):
             estimator.predict(frame[["a", "c"]])
 
 

@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use vvrkhs::table::DecimalMark;
+use vvrkhs::table::{DateOrder, DecimalMark};
 use vvrkhs::theory::DEFAULT_DELTA;
 
 pub(crate) use fit::{Common, Estimator, Infinite};
@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
     #[arg(long, global = true, value_name = "N", help_heading = "Running", display_order = 100)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
-    /// Working memory beyond the data, such as 500MB [default: 2GB]
+    /// Memory for the work and for the table of a fit, such as 500MB [default: 2GB]
     #[arg(long, global = true, value_name = "SIZE", help_heading = "Running", display_order = 101)]
     #[arg(value_parser = values::size)]
     pub(crate) memory: Option<u64>,
@@ -42,7 +42,7 @@ pub(crate) enum Command {
     /// Fit a model to a table. Whatever is not set is tuned
     #[command(subcommand)]
     Fit(Estimator),
-    /// Write a row of predictions, as CSV, for each row of a table
+    /// Write a row of predictions for each row of a table
     Predict(Predict),
     /// Measure a model on rows whose outcome is known
     Score(Score),
@@ -70,7 +70,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct DataFile {
-    /// A CSV file with a header, or - for standard input
+    /// A CSV file with a header, plain or gzipped; a Parquet file or a folder of them; or - for standard input
     pub(crate) data: PathBuf,
     #[command(flatten)]
     pub(crate) dialect: Dialect,
@@ -86,6 +86,15 @@ pub(crate) struct Dialect {
     /// The decimal mark [default: detected]
     #[arg(long, value_name = "MARK", help_heading = TABLE)]
     pub(crate) decimal: Option<Decimal>,
+    /// How to read a date such as 01/02/2024 [default: detected]
+    #[arg(long, value_name = "ORDER", help_heading = TABLE)]
+    pub(crate) dates: Option<Dates>,
+    /// What a quote means [default: enclose, but ask where that would swallow rows]
+    #[arg(long, value_name = "HOW", help_heading = TABLE)]
+    pub(crate) quotes: Option<Quotes>,
+    /// The text's encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]
+    #[arg(long, value_name = "NAME", value_parser = values::encoding, help_heading = TABLE)]
+    pub(crate) encoding: Option<&'static encoding_rs::Encoding>,
     /// The number of lines above the header [default: detected]
     #[arg(long, value_name = "N", help_heading = TABLE)]
     pub(crate) skip: Option<u64>,
@@ -106,6 +115,27 @@ impl From<Decimal> for DecimalMark {
             Decimal::Comma => Self::Comma,
         }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Dates {
+    DayFirst,
+    MonthFirst,
+}
+
+impl From<Dates> for DateOrder {
+    fn from(order: Dates) -> Self {
+        match order {
+            Dates::DayFirst => Self::DayFirst,
+            Dates::MonthFirst => Self::MonthFirst,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Quotes {
+    Enclose,
+    Literal,
 }
 
 #[derive(Args)]
@@ -139,7 +169,7 @@ pub(crate) struct Thetas {
 pub(crate) struct Predict {
     #[command(flatten)]
     pub(crate) source: ModelAndData,
-    /// Where to write
+    /// Where to write: as Parquet if the name ends in .parquet, gzipped if in .gz
     #[arg(long, short, value_name = "FILE", default_value = "-")]
     pub(crate) output: PathBuf,
     #[command(flatten)]

@@ -112,3 +112,11 @@ pub(super) fn svg_path(text: &str) -> Parsed<PathBuf> {
         _ => Ok(path),
     }
 }
+
+pub(super) fn encoding(text: &str) -> Parsed<&'static encoding_rs::Encoding> {
+    let named = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+    // Python's spelling, `latin-1`, is no label of the web's.
+    named(text)
+        .or(named(&text.replace('-', "")))
+        .ok_or_else(|| "try windows-1252, utf-16le or shift_jis".into())
+}

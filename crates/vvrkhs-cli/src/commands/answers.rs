@@ -8,16 +8,10 @@ use vvrkhs::{Matrix, Model, Question};
 use super::thetas::{only_for, requested};
 use crate::arguments::Predict;
 use crate::dataset::output_names;
+use crate::writer::{Cells, Columns};
 
 /// The median and the central 90% interval, when no option asks for anything else.
 const DEFAULT_LEVELS: [f64; 3] = [0.05, 0.5, 0.95];
-
-pub(super) enum Cells<'a> {
-    Numbers(Vec<f64>),
-    Texts(Vec<&'a str>),
-}
-
-pub(super) type Columns<'a> = Vec<(String, Cells<'a>)>;
 
 /// A model, and what the options ask of it.
 pub(super) struct Answers<'a> {

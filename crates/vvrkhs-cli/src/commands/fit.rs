@@ -1,75 +1,69 @@
 //! `vvrkhs fit`.
 
 use anyhow::Result;
-use vvrkhs::table::{Roles, Schema};
+use vvrkhs::table::Roles;
 use vvrkhs::{Context, Model, ModelFile, Status};
 
 use super::draw;
 use super::settings::estimator;
-use crate::arguments::{Common, Estimator, is_standard_stream};
+use crate::arguments::{Common, Estimator, is_standard_stream, wrong_call};
 use crate::console::Console;
 use crate::dataset::Dataset;
 use crate::output::{check_writable, print, save};
 use crate::plots::{self, Rows};
 use crate::reader::Reader;
 use crate::summary;
+use crate::training::{Batches, Training};
 
 pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_>) -> Result<()> {
     let (estimator, common) = (estimator(arguments)?, arguments.common());
-    let (reader, schema) = read(common, roles(arguments), console)?;
+    check_outputs(common)?;
+    let batches = Batches::open(&common.file, console)?;
+    let roles = roles(arguments, &batches.reader)?;
+    let training = Training::survey(batches, &roles, console, context)?;
     let classes = match arguments {
-        Estimator::Classify { positive, .. } => {
-            Some(reader.interpret(console, |table, _| schema.classes(table, positive.as_deref()))?)
-        }
+        Estimator::Classify { positive, .. } => Some(training.classes(positive.as_deref())?),
         Estimator::Ridge { .. } | Estimator::Quantile { .. } | Estimator::Density { .. } => None,
     };
-    let data = Dataset::new(reader, schema, classes.as_ref(), console)?;
-    let model = estimator.fit(data.seen.data(), context);
-    finish(model.map(|model| model.with_classes(classes)), data, common, console)
+    let (model, data) = training.fit(&estimator, classes, console, context)?;
+    finish(model, data, common, console)
 }
 
 /// The parts that the options give to columns.
-fn roles(arguments: &Estimator) -> Roles {
+fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
+    let listed = |pieces: &[String]| reader.columns_named(pieces).into_iter();
     let roles = match arguments {
         Estimator::Ridge { target, task_column, .. } => {
-            let roles = target.iter().fold(Roles::new(), Roles::target);
-            task_column.iter().fold(roles, Roles::task)
+            if task_column.is_some() && listed(target).len() > 1 {
+                return Err(wrong_call("--task-column goes with a single --target"));
+            }
+            task_column.iter().fold(listed(target).fold(Roles::new(), Roles::target), Roles::task)
         }
         Estimator::Quantile { target, .. } | Estimator::Classify { target, .. } => {
             Roles::new().target(target)
         }
-        Estimator::Density { target, .. } => target.iter().fold(Roles::new(), Roles::ignore),
+        Estimator::Density { target, .. } => listed(target).fold(Roles::new(), Roles::ignore),
     };
     let common = arguments.common();
     let roles = common.weight.iter().fold(roles, Roles::weight);
     let roles = common.group.iter().fold(roles, Roles::group);
-    let roles = common.ignore.iter().fold(roles, Roles::ignore);
-    common.categorical.iter().fold(roles, Roles::categorical)
+    let roles = listed(&common.ignore).fold(roles, Roles::ignore);
+    Ok(listed(&common.categorical).fold(roles, Roles::categorical))
 }
 
-/// Checks that the results can be written, before any time is spent on them, and learns the table's columns.
-fn read(common: &Common, roles: Roles, console: &Console) -> Result<(Reader, Schema)> {
+/// Checks that the results can be written, before any time is spent on them.
+fn check_outputs(common: &Common) -> Result<()> {
     let mut taken = vec![common.file.data.as_path()];
     taken.extend(common.config.as_deref());
     for path in common.output.iter().chain(&common.plot) {
         check_writable(path, &taken)?;
         taken.push(path);
     }
-    let reader = Reader::whole(&common.file, console)?;
-    let schema =
-        reader.interpret(console, |table, warnings| Schema::learn(table, &roles, warnings))?;
-    Ok((reader, schema))
+    Ok(())
 }
 
-fn finish(
-    model: vvrkhs::Result<Model>,
-    data: Dataset,
-    common: &Common,
-    console: &Console,
-) -> Result<()> {
-    console.clear();
-    let file = ModelFile::new(model.map_err(|error| data.blame(error))?)
-        .with_schema(data.schema.clone())?;
+fn finish(model: Model, data: Dataset, common: &Common, console: &Console) -> Result<()> {
+    let file = ModelFile::new(model).with_schema(data.schema.clone())?;
     if let Some(path) = &common.output {
         save(path, file.to_bytes()?)?;
     }

@@ -1,21 +1,18 @@
 //! `vvrkhs predict`, which streams: memory does not grow with the table.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail};
 use vvrkhs::table::Warnings;
 
-use super::answers::{Answers, Cells, Columns};
-use crate::arguments::Predict;
+use super::answers::Answers;
+use crate::arguments::{Predict, is_standard_stream};
 use crate::console::Console;
 use crate::dataset::{load_model, locate, schema_for};
-use crate::output::{Output, check_writable};
-use crate::reader::Reader;
+use crate::output::check_writable;
+use crate::reader::{Blanks, Origin, Reader};
+use crate::writer::{Cells, Columns, Writer};
 
 /// A batch holds about this many cells, read and written together.
 const BATCH_CELLS: usize = 1 << 20;
-/// What a spreadsheet may take to end a cell, whichever delimiter the file was written with.
-const SEPARATORS: [char; 5] = [',', ';', '\t', '\r', '\n'];
 
 pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
     let Predict { source, output, keep, .. } = arguments;
@@ -24,18 +21,16 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
     let model = file.model();
     let answers = Answers::new(model, arguments)?;
 
-    let mut reader = Reader::open(&source.file, console)?;
-    let schema = schema_for(&file, &reader, &source.target)?;
+    let mut reader = Reader::open(&Origin::new(&source.file), Blanks::Keep, console)?;
+    let (schema, keep) = (schema_for(&file, &reader, &source.target)?, reader.columns_named(keep));
     let width = reader.table().names().len() + model.columns() + answers.width();
-    let (mut output, mut warnings, mut done) = (Output::open(output)?, Warnings::new(), 0);
+    let (mut writer, mut warnings, mut done) = (None, Warnings::new(), 0);
     loop {
         reader.read(BATCH_CELLS.div_ceil(width + 8), console)?;
         let table = reader.table();
         let x = schema.encode(table, &mut warnings).map_err(|error| reader.blame(error))?;
-        match (table.rows(), done) {
-            (0, 0) => bail!("{}: the table has no rows", reader.name()),
-            (0, _) => break,
-            _ => {}
+        if table.rows() == 0 {
+            break;
         }
         let tasks = schema.encode_tasks(table).map_err(|error| reader.blame(error))?;
         let predictions = answers.columns(&x, tasks.as_deref(), &schema, done);
@@ -43,56 +38,19 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
             keep.iter().map(|name| Ok((name.clone(), Cells::Texts(table.cells(name)?.collect()))));
         let mut columns =
             kept.collect::<Result<Columns<'_>, _>>().map_err(|error| reader.blame(error))?;
-        columns.extend(predictions.map_err(|error| locate(error, &reader, &schema, Some))?);
-        if matches!(output, Output::Standard) {
+        let place = |row| (row < table.rows()).then(|| table.place(row));
+        columns.extend(predictions.map_err(|error| locate(error, reader.name(), &schema, place))?);
+        if is_standard_stream(output) {
             console.clear();
         }
-        output.write(&to_csv(&columns, table.rows(), done == 0))?;
+        let writer = match &mut writer {
+            Some(writer) => writer,
+            None => writer.insert(Writer::open(output, &columns)?),
+        };
+        writer.write(&columns, table.rows())?;
         done += table.rows() as u64;
     }
+    let Some(writer) = writer else { bail!("{}: the table has no rows", reader.name()) };
     console.warn_about(reader.name(), &warnings);
-    output.commit()
-}
-
-fn to_csv(columns: &Columns<'_>, rows: usize, with_header: bool) -> Vec<u8> {
-    let (mut csv, mut digits) = (String::new(), zmij::Buffer::new());
-    let ending = |column| if column + 1 == columns.len() { '\n' } else { ',' };
-    if with_header {
-        for (column, (name, _)) in columns.iter().enumerate() {
-            csv += &text_field(name, column == 0);
-            csv.push(ending(column));
-        }
-    }
-    for row in 0..rows {
-        for (column, (_, cells)) in columns.iter().enumerate() {
-            match cells {
-                Cells::Numbers(numbers) => csv += digits.format(numbers[row]),
-                Cells::Texts(texts) => csv += &text_field(texts[row], column == 0),
-            }
-            csv.push(ending(column));
-        }
-    }
-    csv.into_bytes()
-}
-
-/// Text as a field that no spreadsheet runs, even one that splits at semicolons or tabs.
-fn text_field(text: &str, starts_line: bool) -> Cow<'_, str> {
-    if !text.contains(SEPARATORS) && !text.contains('"') {
-        return inert(text);
-    }
-    let mut field = inert(text).into_owned();
-    // Such a spreadsheet heeds a quote only at the start of a line. Elsewhere each piece becomes a cell.
-    if !starts_line {
-        field = field.split_inclusive(&SEPARATORS[1..]).map(inert).collect();
-    }
-    format!("\"{}\"", field.replace('"', "\"\"")).into()
-}
-
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
-fn inert(text: &str) -> Cow<'_, str> {
-    let cell = text.trim_end_matches(SEPARATORS);
-    let is_formula = cell.len() > 1
-        && cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
-        && !vvrkhs::table::is_value(cell);
-    if is_formula { format!("'{text}").into() } else { text.into() }
+    writer.finish()
 }

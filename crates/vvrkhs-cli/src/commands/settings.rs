@@ -23,10 +23,7 @@ pub(super) fn estimator(arguments: &Estimator) -> Result<vvrkhs::Estimator> {
     };
     common.apply(task, &mut settings)?;
     match arguments {
-        Estimator::Ridge { target, task_column, coupling, .. } => {
-            if task_column.is_some() && target.len() > 1 {
-                return Err(wrong_call("--task-column goes with a single --target"));
-            }
+        Estimator::Ridge { task_column, coupling, .. } => {
             if common.wants_theory() && (task_column.is_some() || common.weight.is_some()) {
                 return Err(wrong_call(
                     "--lambda theory needs unweighted rows that observe every task",

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, bail};
 use csv::StringRecord;
-use vvrkhs::table::{DecimalMark, is_value};
+use vvrkhs::table::{is_gap, is_value};
 
-use super::Records;
+use super::records::{Records, is_blank};
 use crate::arguments::Dialect;
 
 /// On a tie the later wins: a comma may well be part of a number, and a tab hardly.
@@ -16,11 +16,11 @@ pub(super) const MOST_NOTES: usize = 12;
 
 pub(super) struct Layout {
     pub(super) delimiter: u8,
-    pub(super) decimal_mark: DecimalMark,
     pub(super) names: Vec<String>,
     pub(super) header_line: u64,
     /// Whether text above the header was passed over without being asked to.
     pub(super) has_title: bool,
+    pub(super) units_line: Option<u64>,
 }
 
 struct Row {
@@ -32,7 +32,7 @@ struct Row {
 
 impl Layout {
     pub(super) fn detect(start: &[u8], dialect: &Dialect) -> Result<Self> {
-        let rows_under = |delimiter| rows(start, delimiter, dialect.skip.unwrap_or(0));
+        let rows_under = |delimiter| rows(start, delimiter, dialect);
         let delimiter = dialect.delimiter.unwrap_or_else(|| {
             let agreeing =
                 |delimiter: &u8| rows_under(*delimiter).map_or((0, 0), |rows| usual_length(&rows));
@@ -53,28 +53,20 @@ impl Layout {
         if has_row_names(header, body, delimiter) {
             names.insert(0, String::new());
         }
-        let cells = body.iter().flat_map(|row| &row.cells).map(String::as_str);
-        let decimal_mark = dialect.decimal.map_or_else(|| DecimalMark::detect(cells), Into::into);
-        Ok(Self {
-            delimiter,
-            decimal_mark,
-            names,
-            header_line: header.line,
-            has_title: position > 0,
-        })
+        let units_line = has_units(body).then(|| body[0].line);
+        Ok(Self { delimiter, names, header_line: header.line, has_title: position > 0, units_line })
     }
 }
 
-fn rows(start: &[u8], delimiter: u8, skip: u64) -> Result<Vec<Row>> {
-    let (mut records, mut record, mut rows) =
-        (Records::new(start, delimiter), StringRecord::new(), Vec::new());
-    while let Some(line) = records.next_after(skip, &mut record)? {
-        let cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        rows.push(Row {
-            line,
-            used: cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1),
-            cells,
-        });
+fn rows(start: &[u8], delimiter: u8, dialect: &Dialect) -> Result<Vec<Row>> {
+    let mut records = Records::new(start, delimiter, dialect.quotes);
+    let (mut record, mut rows) = (StringRecord::new(), Vec::new());
+    while let Some(line) = records.next_after(dialect.skip.unwrap_or(0), &mut record)? {
+        if !is_blank(&record) {
+            let cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
+            let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+            rows.push(Row { line, used, cells });
+        }
     }
     Ok(rows)
 }
@@ -117,7 +109,7 @@ fn find_header(rows: &[Row]) -> Result<usize> {
         .filter(|cell| !cell.is_empty())
         .zip(0..)
         .all(|(cell, k)| *cell == format!("{k}"));
-    match (is_data && !numbered, first) {
+    match (is_data && !numbered && !names_years(row, rows.get(first + 1)), first) {
         (false, _) => Ok(first),
         (true, 1..) => Ok(first - 1),
         (true, 0) => bail!(
@@ -126,6 +118,32 @@ fn find_header(rows: &[Row]) -> Result<usize> {
             row.line - 1
         ),
     }
+}
+
+/// Whether a row's values are rising years, unlike those below it.
+fn names_years(row: &Row, below: Option<&Row>) -> bool {
+    let holds_years = |row: &Row| {
+        let year = |cell: &String| cell.parse().ok().filter(|year| (1800..=2200).contains(year));
+        let years: Option<Vec<i32>> =
+            row.cells.iter().filter(|cell| is_value(cell)).map(year).collect();
+        years.is_some_and(|years| years.len() > 1 && years.is_sorted_by(|a, b| a < b))
+    };
+    holds_years(row) && !below.is_some_and(holds_years)
+}
+
+/// Whether the first row gives units: words over the columns of values, and nothing that recurs in the others.
+fn has_units(body: &[Row]) -> bool {
+    let [first, rest @ ..] = body else { return false };
+    let mut over_values = false;
+    for (index, cell) in first.cells.iter().enumerate().filter(|(_, cell)| !is_gap(cell)) {
+        let below =
+            || rest.iter().filter_map(|row| row.cells.get(index)).filter(|cell| !is_gap(cell));
+        if is_value(cell) || below().any(|other| other == cell) {
+            return false;
+        }
+        over_values |= below().count() > 1 && below().all(|other| is_value(other));
+    }
+    over_values
 }
 
 /// R's `write.table` leaves the column of row names out of the header.

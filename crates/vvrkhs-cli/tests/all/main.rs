@@ -1,9 +1,12 @@
 //! The program, run as a user runs it.
 
 mod failures;
+mod formats;
 mod models;
 mod outputs;
 mod plots;
 mod real_tables;
+mod streaming;
 mod support;
 mod theory;
+mod written;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
@@ -11,7 +12,13 @@ thread_local!(static NESTED: Cell<bool> = const { Cell::new(false) });
 
 /// The threads that the caller may use.
 pub fn threads() -> usize {
-    if NESTED.get() { 1 } else { rayon::current_num_threads() }
+    if NESTED.get() || has_lost_pool() { 1 } else { rayon::current_num_threads() }
+}
+
+/// The threads of rayon's global pool do not survive a `fork`, and work sent to them would wait for ever.
+fn has_lost_pool() -> bool {
+    static FIRST_USER: LazyLock<u32> = LazyLock::new(std::process::id);
+    rayon::current_thread_index().is_none() && *FIRST_USER != std::process::id()
 }
 
 /// Runs `work` with every loop and product inside it on this thread.

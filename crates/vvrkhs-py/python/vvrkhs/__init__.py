@@ -37,7 +37,7 @@ def load(
 ) -> MultiTaskRidge | InfiniteQuantileRegressor | InfiniteCostClassifier | InfiniteOneClassSVM:
     """Read a model file written by ``estimator.save``, the ``vvrkhs`` program or Rust.
 
-    The file holds a model and not the parameters that led to it, so the estimator's are the
+    A file that ``save`` wrote brings back the estimator's parameters. Otherwise they are the
     defaults. Unlike a pickle, reading one runs no code.
     """
     model = _native.Model.load(path)

@@ -13,15 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import _bridge, _labels, _native
+from . import _bridge, _encoder, _frames, _labels, _native, _parameters
 from ._bridge import Array, Printer, Query, Resources, Rows
+from ._encoder import Encoder
 from .kernels import Kernel, OperatorKernel, from_dict
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+_FITTED = ("_model", "_encoder", "_finds_columns")
 _RUST_NAMES = {"lam": "lambda", "tol": "tolerance"}
 
 
@@ -51,7 +54,20 @@ class Estimator(BaseEstimator):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, which `vvrkhs.load`, the program and Rust all read."""
-        self._fitted.save(path)
+        parameters = _parameters.stored(self.get_params(deep=False))
+        columns = self._encoder.columns if hasattr(self, "_encoder") else None
+        self._fitted.save(path, json.dumps({"parameters": parameters, "columns": columns}))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # 0.1.0 pickled no encoder.
+        if "_model" in state and "_encoder" not in state:
+            self._restore_columns(self._model, None)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -86,25 +102,54 @@ class Estimator(BaseEstimator):
         tasks: ArrayLike | None = None,
     ) -> Self:
         printer = self._begin(X, y)
+        table, settings = self._table(X, reset=True), _bridge.to_json(self._settings())
         self._learn_labels(y, tasks)
-        rows = self._rows(self._numbers(X), y, sample_weight, groups, tasks)
-        self._finish(self._solve(rows, self._resources(printer)), y, printer)
+        rows = self._rows(np.empty((len(table), 0)), y, sample_weight, groups, tasks)
+        as_numbers = _native.needs_numbers(self._task, settings)
+        # If no row counts, the fit will say why.
+        weights = counts if (counts := counted(rows)).any() else None
+        survey = _encoder.survey(table, self._columns(), weights, as_numbers)
+        self._learn_columns([survey], as_numbers)
+        x, remarks = self._encoder.encode(table, self._resources())
+        _encoder.warn(remarks)
+        rows = rows._replace(x=x, schema=self._encoder.schema)
+        self._finish(_native.fit(self._task, settings, rows, self._resources(printer)), y, printer)
         return self
 
-    def _begin(self, X: ArrayLike, y: ArrayLike | None) -> Printer | None:
+    def _begin(self, X: Any, y: ArrayLike | None) -> Printer | None:
         """Forget any earlier fit, and note the columns."""
-        for name in [name for name in vars(self) if name == "_model" or name.endswith("_")]:
+        for name in [name for name in vars(self) if name in _FITTED or name.endswith("_")]:
             delattr(self, name)
         validate_data(self, X, y, skip_check_array=True)
+        # Before 1.9, scikit-learn does not see the names in a Polars frame.
+        if names := _frames.names(X):
+            self.feature_names_in_ = np.array(names, dtype=object)
         return Printer(type(self).__name__) if self.verbose else None
+
+    def _columns(self) -> list[str]:
+        return list(getattr(self, "feature_names_in_", _frames.placeholders(self.n_features_in_)))
+
+    def _learn_columns(self, surveys: list[bytes], as_numbers: bool) -> None:
+        schema, remarks = _native.Schema.learn(surveys, as_numbers)
+        _encoder.warn(remarks)
+        self._encoder = Encoder(schema, self._columns(), hasattr(self, "feature_names_in_"))
 
     def _learn_labels(self, y: ArrayLike | None, tasks: ArrayLike | None) -> None:
         """Note what `_rows` needs to know of the whole table."""
 
-    def _numbers(self, X: ArrayLike, reset: bool = True) -> Array:
-        # The library's own check for NaN says where it is.
-        x = validate_data(self, X, dtype=np.float64, ensure_all_finite=False, reset=reset)
-        return _bridge.floats(x)
+    def _table(self, X: Any, reset: bool) -> Any:
+        """A frame as it is, and anything else as an array, once scikit-learn's rules are met."""
+        if _frames.is_frame(X):
+            if not reset and _frames.is_pandas(X) and not hasattr(self, "_finds_columns"):
+                validate_data(self, X, skip_check_array=True, reset=False)
+            return X
+        if not reset and hasattr(self, "_encoder") and not self._encoder.schema.is_numeric:
+            cells = np.asarray(X, dtype=object)
+            if cells.ndim == 2:
+                return cells
+        # The library's own check for infinity says where it is.
+        numbers = _bridge.unmasked(X)
+        return validate_data(self, numbers, dtype=np.float64, ensure_all_finite=False, reset=reset)
 
     def _rows(
         self,
@@ -114,7 +159,8 @@ class Estimator(BaseEstimator):
         groups: ArrayLike | None = None,
         tasks: ArrayLike | None = None,
     ) -> Rows:
-        rows = Rows(x, None if y is None else self._targets(y))
+        schema = self._encoder.schema if hasattr(self, "_encoder") else None
+        rows = Rows(x, None if y is None else self._targets(y), schema=schema)
         if sample_weight is not None:
             each = np.full(len(x), sample_weight) if np.isscalar(sample_weight) else sample_weight
             rows = rows._replace(weights=_bridge.vector(each, "sample_weight"))
@@ -131,9 +177,6 @@ class Estimator(BaseEstimator):
     def _task_labels(self) -> list[Any]:
         raise ValueError("only MultiTaskRidge takes a task for each row")
 
-    def _solve(self, rows: Rows, resources: Resources) -> _native.Model:
-        return _native.fit(self._task, _bridge.to_json(self._settings()), rows, resources)
-
     def _finish(self, model: _native.Model, y: object, printer: Printer | None) -> None:
         self._adopt(self._named(model, y))
         status = self.report_["status"].replace("_", " ")
@@ -146,11 +189,9 @@ class Estimator(BaseEstimator):
 
     def _named(self, model: _native.Model, y: object) -> _native.Model:
         """The model with the names that its file should hold."""
-        if not hasattr(self, "feature_names_in_"):
-            return model
         targets = list(getattr(y, "columns", [getattr(y, "name", None)]))
         named = len(targets) == model.outputs and all(t and isinstance(t, str) for t in targets)
-        return model.with_names(self.feature_names_in_.tolist(), targets if named else [])
+        return model.with_schema(self._encoder.schema, targets if named else [])
 
     def _adopt(self, model: _native.Model) -> None:
         self._model = model
@@ -163,26 +204,45 @@ class Estimator(BaseEstimator):
         self.kernel_ = from_dict(facts["kernel"])
 
     def _restore(self, model: _native.Model) -> None:
-        names = model.input_names
-        self.n_features_in_ = len(names) or model.columns
-        if names and names != placeholder_names(len(names)):
-            self.feature_names_in_ = np.array(names, dtype=object)
+        saved = json.loads(model.parameters or "{}")
+        parameters = _parameters.restored(saved.get("parameters", {"table": {}}))
+        for field in fields(self):
+            setattr(self, field.name, parameters.get(field.name, field.default))
+        self._restore_columns(model, saved.get("columns"))
         self._adopt(model)
+
+    def _restore_columns(self, model: _native.Model, columns: list[str] | None) -> None:
+        schema = model.schema
+        if schema is None:
+            self.n_features_in_ = model.columns
+            return
+        if columns is None:
+            # The training table may have had more columns, so any others are passed over.
+            columns, self._finds_columns = schema.names, True
+        self.n_features_in_ = len(columns)
+        self._encoder = Encoder(schema, columns, columns != _frames.placeholders(len(columns)))
+        if self._encoder.by_name:
+            self.feature_names_in_ = np.array(columns, dtype=object)
 
     def _inputs(self, X: ArrayLike) -> Array:
         """New rows as the fitted model takes them."""
-        model = self._fitted
-        if not model.reads_text:
-            return self._numbers(X, reset=False)
-        x, remarks = model.encode(model.input_names, _labels.text_rows(X, model.input_names))
-        for remark in remarks:
-            warnings.warn(remark, stacklevel=4)
+        check_is_fitted(self)
+        table = self._table(X, reset=False)
+        if not hasattr(self, "_encoder"):
+            return _bridge.matrix(table, "X")
+        x, remarks = self._encoder.encode(table, self._resources())
+        _encoder.warn(remarks)
         return x
 
     def _ask(self, X: ArrayLike, query: Query) -> Array:
         return self._fitted.predict(query, self._inputs(X), self._resources())
 
 
-def placeholder_names(columns: int) -> list[str]:
-    """A file can name its outputs only if its inputs have names too."""
-    return [f"x{column}" for column in range(columns)]
+def counted(rows: Rows) -> Array:
+    """How much each row counts. The fit itself refuses weights and targets that are wrong."""
+    weights = np.ones(len(rows.x))
+    if rows.weights is not None and len(rows.weights) == len(weights):
+        weights = np.where(np.isfinite(rows.weights) & (rows.weights > 0), rows.weights, 0.0)
+    if rows.y is not None and len(rows.y) == len(weights):
+        weights[np.isnan(rows.y).all(axis=1)] = 0.0
+    return weights

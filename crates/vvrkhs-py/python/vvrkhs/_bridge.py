@@ -2,20 +2,27 @@
 
 import json
 import math
+import multiprocessing
 import os
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array, check_random_state
 
+if TYPE_CHECKING:
+    from ._native import Schema
+
 Array = NDArray[np.float64]
+
+# NumPy's NaT is this integer too.
+GAP = np.iinfo(np.int64).min
 
 # Counting reads several files, which would double the time of a small prediction.
 _cores = cache(cpu_count)
@@ -27,6 +34,18 @@ class Rows(NamedTuple):
     weights: Array | None = None
     groups: NDArray[np.uintp] | None = None
     tasks: NDArray[np.uintp] | None = None
+    schema: "Schema | None" = None
+
+
+class Column(NamedTuple):
+    """A gap is NaN among numbers, and `GAP` among integers, ticks or indices into `names`."""
+
+    name: str
+    kind: Literal["numbers", "integers", "moments", "flags", "categories", "texts"]
+    numbers: Array | None = None
+    integers: NDArray[np.int64] | None = None
+    names: Sequence[str] = ()
+    ticks_per_second: int = 1
 
 
 class Query(NamedTuple):
@@ -46,16 +65,31 @@ def floats(values: ArrayLike) -> Array:
     return np.require(values, np.float64, ["C", "A", "E"])
 
 
+def unmasked(values: Any) -> Any:
+    """With NaN wherever a mask, or a frame's own mark, says that a number is missing."""
+    if isinstance(values, np.ma.MaskedArray):
+        return np.ma.filled(
+            values.astype(np.float64 if values.dtype.kind in "biuf" else object), np.nan
+        )
+    if hasattr(values, "isna") and values.isna().to_numpy().any():
+        return np.where(values.isna(), np.nan, values.to_numpy(object))
+    return values
+
+
 def matrix(values: ArrayLike, name: str) -> Array:
     """A matrix, with a vector taken as one column. The library judges the entries."""
     array = check_array(
-        values, dtype=np.float64, ensure_2d=False, ensure_all_finite=False, input_name=name
+        unmasked(values),
+        dtype=np.float64,
+        ensure_2d=False,
+        ensure_all_finite=False,
+        input_name=name,
     )
     return floats(array.reshape(len(array), -1))
 
 
 def vector(values: ArrayLike, name: str) -> Array:
-    array = np.asarray(values)
+    array = np.asarray(unmasked(values))
     if array.ndim != 1:
         raise ValueError(f"{name} has the shape {array.shape}, but it must have one dimension")
     return floats(array)
@@ -83,11 +117,22 @@ def seed(random_state: int | np.random.RandomState | None) -> int:
 def threads(n_jobs: int | None = None) -> int:
     """joblib and Dask set OMP_NUM_THREADS in their workers, so that they share the cores."""
     if n_jobs is None:
-        limit = os.environ.get("OMP_NUM_THREADS", "")
+        limit = "" if _is_limit_left_over() else os.environ.get("OMP_NUM_THREADS", "")
         n_jobs = int(limit) if limit.isdecimal() and int(limit) > 0 else -1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs is {n_jobs!r}, but it must be a whole number other than 0")
     return int(n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs))
+
+
+def _is_limit_left_over() -> bool:
+    """A local Dask cluster sets its workers' limit in this process too, and never unsets it."""
+    nanny = sys.modules.get("distributed.nanny")
+    if nanny is None or multiprocessing.parent_process() is not None:
+        return False
+    settings = nanny.dask.config.get("distributed.nanny.pre-spawn-environ", {})
+    return all(
+        os.environ.get(name) == str(value) for name, value in settings.items() if "THREADS" in name
+    )
 
 
 def stored_matrix(values: ArrayLike, name: str) -> dict[str, Any]:

@@ -105,7 +105,7 @@ folds, validation, random_state, n_jobs, max_memory, verbose
         return super()._settings() | {"pos_label": None}
 
     def _learn_labels(self, y: ArrayLike | None, tasks: ArrayLike | None) -> None:
-        labels = column_or_1d(y)
+        labels, _ = _labels.observed(y)
         classes = _labels.distinct(labels, "y")
         check_classification_targets(labels)
         if len(classes) > 2:
@@ -123,7 +123,12 @@ folds, validation, random_state, n_jobs, max_memory, verbose
 
     def _targets(self, y: ArrayLike) -> Array:
         known = self.classes_[self._negative_first].tolist()
-        return _bridge.matrix(_labels.positions(column_or_1d(y, warn=True), known, "y"), "y")
+        labels, is_there = _labels.observed(
+            column_or_1d(np.asarray(_bridge.unmasked(y)), warn=True)
+        )
+        cells = np.full(len(is_there), known[0], dtype=object)
+        cells[is_there] = labels
+        return _bridge.matrix(np.where(is_there, _labels.positions(cells, known, "y"), np.nan), "y")
 
     def _named(self, model: _native.Model, y: object) -> _native.Model:
         negative, positive = (

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _bridge
+from . import _bridge, _encoder
 from ._base import Estimator
-from ._bridge import Array, Query
+from ._bridge import Array, Query, Rows
 from .kernels import Anchors, Kernel, from_dict
 
 if TYPE_CHECKING:
@@ -71,3 +71,23 @@ class SupervisedEstimator(InfiniteEstimator):
         A weight of 2 is the row twice. Validation keeps the rows of a group together.
         """
         return self._fit(X, y, sample_weight, groups)
+
+    def _rows(
+        self,
+        x: Array,
+        y: ArrayLike | None,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        tasks: ArrayLike | None = None,
+    ) -> Rows:
+        """A row without a target gets no weight, and keeps its place for messages."""
+        rows = super()._rows(x, y, sample_weight, groups, tasks)
+        if rows.y is None or not (gaps := np.isnan(rows.y[:, 0])).any():
+            return rows
+        weights = np.ones(len(gaps)) if rows.weights is None else rows.weights
+        if len(weights) != len(gaps):
+            return rows
+        _encoder.warn([f"y has no value in {gaps.sum()} of {len(gaps)} rows, which are left out"])
+        return rows._replace(
+            y=np.where(gaps[:, None], 0.0, rows.y), weights=np.where(gaps, 0.0, weights)
+        )

@@ -1,11 +1,14 @@
-"""Labels of classes, tasks and groups, and cells of text."""
+"""Labels of classes, tasks and groups."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import column_or_1d
+
+from ._bridge import unmasked
 
 
 def distinct(labels: ArrayLike, name: str) -> NDArray[Any]:
@@ -30,19 +33,31 @@ def positions(labels: ArrayLike, known: Sequence[Any], name: str) -> NDArray[np.
     return np.array(found, dtype=np.uintp)
 
 
-def text_rows(table: Any, names: list[str]) -> list[tuple[str, ...]]:
-    """The cells of the named columns of a frame, or of an array's columns in that order."""
-    if hasattr(table, "columns"):
-        if absent := [name for name in names if name not in table.columns]:
-            raise ValueError(f"X lacks the columns {absent}, which the model needs")
-        columns = [table[name].to_list() for name in names]
-    else:
-        array = np.asarray(table, dtype=object)
-        if array.shape[1:] != (len(names),):
-            raise ValueError(f"X has the shape {array.shape}, but the model needs {names}")
-        columns = array.T.tolist()
-    texts = (["" if _is_missing(cell) else str(cell) for cell in column] for column in columns)
-    return list(zip(*texts, strict=True))
+def hashed(labels: ArrayLike, name: str) -> NDArray[np.uintp]:
+    """A number for each label, which is the same in every partition, and exact as a double."""
+    known = distinct(labels, name).tolist()
+    digests = (blake2b(str(label).encode(), digest_size=6).digest() for label in known)
+    numbers = np.array([int.from_bytes(digest) for digest in digests], dtype=np.uintp)
+    return numbers[positions(labels, known, name)]
+
+
+def gaps(cells: Any) -> NDArray[np.bool_]:
+    """Where an array has no value."""
+    if cells.dtype.kind == "f":
+        return np.asarray(np.isnan(cells))
+    if cells.dtype != object:
+        return np.zeros(cells.shape, bool)
+    return np.array([_is_missing(cell) for cell in cells.ravel()], bool).reshape(cells.shape)
+
+
+def observed(labels: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """The labels that are there, and for each row whether it has one."""
+    cells = column_or_1d(np.asarray(unmasked(labels)))
+    is_there = ~gaps(cells)
+    there = cells[is_there]
+    # A gap alone may have made objects of numbers or flags.
+    is_widened = cells.dtype == object and not is_there.all()
+    return np.array(there.tolist()) if is_widened else there, is_there
 
 
 def _is_missing(cell: object) -> bool:

@@ -4,7 +4,7 @@ from typing import Any, Final, SupportsFloat, SupportsIndex, final
 
 from _typeshed import SupportsGetItem
 
-from vvrkhs._bridge import Array, Query, Resources, Rows
+from vvrkhs._bridge import Array, Column, Query, Resources, Rows
 
 __all__ = [
     "VERSION",
@@ -12,19 +12,21 @@ __all__ = [
     "LearningRate",
     "Mercer",
     "Model",
+    "Schema",
     "answer",
     "certify",
     "construct",
     "describe",
     "fit",
-    "fit_at_theory_lambda",
     "fit_sharded",
     "gram",
     "is_operator",
     "merge",
     "model_bounds",
+    "needs_numbers",
     "operator_gram",
     "sharp_bound",
+    "survey",
 ]
 
 VERSION: Final[str]
@@ -35,6 +37,7 @@ class Bennett:
     How far the mean of independent copies of ξ can lie from Eξ, given ‖ξ‖ ≤ `norm_bound` and
     E‖ξ‖² ≤ `second_moment`.
     """
+    def __getnewargs__(self, /) -> tuple[float, float]: ...
     def __new__(
         cls,
         /,
@@ -61,6 +64,7 @@ class LearningRate:
     """
     Arguments that are enums come as JSON.
     """
+    def __getnewargs__(self, /) -> tuple[str]: ...
     def __new__(cls, /, assumptions: str) -> LearningRate: ...
     def errors(self, /, lam: SupportsFloat | SupportsIndex, norm: str) -> str: ...
     def report(self, /) -> tuple[str, str]: ...
@@ -114,21 +118,10 @@ class Model:
     @property
     def columns(self, /) -> int: ...
     def effective_kernel(self, /) -> str: ...
-    def encode(
-        self,
-        /,
-        names: SupportsGetItem[int, str],
-        rows: SupportsGetItem[int, SupportsGetItem[int, str]],
-    ) -> tuple[Array, list[str]]:
-        """
-        The inputs that rows of text stand for, and any warnings.
-        """
     def facts(self, /) -> str:
         """
         The report, the kernels and whatever else the model can tell without inputs.
         """
-    @property
-    def input_names(self, /) -> list[str]: ...
     def leave_one_out(self, /, rows: Rows, resources: Resources) -> Array: ...
     @staticmethod
     def load(path: str | PathLike[str]) -> Model: ...
@@ -136,13 +129,12 @@ class Model:
     def output_names(self, /) -> list[str]: ...
     @property
     def outputs(self, /) -> int: ...
-    def predict(self, /, query: Query, x: Array, resources: Resources) -> Array: ...
     @property
-    def reads_text(self, /) -> bool:
-        """
-        Whether inputs go through [`encode`](Self::encode), as they do in the program's models.
-        """
-    def save(self, /, path: str | PathLike[str]) -> None: ...
+    def parameters(self, /) -> str | None: ...
+    def predict(self, /, query: Query, x: Array, resources: Resources) -> Array: ...
+    def save(self, /, path: str | PathLike[str], parameters: str) -> None: ...
+    @property
+    def schema(self, /) -> Schema | None: ...
     @property
     def task(self, /) -> str: ...
     @staticmethod
@@ -158,9 +150,36 @@ class Model:
         negative: bool | SupportsIndex | SupportsFloat | str,
         positive: bool | SupportsIndex | SupportsFloat | str,
     ) -> Model: ...
-    def with_names(
-        self, /, inputs: SupportsGetItem[int, str], outputs: SupportsGetItem[int, str]
-    ) -> Model: ...
+    def with_schema(self, /, schema: Schema, outputs: SupportsGetItem[int, str]) -> Model: ...
+
+@final
+class Schema:
+    def __getnewargs__(self, /) -> tuple[bytes]: ...
+    def __new__(cls, /, bytes: bytes) -> Schema: ...
+    def encode(
+        self,
+        /,
+        columns: SupportsGetItem[int, Column],
+        first_row: SupportsIndex,
+        resources: Resources,
+    ) -> tuple[Array, list[str]]:
+        """
+        The inputs that these columns stand for, and any warnings.
+        """
+    @property
+    def is_numeric(self, /) -> bool:
+        """
+        Whether finite numbers are encoded as themselves.
+        """
+    @staticmethod
+    def learn(
+        surveys: SupportsGetItem[int, bytes | bytearray], as_numbers: bool
+    ) -> tuple[Schema, list[str]]:
+        """
+        The schema of a table whose parts have these surveys, and any warnings.
+        """
+    @property
+    def names(self, /) -> list[str]: ...
 
 def answer(request: bytes, rows: Rows, first_row: SupportsIndex, resources: Resources) -> bytes: ...
 def certify(
@@ -195,5 +214,19 @@ def model_bounds(
     delta: SupportsFloat | SupportsIndex,
     resources: Resources,
 ) -> tuple[str, str]: ...
+def needs_numbers(task: str, settings: str) -> bool:
+    """
+    Whether these settings refer to columns of plain numbers.
+    """
+
 def operator_gram(kernel: str, x: Array, resources: Resources) -> Array: ...
 def sharp_bound(assumptions: str, lam: SupportsFloat | SupportsIndex | None) -> str: ...
+def survey(
+    columns: SupportsGetItem[int, Column],
+    weights: Array | None,
+    numeric: SupportsGetItem[int, str],
+    first_row: SupportsIndex,
+) -> bytes:
+    """
+    What [`Schema::learn`] needs to know of some rows. The columns named in `numeric` stay inputs, whatever they hold.
+    """

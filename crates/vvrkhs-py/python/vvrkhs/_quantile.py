@@ -130,7 +130,7 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         return super()._settings() | {"mean": mean}
 
     def _targets(self, y: ArrayLike) -> Array:
-        return super()._targets(column_or_1d(y, warn=True))
+        return super()._targets(column_or_1d(_bridge.unmasked(y), warn=True))
 
     def _describe(self, facts: dict[str, Any]) -> None:
         super()._describe(facts)

@@ -14,7 +14,7 @@ from sklearn.metrics import r2_score
 from sklearn.utils.metaestimators import available_if
 
 from . import _bridge, _labels, _native
-from ._base import Estimator, placeholder_names
+from ._base import Estimator
 from ._bridge import Array, Query
 
 if TYPE_CHECKING:
@@ -188,8 +188,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     def _named(self, model: _native.Model, y: object) -> _native.Model:
         if len(getattr(self, "tasks_", ())) != model.outputs:
             return super()._named(model, y)
-        inputs = getattr(self, "feature_names_in_", placeholder_names(model.columns))
-        return model.with_names(list(inputs), [str(task) for task in self.tasks_])
+        return model.with_schema(self._encoder.schema, [str(task) for task in self.tasks_])
 
     def _describe(self, facts: dict[str, Any]) -> None:
         super()._describe(facts)

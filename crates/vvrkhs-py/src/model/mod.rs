@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use vvrkhs::Model as Kind;
-use vvrkhs::table::{Encoding, Schema, Table, Warnings};
 use vvrkhs::{Classes, CostModel, ModelFile, diagnostics};
 
 use crate::arrays::{Array, Output, Rows, view};
 use crate::error::{Exception, Result};
 use crate::json;
+use crate::table::{Schema, naming_column};
 use crate::work::Resources;
 use label::Label;
 
@@ -65,12 +65,23 @@ impl Model {
         file.map(Self).map_err(|error| Exception::of_file(error, &path))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        py.detach(|| self.0.save(&path)).map_err(|error| Exception::of_file(error, &path))
+    fn save(&self, py: Python<'_>, path: PathBuf, parameters: String) -> Result<()> {
+        let file = self.0.clone().with_parameters(Some(parameters));
+        py.detach(|| file.save(&path)).map_err(|error| Exception::of_file(error, &path))
     }
 
-    fn with_names(&self, inputs: Vec<String>, outputs: Vec<String>) -> Result<Self> {
-        Ok(Self(self.0.clone().with_schema(Schema::numeric(inputs, outputs))?))
+    #[getter]
+    fn parameters(&self) -> Option<&str> {
+        self.0.parameters()
+    }
+
+    fn with_schema(&self, schema: &Schema, outputs: Vec<String>) -> Result<Self> {
+        Ok(Self(self.0.clone().with_schema(schema.schema.clone().with_targets(outputs))?))
+    }
+
+    #[getter]
+    fn schema(&self) -> Option<Schema> {
+        self.0.schema().cloned().map(Into::into)
     }
 
     fn with_classes(&self, negative: Label, positive: Label) -> Result<Self> {
@@ -99,33 +110,8 @@ impl Model {
     }
 
     #[getter]
-    fn input_names(&self) -> Vec<&str> {
-        self.0
-            .schema()
-            .iter()
-            .flat_map(|schema| schema.inputs())
-            .map(|input| input.name())
-            .collect()
-    }
-
-    #[getter]
     fn output_names(&self) -> Vec<String> {
         self.0.schema().map(|schema| schema.outputs().to_vec()).unwrap_or_default()
-    }
-
-    /// Whether inputs go through [`encode`](Self::encode), as they do in the program's models.
-    #[getter]
-    fn reads_text(&self) -> bool {
-        let mut inputs = self.0.schema().into_iter().flat_map(Schema::inputs);
-        inputs.any(|input| !matches!(input.encoding(), Encoding::Number { fill: None, .. }))
-    }
-
-    /// The inputs that rows of text stand for, and any warnings.
-    fn encode(&self, names: Vec<String>, rows: Vec<Vec<String>>) -> Result<(Output, Vec<String>)> {
-        let schema = self.0.schema().ok_or_else(|| self.lacks("column names"))?;
-        let (mut table, mut warnings) = (Table::new(names)?, Warnings::new());
-        rows.iter().try_for_each(|row| table.push(row, None))?;
-        Ok((schema.encode(&table, &mut warnings)?.into(), warnings.messages().collect()))
     }
 
     /// The report, the kernels and whatever else the model can tell without inputs.
@@ -145,7 +131,8 @@ impl Model {
         resources: Resources<'py>,
     ) -> Result<Output> {
         let (question, x) = (query.question()?, view(&x)?);
-        Ok(resources.run(py, |_| self.kind().answer(question, x))?.into())
+        let named = |error| naming_column(error, self.0.schema());
+        Ok(resources.run(py, |_| self.kind().answer(question, x).map_err(named))?.into())
     }
 
     fn calibrate<'py>(

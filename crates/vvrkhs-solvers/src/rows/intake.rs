@@ -121,7 +121,7 @@ impl Intake<'_> {
     ) -> Result<TrainingSet<'a>> {
         check::count("the number of rows", source.rows(), 1, usize::MAX)?;
         let [counts, observed, kinds] = source.run(&self.survey(), context)?;
-        let &[rows, weight, cells] = counts.as_slice() else {
+        let &[rows, weight, cells, inputs] = counts.as_slice() else {
             return Err(Error::Shard("the totals are malformed".into()));
         };
         let rule = "some row must have a weight above zero and an observed target, and the sum must be finite";
@@ -131,7 +131,7 @@ impl Intake<'_> {
             kernel.check_inputs(data.x)?;
         }
 
-        let wanted = self.sample_size(rows as usize, observed.rows(), context)?;
+        let wanted = self.sample_size(rows as usize, inputs / rows, observed.rows(), context)?;
         let mut sample = take(source, wanted as f64 / rows, self.seed, context)?;
         let whole = sample.rows() == rows as usize;
         sample.kinds = agreed_kinds(&kinds)?;
@@ -153,10 +153,16 @@ impl Intake<'_> {
         })
     }
 
-    fn sample_size(&self, rows: usize, tasks: usize, context: &Context<'_>) -> Result<usize> {
+    fn sample_size(
+        &self,
+        rows: usize,
+        columns: f64,
+        tasks: usize,
+        context: &Context<'_>,
+    ) -> Result<usize> {
         if !self.exact {
-            // Merging rows by their inputs takes a few tables of rows by tasks.
-            let affordable = (context.capacity() / 12.0 / tasks.max(1) as f64) as usize;
+            // Merging rows by their inputs takes a few copies of them, and more tables of rows by tasks.
+            let affordable = (context.capacity() / (8.0 * columns + 12.0 * tasks as f64)) as usize;
             return Ok(affordable.clamp(LEAST_SAMPLE_ROWS, SAMPLE_ROWS).min(rows));
         }
         if rows > MOST_ITERATIVE {
@@ -242,10 +248,14 @@ impl Pass for Survey {
 
     fn run(&self, shard: Data<'_>, _: usize, _: &Context<'_>) -> Result<Vec<Matrix>> {
         self.check(shard)?;
-        let (mut counts, mut observed) = (vec![0.0; 3], vec![0.0; shard.task_count()]);
+        let (mut counts, mut observed) = (vec![0.0; 4], vec![0.0; shard.task_count()]);
         for i in (0..shard.x.rows()).filter(|&i| shard.counts(i)) {
             let cells = shard.outputs(i).map(|(task, _)| observed[task] += shard.weight(i)).count();
-            linalg::add_scaled(&mut counts, 1.0, &[1.0, shard.weight(i), cells as f64]);
+            linalg::add_scaled(
+                &mut counts,
+                1.0,
+                &[1.0, shard.weight(i), cells as f64, shard.x.cols() as f64],
+            );
         }
         let kinds = shard.kinds.unwrap_or_default();
         let votes =

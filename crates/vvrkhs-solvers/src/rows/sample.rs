@@ -1,6 +1,7 @@
 //! Rows at hand.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::{ColumnKind, Matrix};
@@ -107,6 +108,13 @@ impl Sample {
         rows.sort_by(order);
         let runs = || rows.chunk_by(|a, b| order(a, b).is_eq());
         let weights = runs().map(|run| run.iter().map(|&i| self.weights[i]).sum()).collect();
-        Self { weights, ..self.select(&runs().map(|run| run[0]).collect::<Vec<_>>()) }
+        let mut merged = self.select(&runs().map(|run| run[0]).collect::<Vec<_>>());
+        // Fronts number the groups in different ways, which must not change the folds.
+        let mut numbers = HashMap::new();
+        for group in merged.groups.iter_mut().flatten() {
+            let next = numbers.len();
+            *group = *numbers.entry(*group).or_insert(next);
+        }
+        Self { weights, ..merged }
     }
 }

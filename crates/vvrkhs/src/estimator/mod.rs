@@ -20,7 +20,7 @@ use traits::{Fit, Fitted};
 
 use crate::itl::shard::Shards;
 use crate::model::{Model, Task};
-use crate::table::{Observations, Schema};
+use crate::table::{Observations, Representation, Schema};
 use crate::{
     Context, CostClassification, Data, LevelSetEstimation, Matrix, MatrixView, MultiTaskRidge,
     QuantileRegression, Result,
@@ -57,11 +57,10 @@ impl Estimator {
         self.0.task()
     }
 
-    /// Whether a setting refers to columns of plain numbers, so that a table's categories must become indicators
-    /// and its gaps be filled.
-    #[doc(hidden)]
-    pub fn needs_numbers(&self) -> bool {
-        self.0.needs_numbers()
+    /// How a table's categories and gaps should reach this estimator: as indicators and filled in, if a setting
+    /// refers to columns of plain numbers.
+    pub fn representation(&self) -> Representation {
+        if self.0.needs_numbers() { Representation::Indicators } else { Representation::Codes }
     }
 
     /// Fits rows at hand. A classifier's classes are labelled `false` and `true`.

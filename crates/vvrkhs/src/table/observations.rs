@@ -63,6 +63,23 @@ impl Observations {
         }
     }
 
+    /// Adds the rows of a later [batch](Schema::batch). Panics if its columns are others.
+    pub fn append(&mut self, more: Self) {
+        fn join<T>(ours: &mut Option<Vec<T>>, more: Option<Vec<T>>) {
+            ours.iter_mut().zip(more).for_each(|(ours, more)| ours.extend(more));
+        }
+        for (ours, more) in [(&mut self.x, more.x), (&mut self.y, more.y)] {
+            let (rows, columns) = (ours.rows() + more.rows(), ours.cols());
+            let mut cells = std::mem::replace(ours, Matrix::zeros(0, 0)).into_vec();
+            cells.extend(more.into_vec());
+            *ours = Matrix::new(rows, columns, cells).expect("batches with the same columns");
+        }
+        self.rows.extend(more.rows);
+        join(&mut self.weights, more.weights);
+        join(&mut self.groups, more.groups);
+        join(&mut self.tasks, more.tasks);
+    }
+
     /// Whether each row is of the positive class.
     pub fn positives(&self) -> Vec<bool> {
         self.y.as_slice().iter().map(|&class| class == 1.0).collect()

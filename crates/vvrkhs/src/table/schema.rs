@@ -69,6 +69,30 @@ impl Schema {
         Self { targets, ..self }
     }
 
+    /// Whether the inputs go by `x0`, `x1` and so on, which stand in for names that an array did not have.
+    #[doc(hidden)]
+    pub fn is_positional(&self) -> bool {
+        self.inputs.iter().enumerate().all(|(index, input)| input.name == format!("x{index}"))
+    }
+
+    /// The same schema with other names for the inputs.
+    #[doc(hidden)]
+    pub fn with_input_names(mut self, names: &[String]) -> Self {
+        let mut notations = Vec::new();
+        for (input, name) in self.inputs.iter_mut().zip(names) {
+            let old = std::mem::replace(&mut input.name, name.clone());
+            notations.extend(self.notations.remove(&old).map(|notation| (name.clone(), notation)));
+        }
+        self.notations.extend(notations);
+        self
+    }
+
+    /// The same schema, for tables whose weights come apart from them.
+    #[doc(hidden)]
+    pub fn without_weight(self) -> Self {
+        Self { weight: None, ..self }
+    }
+
     /// The input columns, in the model's order.
     pub fn inputs(&self) -> &[Input] {
         &self.inputs

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use vvrkhs::table::{
-    DecimalMark, MAX_CATEGORIES, MAX_COLUMNS, Observations, Roles, Schema, Table, TableError,
-    Warnings,
+    DecimalMark, MAX_CATEGORIES, MAX_COLUMNS, Observations, Representation, Roles, Schema, Survey,
+    Table, TableError, Warnings,
 };
 use vvrkhs::{Classes, Label};
 
@@ -134,17 +134,14 @@ fn a_schema_of_bare_names_fills_nothing() {
 
 #[test]
 fn badly_written_values_are_errors_and_never_categories() {
-    let cases: [(&[&str], &str); 10] = [
+    let cases: [(&[&str], &str); 7] = [
         (&["1.5", "2.O", "3"], "row 2, column `x`: `2.O` is not a number"),
         (&["1", "#DIV/0!"], "row 2, column `x`"),
         (&["<LOD", "<LOD", "<LOD", "0.4", "0.7"], "`<LOD` is not a number"),
         (&["1", "inf"], "`inf` is not a finite number"),
-        (&["1,200.50", "3,400.25", "5,100.00"], "without grouping"),
-        (&["$5", "$7", "$9"], "without grouping, units or symbols"),
-        (&["3.5 kg", "4 kg", "9 kg"], "without grouping, units or symbols"),
-        (&["01/02/2024", "01/02/2024", "01/02/2024"], "is not an ISO date"),
-        (&["5 Jan 2024", "6 Jan 2024"], "is not an ISO date"),
-        (&["2024-01-31", "2024-02-30"], "row 2, column `x`: `2024-02-30` is not an ISO date"),
+        (&["01/02/2024", "01/02/2024", "01/02/2024"], "may have the day or the month first"),
+        (&["1,200", "3,400", "5,100"], "may be a whole number or have three decimals"),
+        (&["2024-01-31", "2024-02-30"], "row 2, column `x`: `2024-02-30` is not a"),
     ];
     for (cells, message) in cases {
         assert_says(read(&column(cells), &y()).unwrap_err(), message);
@@ -170,14 +167,10 @@ fn the_decimal_mark_is_a_comma_only_when_a_number_proves_it() {
         schema.encode(&table(&column([cell])).decimal_mark(mark), &mut Warnings::new())
     };
     assert_eq!(encode("−1,25e1", DecimalMark::Comma).unwrap().as_slice(), [-12.5]);
-    assert_eq!(
-        encode("1.234", DecimalMark::Comma).unwrap_err().mending_mark(),
-        Some(DecimalMark::Point)
-    );
-    assert_eq!(
-        encode("1,234", DecimalMark::Point).unwrap_err().mending_mark(),
-        Some(DecimalMark::Comma)
-    );
+    assert_eq!(encode("1.234", DecimalMark::Comma).unwrap().as_slice(), [1234.0]);
+    let mending = |cell, mark| encode(cell, mark).unwrap_err().mending_mark();
+    assert_eq!(mending("1.23", DecimalMark::Comma), Some(DecimalMark::Point));
+    assert_eq!(mending("1,23", DecimalMark::Point), Some(DecimalMark::Comma));
 }
 
 #[test]
@@ -283,8 +276,13 @@ fn limits_are_enforced() {
         Table::new(std::iter::repeat("x")).unwrap_err(),
         &format!("more than {MAX_COLUMNS} columns"),
     );
-    let many = column((0..=MAX_CATEGORIES).flat_map(|k| [format!("c{k}"), format!("c{k}")]));
-    assert_says(read(&many, &y()).unwrap_err(), "has 1001 categories, and the limit is 1000");
+    let many = |count| column((0..count).flat_map(|k| [format!("c{k}"), format!("c{k}")]));
+    let schema = |count| {
+        let survey = Survey::of(&table(&many(count)), &y().categorical("x")).unwrap();
+        survey.schema(Representation::Codes, &mut Warnings::new())
+    };
+    assert_eq!(schema(MAX_CATEGORIES).unwrap().kinds().len(), 1);
+    assert_says(schema(MAX_CATEGORIES + 1).unwrap_err(), &MAX_CATEGORIES.to_string());
 }
 
 proptest! {

@@ -21,8 +21,8 @@ except ImportError as error:
 
 from .. import _bridge, _native
 from .._base import Estimator
+from . import _table
 from ._partitions import Partitions
-from ._table import Table, blocks, distinct
 
 __all__ = ["fit", "predict"]
 
@@ -41,22 +41,24 @@ def fit(
     """Fit `estimator` in place, as its own `fit` would on all the rows at once, and return it.
 
     The arguments are Dask arrays, frames or series with the same rows in the same order. They need
-    not be partitioned alike. `groups` must be whole numbers from 0 up.
+    not be partitioned alike.
     """
     if not isinstance(estimator, Estimator):
         raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's four estimators")
     if is_outlier_detector(estimator):
         y = None
-    table = Table.aligned(X, y, sample_weight, groups, tasks)
+    parts = _table.aligned(X, y, sample_weight, groups, tasks)
     printer = estimator._begin(_header(X), _header(y))
     settings = _bridge.to_json(estimator._settings())
     estimator._learn_labels(
-        distinct(table.y) if is_classifier(estimator) else _header(y),
-        None if table.tasks is None else distinct(table.tasks),
+        _table.distinct([part.y for part in parts]) if is_classifier(estimator) else _header(y),
+        None if tasks is None else _table.distinct([part.tasks for part in parts]),
     )
-    resources = estimator._resources(printer)
-    partitions = Partitions(table.partitions(estimator), resources)
-    model = _native.fit_sharded(estimator._task, settings, len(table.x), partitions.ask, resources)
+    as_numbers = _native.needs_numbers(estimator._task, settings)
+    estimator._learn_columns(_table.surveys(parts, estimator, as_numbers), as_numbers)
+    resources, rows = estimator._resources(printer), sum(part.rows for part in parts)
+    partitions = Partitions(_table.encoded(parts, estimator), resources)
+    model = _native.fit_sharded(estimator._task, settings, rows, partitions.ask, resources)
     estimator._finish(model, _header(y), printer)
     return estimator
 
@@ -68,7 +70,7 @@ def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: 
     """
     # One made-up row checks the arguments now, and shows the shape and type of the answer.
     probe = getattr(_on_numbers(estimator), method)(
-        np.ones((1, estimator._fitted.columns)), **arguments
+        np.zeros((1, estimator._fitted.columns)), **arguments
     )
     shared, empty = delayed(copy.copy(estimator), traverse=False), probe[:0]
     answers = [
@@ -77,7 +79,7 @@ def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: 
             shape=(rows, *empty.shape[1:]),
             meta=empty,
         )
-        for rows, block in blocks(X)
+        for rows, block in _table.blocks(X, optimise=True)
     ]
     return da.concatenate(answers, allow_unknown_chunksizes=True)
 

@@ -74,7 +74,10 @@ def _add(
     total: bytes | None, request: bytes, rows: Rows, first_row: int, resources: Resources
 ) -> bytes:
     # An array that came from another worker, or back from disk, can start at any byte.
-    rows = Rows._make(None if part is None else np.require(part, None, ["C", "A"]) for part in rows)
+    rows = Rows._make(
+        np.require(part, None, ["C", "A"]) if isinstance(part, np.ndarray) else part
+        for part in rows
+    )
     answer = _native.answer(request, rows, first_row, resources)
     return answer if total is None else _native.merge([total, answer])
 

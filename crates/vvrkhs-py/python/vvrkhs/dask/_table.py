@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import dask.array as da
@@ -12,110 +13,122 @@ from dask import compute, delayed
 from dask.delayed import Delayed
 from numpy.typing import NDArray
 
-from .. import _bridge
-from .._base import Estimator
+from .. import _bridge, _encoder, _frames, _labels
+from .._base import Estimator, counted
 from .._bridge import Rows
 
 
-class Table(NamedTuple):
-    """Arrays with the same chunks of rows, and whole rows in each chunk."""
+class Part(NamedTuple):
+    """The same rows of each collection."""
 
-    x: da.Array
-    y: da.Array | None
-    weights: da.Array | None
-    groups: da.Array | None
-    tasks: da.Array | None
+    first_row: int
+    rows: int
+    x: Delayed
+    y: Delayed | None
+    weights: Delayed | None
+    groups: Delayed | None
+    tasks: Delayed | None
 
-    @classmethod
-    def aligned(cls, X: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> Table:
-        x = _sized(X)
-        if x.ndim != 2:
-            raise ValueError(f"X has the shape {x.shape}, but it must have two dimensions")
 
-        def like_x(collection: Any, name: str) -> da.Array | None:
-            if collection is None:
-                return None
-            array = _sized(collection)
-            if len(array) != len(x):
-                raise ValueError(f"{name} has {len(array)} rows, but X has {len(x)}")
-            return array.rechunk({0: x.chunks[0]})
+def aligned(X: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> list[Part]:
+    """The partitions of X that have rows, each with those rows of the other collections."""
+    if np.ndim(X) != 2:
+        raise ValueError(f"X has the shape {np.shape(X)}, but it must have two dimensions")
+    given = {"X": X, "y": y, "sample_weight": weights, "groups": groups, "tasks": tasks}
+    lazy = {
+        name: list(blocks(collection))
+        for name, collection in given.items()
+        if collection is not None
+    }
+    counts = {
+        name: [delayed(len)(block) if np.isnan(rows) else rows for rows, block in parts]
+        for name, parts in lazy.items()
+    }
+    (sizes,) = compute(counts, optimize_graph=False)
+    for name, each in sizes.items():
+        if sum(each) != sum(sizes["X"]):
+            raise ValueError(f"{name} has {sum(each)} rows, but X has {sum(sizes['X'])}")
 
-        others = {"y": y, "sample_weight": weights, "groups": groups, "tasks": tasks}
-        return cls(x, *(like_x(collection, name) for name, collection in others.items()))
-
-    def partitions(self, estimator: Estimator) -> list[tuple[int, Delayed]]:
-        """Each partition that has rows: the number of rows before it, and its lazy `Rows`."""
-        sizes = self.x.chunks[0]
-        columns = [
-            [None] * len(sizes) if array is None else array.to_delayed().ravel() for array in self
+    def cut(name: str, start: int, end: int) -> Delayed | None:
+        if name not in lazy:
+            return None
+        firsts = accumulate(sizes[name], initial=0)
+        pieces = [
+            delayed(_piece)(block, max(start - first, 0), end - first)
+            for first, size, (_, block) in zip(firsts, sizes[name], lazy[name], strict=False)
+            if size and first < end and start < first + size
         ]
-        coder = delayed(copy.copy(estimator), traverse=False)
-        starts = np.cumsum((0, *sizes[:-1])).tolist()
-        return [
-            (start, delayed(_rows)(coder, *blocks))
-            for start, size, *blocks in zip(starts, sizes, *columns, strict=True)
-            if size
-        ]
+        joined: Delayed = delayed(np.concatenate)(pieces)
+        return joined
+
+    starts = accumulate(sizes["X"], initial=0)
+    return [
+        Part(start, size, block, *(cut(name, start, start + size) for name in list(given)[1:]))
+        for start, size, (_, block) in zip(starts, sizes["X"], lazy["X"], strict=False)
+        if size
+    ]
 
 
-def blocks(X: Any) -> Iterator[tuple[float, Delayed]]:
-    """Each partition of an array or frame, with its number of rows or NaN if that is unknown."""
-    if hasattr(X, "to_dask_array"):
-        return ((np.nan, block) for block in X.to_delayed())
-    array = _whole_rows(_lazy(X))
-    return zip(array.chunks[0], array.to_delayed().ravel(), strict=True)
+def blocks(collection: Any, optimise: bool = False) -> Iterator[tuple[float, Delayed]]:
+    """Each partition of an array or frame, with its number of rows or NaN if that is unknown.
+
+    Optimising gives each collection a shuffle of its own, whose rows come in another order.
+    """
+    if hasattr(collection, "to_dask_array"):
+        return ((np.nan, block) for block in collection.to_delayed(optimize_graph=optimise))
+    if _frames.is_frame(collection):
+        return iter([(len(collection), delayed(collection, traverse=False))])
+    array = (
+        collection
+        if isinstance(collection, da.Array)
+        else da.from_array(np.asarray(_bridge.unmasked(collection)))
+    )
+    array = array.rechunk({1: -1}) if array.ndim == 2 else array
+    return zip(array.chunks[0], array.to_delayed(optimize_graph=optimise).ravel(), strict=True)
 
 
-def distinct(labels: da.Array) -> NDArray[Any]:
+def distinct(labels: list[Delayed | None]) -> NDArray[Any]:
     """The labels that occur, each at least once."""
-    found = compute(*map(delayed(_distinct), labels.to_delayed().ravel()))
+    found = compute(*map(delayed(_distinct), labels), optimize_graph=False)
     return np.concatenate([part for part in found if len(part)] or found)
 
 
-def _distinct(block: Any) -> NDArray[Any]:
-    array = np.asarray(block).ravel()
-    if array.dtype != object:
-        return np.unique(array)
-    # Sorting would fail on a missing label, which the estimator has a better message for.
-    labels = list(set(array))
-    return np.array(labels, object if any(isinstance(label, str) for label in labels) else None)
+def surveys(parts: list[Part], estimator: Estimator, as_numbers: bool) -> list[bytes]:
+    coder = delayed(copy.copy(estimator), traverse=False)
+    return list(
+        compute(
+            *(delayed(_survey)(coder, as_numbers, *part) for part in parts), optimize_graph=False
+        )
+    )
 
 
-def _sized(collection: Any) -> da.Array:
-    if hasattr(collection, "to_dask_array"):
-        return _from_frame(collection)
-    array = _lazy(collection)
-    return _whole_rows(array.copy().compute_chunk_sizes() if np.isnan(array.size) else array)
+def encoded(parts: list[Part], estimator: Estimator) -> list[tuple[int, Delayed]]:
+    """For each part, the number of rows before it and its lazy `Rows`."""
+    coder = delayed(copy.copy(estimator), traverse=False)
+    return [(part.first_row, delayed(_encoded)(coder, *part)) for part in parts]
 
 
-def _from_frame(frame: Any) -> da.Array:
-    """`to_dask_array(lengths=True)` miscounts once the optimiser has joined Parquet files."""
-    meta = frame._meta
-    kinds = meta.dtypes if meta.ndim == 2 else [meta.dtype]
-    is_numpy = all(isinstance(kind, np.dtype) for kind in kinds)
-    empty = meta.to_numpy(None if is_numpy else object)
-    options = {} if is_numpy else {"na_value": np.nan}
-    parts = frame.to_delayed()
-    arrays = [
-        da.from_delayed(part.to_numpy(empty.dtype, **options), (rows, *empty.shape[1:]), meta=empty)
-        for part, rows in zip(parts, compute(*map(delayed(len), parts)), strict=True)
-    ]
-    return da.concatenate(arrays)
+def _piece(block: Any, start: int, end: int) -> NDArray[Any]:
+    """In the type that the rows turn out to have, since Dask's guess does not foresee gaps."""
+    return np.asarray(_bridge.unmasked(block))[start:end]
 
 
-def _lazy(array: Any) -> da.Array:
-    return array if isinstance(array, da.Array) else da.from_array(np.asarray(array))
+def _distinct(block: NDArray[Any]) -> NDArray[Any]:
+    return np.unique(_labels.observed(block)[0])
 
 
-def _whole_rows(array: da.Array) -> da.Array:
-    return array.rechunk({1: -1}) if array.ndim == 2 else array
+def _table(x: Any) -> Any:
+    return x if _frames.is_frame(x) else _bridge.matrix(x, "X")
 
 
-def _rows(coder: Estimator, x: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> Rows:
-    rows = coder._rows(_bridge.matrix(x, "X"), y, weights, tasks=tasks)
-    if groups is None:
-        return rows
-    # A partition cannot number the groups of the others, so the labels are the numbers.
-    if groups.ndim != 1 or groups.dtype.kind not in "iu" or groups.min() < 0:
-        raise ValueError("groups must be a vector of whole numbers from 0 up")
-    return rows._replace(groups=groups.astype(np.uintp))
+def _survey(coder: Estimator, as_numbers: bool, *cells: Any) -> bytes:
+    part = Part(*cells)
+    weights = counted(coder._rows(np.empty((part.rows, 0)), part.y, part.weights))
+    return _encoder.survey(_table(part.x), coder._columns(), weights, as_numbers, part.first_row)
+
+
+def _encoded(coder: Estimator, *cells: Any) -> Rows:
+    first_row, _, table, y, weights, groups, tasks = cells
+    x, _ = coder._encoder.encode(_table(table), coder._resources(), first_row)
+    rows = coder._rows(x, y, weights, tasks=tasks)
+    return rows if groups is None else rows._replace(groups=_labels.hashed(groups, "groups"))

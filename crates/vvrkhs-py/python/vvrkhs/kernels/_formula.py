@@ -40,3 +40,15 @@ class Stored(Formula):
 def construct(recipe: str, **arguments: object) -> Any:
     """The stored form of what one of the library's constructors makes."""
     return json.loads(_native.construct(_bridge.to_json({recipe: arguments})))
+
+
+def operands(pair: Any) -> list[Formula]:
+    """The kernels in a chain of one operator, side by side, since a table may not nest deeply."""
+    kernels, waiting = [], [pair]
+    while waiting:
+        kernel = waiting.pop()
+        if type(kernel) is type(pair):
+            waiting += [kernel.k2, kernel.k1]
+        else:
+            kernels.append(kernel)
+    return kernels

@@ -32,13 +32,25 @@ class Mercer:
         sample_weight: ArrayLike | None = None,
         leading: int | None = None,
     ) -> None:
-        self._pairs = _native.Mercer(
+        self._decompose(
             _bridge.to_json(kernel, "kernel"),
-            matrix(X, "X"),
-            None if sample_weight is None else _bridge.vector(sample_weight, "sample_weight"),
+            matrix(X, "X").copy(),
+            None
+            if sample_weight is None
+            else _bridge.vector(sample_weight, "sample_weight").copy(),
             None if leading is None else count(leading, "leading"),
-            Resources(_bridge.threads()),
         )
+
+    def __getstate__(self) -> tuple[str, Array, Array | None, int | None]:
+        """A pickle holds the problem, which is far smaller than its solution."""
+        return self._problem
+
+    def __setstate__(self, problem: tuple[str, Array, Array | None, int | None]) -> None:
+        self._decompose(*problem)
+
+    def _decompose(self, kernel: str, x: Array, weights: Array | None, leading: int | None) -> None:
+        self._problem = (kernel, x, weights, leading)
+        self._pairs = _native.Mercer(kernel, x, weights, leading, Resources(_bridge.threads()))
         self.eigenvalues = _bridge.floats(self._pairs.eigenvalues)
         self.trace = self._pairs.trace
         self.residual = self._pairs.residual

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import _bridge, _native
 from .._bridge import Array, Resources
-from ._formula import Formula, Stored, construct
+from ._formula import Formula, Stored, construct, operands
 from ._scalar import Kernel
 
 
@@ -80,7 +80,7 @@ class OperatorSum(OperatorKernel):
     k2: OperatorKernel
 
     def _table(self) -> Mapping[str, Any]:
-        return {"type": "sum", "terms": [self.k1, self.k2]}
+        return {"type": "sum", "terms": operands(self)}
 
 
 class StoredKernel(Stored, Kernel):

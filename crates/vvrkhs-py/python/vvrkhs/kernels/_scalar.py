@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from .. import _bridge, _native
 from .._bridge import Array, Resources
-from ._formula import Formula
+from ._formula import Formula, operands
 
 
 class Kernel(Formula):
@@ -160,7 +160,7 @@ class Sum(Kernel):
     k2: Kernel
 
     def _table(self) -> Mapping[str, Any]:
-        return {"type": "sum", "terms": [self.k1, self.k2]}
+        return {"type": "sum", "terms": operands(self)}
 
 
 @dataclass(repr=False, eq=False)
@@ -171,4 +171,4 @@ class Product(Kernel):
     k2: Kernel
 
     def _table(self) -> Mapping[str, Any]:
-        return {"type": "product", "factors": [self.k1, self.k2]}
+        return {"type": "product", "factors": operands(self)}

@@ -1,0 +1,59 @@
+"""From the table that a user brings to the numbers that a model takes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _bridge, _frames, _native
+from ._bridge import Array, Resources
+
+
+class Encoder(NamedTuple):
+    schema: _native.Schema
+    # Every column of the training table, of which the schema may have left some out.
+    columns: list[str]
+    by_name: bool
+
+    def encode(
+        self, table: Any, resources: Resources, first_row: int = 0
+    ) -> tuple[Array, list[str]]:
+        """The inputs in a frame or a two-dimensional array, and any warnings."""
+        called = _frames.names(table) if self.by_name else None
+        if called is None:
+            called = self.columns
+            if table.shape[1] != len(called):
+                raise ValueError(f"X has the shape {table.shape}, but the model needs {called}")
+            if self._is_encoded(table):
+                return _bridge.floats(table), []
+        # Other columns may be of any type. A name that is not there as such may be in another case.
+        wanted = set(self.schema.names)
+        read = wanted if wanted <= set(called) else set(called)
+        places = [place for place, name in enumerate(called) if name in read]
+        return self.schema.encode(_frames.columns(table, called, places), first_row, resources)
+
+    def _is_encoded(self, table: Any) -> bool:
+        is_numbers = isinstance(table, np.ndarray) and table.dtype.kind == "f"
+        is_whole = self.schema.is_numeric and len(self.schema.names) == len(self.columns)
+        return is_numbers and is_whole and bool(np.isfinite(table).all())
+
+
+def survey(
+    table: Any, called: list[str], weights: Array | None, as_numbers: bool, first_row: int = 0
+) -> bytes:
+    """What the schema is learned from. Settings that count the columns get every numeric one."""
+    columns = _frames.columns(table, called, range(len(called)))
+    numeric = [
+        column.name
+        for column in columns
+        if as_numbers and column.name and column.kind in ("numbers", "integers", "flags")
+    ]
+    return _native.survey(columns, weights, numeric, first_row)
+
+
+def warn(remarks: Iterable[str]) -> None:
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=4)
