@@ -154,7 +154,7 @@ pub fn naming_column(mut error: Error, schema: Option<&table::Schema>) -> Error 
         && !schema.is_positional()
         && let Some(column) = schema.encoded_names().get(*column)
     {
-        *rule = format!("{rule} (that column is `{column}`)").into();
+        *rule = format!("{rule} (that column is `{column}`)");
     }
     error
 }
