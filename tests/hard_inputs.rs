@@ -255,10 +255,11 @@ fn one_wild_input_does_not_switch_its_column_off() -> Result<()> {
 #[test]
 fn a_rare_class_keeps_its_rate_and_high_costs_find_it() -> Result<()> {
     let (x, _) = rows(Task::Classify, 3000, 1);
-    let positive: Vec<bool> = (0..3000).map(|i| even(i, 7.0) < 0.0008 * x[(i, 0)]).collect();
+    let positive: Vec<bool> = (0..3000).map(|i| even(i * i, 7.0) < 0.0008 * x[(i, 0)]).collect();
     let model = CostClassification::new().fit(&x, &positive)?;
     let rate = model.probability(&x)?.iter().sum::<f64>() / 3000.0;
-    assert!((0.003..0.005).contains(&rate), "{rate}");
+    let observed = positive.iter().filter(|&&is| is).count() as f64 / 3000.0;
+    assert!((0.75..1.25).contains(&(rate / observed)), "{rate} against {observed}");
     assert_eq!(model.decide(&[8.0], 0.999)?, [true]);
     Ok(())
 }
@@ -267,7 +268,7 @@ fn a_rare_class_keeps_its_rate_and_high_costs_find_it() -> Result<()> {
 fn a_target_that_is_mostly_zero_keeps_its_upper_quantiles() -> Result<()> {
     let (x, _) = rows(Task::Quantile, 800, 3);
     let claim =
-        |i: usize| if even(i, 7.0) < 0.13 { (5.0 + 4.0 * even(i, 11.0)).exp() } else { 0.0 };
+        |i: usize| if even(i * i, 7.0) < 0.13 { (5.0 + 4.0 * even(i, 11.0)).exp() } else { 0.0 };
     let y: Vec<f64> = (0..800).map(claim).collect();
     let upper = QuantileRegression::new().fit(&x, &y)?.predict(&x, &[0.95])?;
     let below = y.iter().zip(upper.as_slice()).filter(|(y, upper)| y <= upper).count();

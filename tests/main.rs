@@ -2,4 +2,5 @@
 
 mod compatibility;
 mod hard_inputs;
+mod learning;
 mod theory;

@@ -85,7 +85,10 @@ fn assert_covers(new: &Value, old: &Value, compare: Compare, place: &str) {
             for (key, old) in old {
                 let place = format!("{place}.{key}");
                 let new = new.get(key).unwrap_or_else(|| panic!("{place} is gone"));
-                assert_covers(new, old, compare, &place);
+                // The formula of a new fit's kernel is its own choice.
+                if compare == Compare::Values || !key.ends_with("kernel") {
+                    assert_covers(new, old, compare, &place);
+                }
             }
         }
         // What a new fit chooses may differ, and with it all that lies deeper.

@@ -66,7 +66,7 @@ def stop_early_and_refit(model: Any, x: pd.DataFrame, y: Array, rate: float = 0.
     )
     search = len(y) * 4 // 5
     stop = lightgbm.early_stopping(30, verbose=False)
-    model.fit(x[:search], y[:search], eval_set=[(x[search:], y[search:])], callbacks=[stop])
+    model.fit(x[:search], y[:search], eval_X=x[search:], eval_y=y[search:], callbacks=[stop])
     model.set_params(n_estimators=max(5, model.best_iteration_))
     return model.fit(x, y)
 

@@ -78,7 +78,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -115,7 +115,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -159,7 +159,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
@@ -200,7 +200,7 @@ brownian\t''
 chi_squared\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l validation -d 'loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r

@@ -112,6 +112,7 @@ fn ridge_entries(grid: &mut Grid, report: &RidgeReport, names: &[String]) {
         Validation::KFold(folds) => format!("{folds} folds"),
         Validation::Grouped(folds) => format!("{folds} folds of whole groups"),
         Validation::Forward(blocks) => format!("{} forward in time", counted(blocks, "block")),
+        Validation::Holdout => "on held-out rows".into(),
         _ => "generalised".into(),
     });
     let validated =

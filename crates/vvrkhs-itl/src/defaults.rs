@@ -1,7 +1,7 @@
 //! Every default of this crate, with its reason.
 
 use vvrkhs_kernels::internal::Warp;
-use vvrkhs_kernels::internal::stats::{Geometric, Sorted};
+use vvrkhs_kernels::internal::stats::{self, Geometric, Sorted};
 use vvrkhs_kernels::{Anchors, Kernel, Result};
 
 /// What `plain` switches. It is read once, and no fit asks again whether it is plain.
@@ -136,8 +136,12 @@ pub(crate) mod quantile {
         .warped(vec![Warp::Probit])
     }
 
-    pub(crate) fn bias_kernel() -> Result<Kernel> {
-        normal_score_kernel(1.0, 0.01, 1.0)
+    /// Its rough part can follow a jump, as from zeros to claims, once there are some hundreds of observations.
+    pub(crate) fn bias_kernel(observations: f64) -> Result<Kernel> {
+        let rough = Kernel::matern32(0.5)?
+            .scaled((observations / 2000.0).powi(2).min(1.0))?
+            .warped(vec![Warp::Probit])?;
+        Ok(normal_score_kernel(1.0, 0.01, 1.0)? + rough)
     }
 
     pub(crate) struct Stage {
@@ -183,7 +187,7 @@ pub(crate) mod quantile {
 }
 
 pub(crate) mod classes {
-    use super::{Effort, Geometric, Kernel, Preset, Result};
+    use super::{Effort, Geometric, Kernel, Preset, Result, Warp, stats};
 
     pub(crate) const ANCHORS: usize = 24;
     /// Labels show less than amounts do, so fewer scales can be told apart.
@@ -204,6 +208,28 @@ pub(crate) mod classes {
 
     pub(crate) fn bias_kernel() -> Result<Kernel> {
         Ok(Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?)
+    }
+
+    /// nλ on a score, which is in probits already. It keeps a score that hardly varies from being magnified.
+    pub(crate) const SCORE_ALPHA: f64 = 0.05;
+    /// The observations of each class that are counted for the other.
+    pub(crate) const DOUBTS: f64 = 0.2;
+
+    /// k_Θ and the bias's kernel on a score. The threshold is a line in the probit of the costs, so that the probability is
+    /// Φ(a · score + b) in the tails too.
+    pub(crate) fn score_kernels() -> Result<[Kernel; 2]> {
+        let probit = (Kernel::constant(1.0)? + Kernel::linear()).warped(vec![Warp::Probit])?;
+        // A hair wider than the range of θ, whose ends must have a probit.
+        let share = Warp::Affine { origin: -1.0 - 1e-9, scale: 2.0 + 2e-9 };
+        Ok([Kernel::constant(1.0)?, probit.warped(vec![share])?])
+    }
+
+    /// Even in the probit, out to probabilities of about 10⁻⁶.
+    pub(crate) fn score_grid() -> Vec<f64> {
+        stats::evenly(-4.8, 4.8, 193)
+            .into_iter()
+            .map(|z| 2.0 * stats::normal_cdf(z) - 1.0)
+            .collect()
     }
 
     /// A hinge smoothed as widely as its margin gives steadier probabilities.

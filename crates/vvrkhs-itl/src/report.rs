@@ -1,11 +1,12 @@
 //! The report of an infinite task's fit.
 
 use serde::{Deserialize, Serialize};
+use vvrkhs_solvers::internal::Trials;
 use vvrkhs_solvers::{Route, Status};
 
 use crate::settings::Regulariser;
 
-/// What cross-validation estimates of new data, at the settings that were chosen.
+/// What held-out rows say of new data. Where a kernel is learned, the whole fit was repeated without them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldOut {
@@ -19,6 +20,21 @@ pub struct HeldOut {
     pub score: f64,
     /// For quantiles: the share of targets inside the 90% interval.
     pub coverage: Option<f64>,
+}
+
+impl HeldOut {
+    pub(crate) fn of_trials(
+        trials: &Trials,
+        measure: &str,
+        loss: impl Fn(&[f64], usize) -> f64,
+    ) -> Self {
+        Self {
+            folds: trials.folds,
+            measure: measure.into(),
+            score: trials.mean(loss),
+            coverage: None,
+        }
+    }
 }
 
 /// How an infinite task was fitted. Its figures are those of the problem that was solved, which

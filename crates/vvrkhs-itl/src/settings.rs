@@ -80,6 +80,7 @@ pub(crate) enum Order {
 pub(crate) struct Settings {
     pub(crate) kernel: Option<KernelChoice>,
     pub(crate) length_scale: Option<LengthScale>,
+    pub(crate) learn_kernel: Option<bool>,
     pub(crate) lambda: Option<f64>,
     pub(crate) lambdas: Option<Vec<f64>>,
     pub(crate) anchors: Option<AnchorChoice>,
@@ -151,6 +152,9 @@ macro_rules! shared_setters {
     (supervised) => {
         shared_setters!();
         shared_setters! {
+            /// Whether to learn the length scales, variances and periods of the k_X that is set, from where they
+            /// stand. Those under [`Kernel::fixed`](crate::Kernel::fixed) stay.
+            learn_kernel: bool,
             /// The values among which cross-validation chooses λ.
             lambdas: impl Into<Vec<f64>>,
             /// λ_b, the penalty on the bias. Setting it gives a plain fit a bias.
@@ -215,9 +219,34 @@ impl Settings {
         KernelSearch {
             choice: self.kernel.as_ref(),
             length_scale: self.length_scale.as_ref(),
+            // A learned warp has no Fourier features.
+            learn: self.learn_kernel.or(matches!(
+                self.route,
+                Some(Route::Fourier | Route::FourierSobol)
+            )
+            .then_some(false)),
             standardise: self.preset().standardise,
             seed: self.seed_or_default(),
         }
+    }
+
+    /// Whether k_X, or the centres, refer to columns of plain numbers.
+    pub(crate) fn needs_numbers(&self) -> bool {
+        let search = self.search();
+        !(search.is_free() && search.learns()) || self.centres.is_some()
+    }
+
+    /// How a fit that learns its kernel is tested, with the seed.
+    pub(crate) fn trials(&self, sample: &Sample) -> (Validation, u64) {
+        let stated = self.validation.or(self.folds.map(|folds| self.validation_for(sample, folds)));
+        (stated.unwrap_or(Validation::Holdout), self.seed_or_default())
+    }
+
+    /// The settings within such a test. Only how rows are related still matters there.
+    pub(crate) fn within_trials(&self) -> Self {
+        let validation =
+            self.validation.filter(|validation| matches!(validation, Validation::Forward(_)));
+        Self { folds: None, validation, ..self.clone() }
     }
 
     /// How these rows are held out: by default in so many `folds`.

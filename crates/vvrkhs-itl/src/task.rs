@@ -1,13 +1,14 @@
 //! Infinite task learning with any loss.
 
 use vvrkhs_kernels::internal::{check, stats};
-use vvrkhs_kernels::{Context, Kernel, MatrixView, Result};
+use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::Intake;
+use vvrkhs_solvers::internal::{Intake, Procedure, Sample, TrainingSet, Trials};
 
 use crate::defaults::{SCALES, gaussian_on, task as defaults};
 use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Surface, Target, TaskModel};
 use crate::loss::Loss;
+use crate::report::HeldOut;
 use crate::settings::{Settings, shared_setters};
 
 /// One fit for a whole family of tasks, given by a [`Loss`]. Whatever is not set is tuned.
@@ -60,7 +61,22 @@ impl<L: Loss> InfiniteTask<L> {
 
     /// Fits data with weights or groups, within a context.
     pub fn fit_with(&self, data: Data<'_>, context: &Context<'_>) -> Result<TaskModel> {
-        context.run(|| Ok(fit(&self.loss, &self.shared, data, None, context)?.remove(0).into()))
+        context.run(|| {
+            let (rows, settings) = (read(&self.shared, data, context)?, &self.shared);
+            if !settings.search().learns() {
+                return Ok(fit(&self.loss, settings, &rows, None, context)?.remove(0).into());
+            }
+            let within = settings.within_trials();
+            let tested = Tested {
+                settings: &within,
+                objective: Objective::new(&self.loss, settings, &rows.sample)?,
+                y: rows.sample.y.as_slice(),
+            };
+            let (model, trials) =
+                Trials::run(&tested, &rows, settings.trials(&rows.sample), context)?;
+            let loss = |h: &[f64], row: usize| tested.objective.mean_loss(h, tested.y[row]);
+            Ok(model.with_held_out(trials.map(|trials| HeldOut::of_trials(&trials, "loss", loss))))
+        })
     }
 
     /// One model for each λ, each started from the one before, so pass the largest first. They share
@@ -74,44 +90,106 @@ impl<L: Loss> InfiniteTask<L> {
         let settings =
             Settings { lambda: None, lambdas: Some(lambdas.to_vec()), ..self.shared.clone() };
         context.run(|| {
-            Ok(fit(&self.loss, &settings, data, Some(lambdas), context)?
-                .into_iter()
-                .map(TaskModel::from)
-                .collect())
+            Ok(fit(
+                &self.loss,
+                &settings,
+                &read(&settings, data, context)?,
+                Some(lambdas),
+                context,
+            )?
+            .into_iter()
+            .map(TaskModel::from)
+            .collect())
         })
+    }
+}
+
+fn read<'a>(settings: &Settings, data: Data<'a>, context: &Context<'_>) -> Result<TrainingSet<'a>> {
+    settings
+        .intake(Intake::one_target(f64::MIN, f64::MAX), settings.needs_numbers())?
+        .read(data, context)
+}
+
+/// A loss over the anchors, and its size on some rows.
+struct Objective<'a> {
+    loss: &'a dyn Loss,
+    anchors: Anchors,
+    /// Of the target.
+    centre: f64,
+    scale: f64,
+    /// The loss of predicting the centre.
+    typical: f64,
+}
+
+impl<'a> Objective<'a> {
+    fn new(loss: &'a dyn Loss, settings: &Settings, sample: &Sample) -> Result<Self> {
+        let anchors = settings.anchors_on(defaults::ANCHORS, 0.0, 1.0)?;
+        let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
+        let scale = [deviation, centre.abs()].into_iter().find(|&scale| scale > 0.0).unwrap_or(1.0);
+        let (at_centre, objective) =
+            (vec![centre; anchors.count()], Self { loss, anchors, centre, scale, typical: scale });
+        let losses: Vec<f64> =
+            sample.y.as_slice().iter().map(|&y| objective.mean_loss(&at_centre, y)).collect();
+        check::computed("the loss", &losses)?;
+        let typical = stats::mean(&losses, &sample.weights).abs();
+        Ok(if typical > 0.0 { Self { typical, ..objective } } else { objective })
+    }
+
+    fn mean_loss(&self, h: &[f64], y: f64) -> f64 {
+        let terms = self.anchors.points().iter_rows().zip(self.anchors.weights()).zip(h);
+        terms
+            .map(|((theta, weight), &u)| {
+                weight * self.loss.evaluate(theta, y, u, self.scale).value()
+            })
+            .sum()
+    }
+}
+
+struct Tested<'a> {
+    settings: &'a Settings,
+    objective: Objective<'a>,
+    y: &'a [f64],
+}
+
+impl Procedure for Tested<'_> {
+    type Model = TaskModel;
+
+    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<TaskModel> {
+        Ok(fit(self.objective.loss, self.settings, rows, None, context)?.remove(0).into())
+    }
+
+    fn can_fit(&self, sample: &Sample) -> bool {
+        sample.rows() > 0
+    }
+
+    fn answer(&self, model: &TaskModel, x: &Matrix) -> Result<Matrix> {
+        model.predict(x, self.objective.anchors.points())
+    }
+
+    fn loss(&self, h: &[f64], row: usize) -> f64 {
+        self.objective.mean_loss(h, self.y[row]) / self.objective.typical
     }
 }
 
 fn fit(
     loss: &dyn Loss,
     settings: &Settings,
-    data: Data<'_>,
+    rows: &TrainingSet<'_>,
     path: Option<&[f64]>,
     context: &Context<'_>,
 ) -> Result<Vec<Surface>> {
-    let rows =
-        settings.intake(Intake::one_target(f64::MIN, f64::MAX), true)?.read(data, context)?;
-    let (anchors, sample) = (settings.anchors_on(defaults::ANCHORS, 0.0, 1.0)?, &rows.sample);
-    let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
-    let scale =
-        [deviation, centre.abs(), 1.0].into_iter().find(|&scale| scale > 0.0).unwrap_or(1.0);
-    let mean_loss = |u: &[f64], y: f64| -> f64 {
-        let terms = anchors.points().iter_rows().zip(anchors.weights()).zip(u);
-        terms.map(|((theta, weight), &u)| weight * loss.evaluate(theta, y, u, scale).value()).sum()
-    };
+    let (sample, objective) = (&rows.sample, Objective::new(loss, settings, &rows.sample)?);
+    let &Objective { ref anchors, centre, scale, typical, .. } = &objective;
+    let mean_loss = |h: &[f64], y: f64| objective.mean_loss(h, y);
     // λ is in units of loss over squared prediction, whatever the loss.
-    let at_centre = vec![centre; anchors.count()];
-    let losses: Vec<f64> = sample.y.as_slice().iter().map(|&y| mean_loss(&at_centre, y)).collect();
-    check::computed("the loss", &losses)?;
-    let typical_loss = stats::mean(&losses, &sample.weights).abs();
-    let unit = rows.unit * if typical_loss > 0.0 { typical_loss } else { scale } / scale / scale;
-    let default_kernel = gaussian_on(&anchors, defaults::THETA_SCALE)?;
+    let unit = rows.unit * typical / scale / scale;
+    let default_kernel = gaussian_on(anchors, defaults::THETA_SCALE)?;
     let bias_kernel = default_kernel.clone() + Kernel::constant(1.0 + (centre / scale).powi(2))?;
     let plan = Plan {
         settings,
         loss,
         anchors: anchors.clone(),
-        kernels: settings.search().isotropic(sample, &SCALES)?,
+        kernels: settings.search().candidates(sample, &SCALES, context)?,
         theta_kernel: settings.theta_kernel_or(default_kernel)?,
         bias_kernel: settings.has_bias().then_some(bias_kernel),
         bias_slope: 0.0,
@@ -123,18 +201,18 @@ fn fit(
         tuned: Vec::new(),
     };
     let criterion = Criterion { grid: anchors.points(), loss: &mean_loss };
-    let choose = || CrossValidation::new(&plan, &rows, context)?.choose(&criterion);
+    let choose = || CrossValidation::new(&plan, rows, context)?.choose(&criterion);
     let Some(lambdas) = path else {
         let (choice, out_of_fold) = choose()?;
-        let mut surface = plan.fit(&rows, choice, context)?;
+        let mut surface = plan.fit(rows, choice, context)?;
         surface.report.held_out = out_of_fold.map(|held| {
             held.held_out("loss", held.mean(sample, |i, h| mean_loss(h, sample.y[(i, 0)])))
         });
         return Ok(vec![surface]);
     };
-    let choice = if plan.kernels.len() == 1 { plan.first_choice(&rows) } else { choose()?.0 };
+    let choice = if plan.kernels.len() == 1 { plan.first_choice(rows) } else { choose()?.0 };
     let alphas: Vec<f64> = lambdas.iter().map(|lambda| lambda * rows.weight).collect();
-    let mut surfaces = plan.fit_path(&rows, choice, &alphas, context)?;
+    let mut surfaces = plan.fit_path(rows, choice, &alphas, context)?;
     surfaces.iter_mut().for_each(|surface| surface.report.tuned.retain(|name| name != "lambda"));
     Ok(surfaces)
 }

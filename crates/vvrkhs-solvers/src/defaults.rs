@@ -44,6 +44,10 @@ pub(crate) const MOST_ITERATIVE: usize = 100_000;
 /// Leaving rows out by refitting gains nothing from more folds than this.
 pub(crate) const MOST_REFITS: usize = 100;
 
+/// A holdout takes folds of a fifth until it has tested so many rows, which fixes an error to within about 6%.
+pub(crate) const HOLDOUT_FOLDS: usize = 5;
+pub(crate) const HOLDOUT_ROWS: usize = 150;
+
 pub(crate) mod weights {
     /// With fewer distinct inputs than this share of the rows, weights are taken for counts.
     pub(crate) const DISTINCT_SHARE: f64 = 0.8;
@@ -104,17 +108,157 @@ pub(crate) mod ridge {
     pub(crate) const SUPPORT: usize = 2000;
 }
 
-pub(crate) mod location {
-    use super::Geometric;
+pub(crate) mod process {
+    /// With neighbours for the rest, more centres gain under 0.5% on real tables, and cost their square.
+    pub(crate) const RANK: usize = 512;
+    pub(crate) const CANDIDATE_CENTRES: usize = 2500;
+    /// Centres stop once they leave out this share of the noise, and neighbours are consulted above the second.
+    pub(crate) const NEGLIGIBLE_TRACE: f64 = 1e-3;
+    pub(crate) const NEGLIGIBLE_REST: f64 = 0.02;
+    /// More are screened off by the nearer ones. A new row has them on all sides, so it takes twice as many.
+    pub(crate) const NEIGHBOURS: usize = 24;
+    pub(crate) const NEIGHBOURS_AT_PREDICTION: usize = 2;
 
-    /// The most distinct inputs of an exact fit, which is repeated a few times and must stay quick.
-    pub(crate) const MOST_EXACT: usize = 1500;
-    /// The number of centres past that. Neighbours supply what they miss.
-    pub(crate) const RANK: usize = 1000;
-    /// More neighbours than this are screened off by the nearer ones.
-    pub(crate) const NEIGHBOURS: usize = 32;
-    /// Enough folds that a kernel learned on the rest is much like the final one.
-    pub(crate) const FOLDS: usize = 6;
-    /// Multiples of the evidence's noise. On centres the best penalty is usually smaller.
-    pub(crate) const PATH: Geometric = Geometric { first: 10.0, divisor: 3.0, count: 10 };
+    /// The main effects share so many features, whose cost is cubic.
+    pub(crate) const FEATURES: usize = 768;
+    /// Enough for a spike at one value to show, where there are rows to show it.
+    pub(crate) fn ramps(rows: usize) -> usize {
+        (rows.isqrt() + 4).min(96)
+    }
+    /// The main effects start with at least this variance between them.
+    pub(crate) const LEAST_EFFECT: f64 = 0.1;
+    /// The variances have settled by then, and the first centres hold what could pass for a main effect.
+    pub(crate) const ROUNDS: usize = 7;
+    pub(crate) const WEIGHING_RANK: usize = 256;
+    /// In degrees of freedom, how firmly a column's variance is held to the blocks', a ramp's to its column's, and the
+    /// variance of a class's kernel to where it stands. Blocks miss fine steps altogether, so the first is slight.
+    pub(crate) const COLUMN_ANCHOR: f64 = 0.05;
+    pub(crate) const RAMP_ANCHOR: f64 = 2.0;
+    pub(crate) const GAIN_ANCHOR: f64 = 0.1;
+
+    /// From least squares on labels, with this noise, to a probit, whose noise is 1.
+    pub(crate) fn class_gain(noise: f64) -> f64 {
+        (1.5 / noise).min(100.0)
+    }
+    /// A label as an observation, and its noise, before anything is known.
+    pub(crate) const START_SITE: (f64, f64) = (1.5, 2.5);
+    pub(crate) const DAMPING: f64 = 0.9;
+    /// A row that is surely right says almost nothing, but its noise must stay finite.
+    pub(crate) const LEAST_PRECISION: f64 = 1e-4;
+    /// Rounds with the neighbours, after those without.
+    pub(crate) const PROPAGATIONS: usize = 1;
+
+    /// In ranges of the bulk of the residuals: beyond which one is an outlier, and to where it is then moved.
+    pub(crate) const FENCES: [f64; 2] = [4.0, 0.25];
+    /// A larger share of the rows are no outliers but a part of the distribution, as claims are among zeros.
+    pub(crate) fn most_outliers(rows: usize) -> f64 {
+        0.04 + 1.0 / (rows as f64).sqrt()
+    }
+    /// If that leaves less than this share of their deviation the kernel is learned again, at most so often.
+    pub(crate) const SPOILED: f64 = 0.75;
+    pub(crate) const REFITS: usize = 8;
+    /// Each parameter that rows determine flatters their residuals and adds to new ones (Akaike, 1969).
+    pub(crate) fn optimism(parameters: f64, rows: f64) -> f64 {
+        (1.0 + 2.0 * parameters / rows).min(2.0).sqrt()
+    }
+    /// How far from 1 the slope of a warped mean's correction usually is.
+    pub(crate) const SLOPE_DEVIATION: f64 = 0.05;
+    pub(crate) const STRATA: usize = 64;
+    pub(crate) const GROUP_FOLDS: usize = 5;
+}
+
+/// The kernel learner. Variances are those of a standardised target.
+pub(crate) mod learning {
+    use vvrkhs_kernels::KernelFamily;
+    use vvrkhs_kernels::internal::RadialTerm;
+
+    /// The degrees of freedom of every prior. A narrow middle keeps small tables from overfitting, and heavy tails let
+    /// the few columns that matter go far.
+    pub(crate) const TAILS: f64 = 3.0;
+
+    /// A prior about a parameter's start, and how it is moved.
+    #[derive(Debug, Clone, Copy)]
+    pub(crate) struct Prior {
+        pub(crate) deviation: f64,
+        /// A factor on its steps.
+        pub(crate) pace: f64,
+        /// Whether steps are measured against the whole family's, so that those with a faint gradient stay put.
+        pub(crate) pooled: bool,
+    }
+
+    const fn free(deviation: f64) -> Prior {
+        Prior { deviation, pace: 1.0, pooled: false }
+    }
+
+    const fn pooled(deviation: f64) -> Prior {
+        Prior { deviation, pace: 1.0, pooled: true }
+    }
+
+    /// Twice the steps, or blocks twice as large, gain under 1% on real tables.
+    pub(crate) const STEPS: usize = 160;
+    pub(crate) const BLOCK: usize = 224;
+    /// In logarithms. The steps can carry a scale across six decades.
+    pub(crate) const RATE: f64 = 0.125;
+    /// Adam's, short enough for so few steps.
+    pub(crate) const MEMORY: [f64; 2] = [0.8, 0.97];
+    /// Neighbourhoods follow the kernel after so many steps.
+    pub(crate) const REINDEXING: usize = 32;
+    /// The least noise, as a share of the kernel's variance, that leaves a factorisation some digits.
+    pub(crate) const FLOOR: f64 = 1e-10;
+
+    /// Enough for a warp to put its resolution where a column matters.
+    pub(crate) const RAMPS: usize = 16;
+    /// A block has only a few rows of each of more levels, whose own scales would just follow their targets.
+    pub(crate) const MOST_LEVELS: usize = 64;
+    /// One radial part starts nearly linear and one local, so that they learn different columns.
+    pub(crate) const REACHES: [f64; 2] = [0.5, 1.35];
+    /// From smooth to rough, with about the same fall at a distance of 1.
+    pub(crate) const RADIAL_TERMS: [RadialTerm; 3] = [
+        RadialTerm { family: KernelFamily::Gaussian, length_scale: 1.4, variance: 0.25 },
+        RadialTerm { family: KernelFamily::Matern32, length_scale: 1.7, variance: 0.25 },
+        RadialTerm { family: KernelFamily::Laplace, length_scale: 1.0, variance: 0.07 },
+    ];
+    /// For the table, a column, and a ramp or level. A column may fade out, but a ramp stays near its column.
+    pub(crate) const RADIAL_SCALES: [Prior; 3] = [free(1.0), free(0.7), pooled(0.4)];
+    pub(crate) const TERM_SCALE: Prior = free(0.7);
+    pub(crate) const VARIANCE: Prior = free(2.0);
+    /// The lines start with this variance between them, and so do the curves.
+    pub(crate) const EFFECT_START: f64 = 0.135;
+    pub(crate) const EFFECT_VARIANCES: [Prior; 3] = [free(2.0), free(1.5), pooled(1.0)];
+    /// A line is straight for so many deviations of its column.
+    pub(crate) const STRAIGHT: f64 = 4.0;
+
+    pub(crate) const NOISE_START: f64 = 0.22;
+    /// Simulations have almost none, which is a long way from the start.
+    pub(crate) const NOISE: Prior = Prior { pace: 2.0, ..free(4.0) };
+    /// No slope is shared by all columns. A column's own may be steep, and bend a little.
+    pub(crate) const NOISE_SLOPES: [Prior; 3] = [
+        Prior { pace: 0.0, ..free(1.0) },
+        Prior { pace: 0.3, ..pooled(0.2) },
+        Prior { pace: 0.3, ..pooled(0.1) },
+    ];
+    /// In logarithms, about the typical variance: no row may outweigh another some thousands of times.
+    pub(crate) const NOISE_RANGE: f64 = 4.0;
+
+    /// A target's warp is none below this bend. Above the most, ties at a floor would seem infinitely likely.
+    pub(crate) const LEAST_BEND: f64 = 0.1;
+    pub(crate) const MOST_BEND: f64 = 100.0;
+    pub(crate) const BEND: Prior = Prior { pace: 2.0, ..free(3.0) };
+
+    /// For a user's kernel: a length scale may be a decade off, and a period a few turns over the data.
+    pub(crate) const SCALE: Prior = free(2.0);
+    pub(crate) const PERIOD: Prior = Prior { pace: 0.3, ..free(2.0) };
+}
+
+pub(crate) mod cycles {
+    /// The search is quadratic in the values, and linear in the columns. Wider tables are no series.
+    pub(crate) const ROWS: usize = 1500;
+    pub(crate) const COLUMNS: usize = 50;
+    pub(crate) const LEAST_VALUES: usize = 40;
+    /// Fewer turns are a curve like any other.
+    pub(crate) const LEAST_TURNS: usize = 6;
+    /// The trend is a running mean over one in so many of the values.
+    pub(crate) const SEGMENTS: usize = 6;
+    /// Against a peak in noise.
+    pub(crate) const ODDS: f64 = 100.0;
 }

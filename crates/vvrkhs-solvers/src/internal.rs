@@ -1,7 +1,8 @@
 //! What `vvrkhs-itl` builds on. It is outside the compatibility promise.
 
-pub use crate::location::{Location, LocationSettings};
 pub use crate::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};
+pub use crate::process::{Estimates, Process, ProcessSettings, Response};
 pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet};
-pub use crate::select::{Folds, KernelSearch};
+pub use crate::select::{Folds, KernelSearch, Procedure, Trials};
+pub use crate::stored::location::Location;

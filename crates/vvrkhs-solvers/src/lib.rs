@@ -5,10 +5,11 @@ mod evidence;
 mod exact;
 #[doc(hidden)]
 pub mod internal;
-mod location;
+mod learn;
 mod low_rank;
 mod macros;
 mod optimise;
+mod process;
 mod ridge;
 mod rows;
 mod select;
@@ -16,6 +17,7 @@ mod settings;
 pub mod shard;
 mod stored;
 
+pub use learn::{KernelLearner, LearnedKernel};
 pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport};
 pub use rows::Data;
 pub use select::Validation;

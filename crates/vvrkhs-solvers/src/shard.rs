@@ -35,6 +35,7 @@
 use vvrkhs_kernels::{Context, Error, Result};
 
 use crate::low_rank::{NormalProduct, NormalSums};
+use crate::process::ProcessSums;
 pub use crate::rows::Shards;
 use crate::rows::pass::{Summary, decode, encode};
 use crate::rows::{Data, Pass, Survey, Take};
@@ -48,10 +49,16 @@ pub fn answer(
     first_row: usize,
     context: &Context<'_>,
 ) -> Result<Vec<u8>> {
-    [Survey::respond, Take::respond, NormalSums::respond, NormalProduct::respond]
-        .iter()
-        .find_map(|respond| respond(request, shard, first_row, context))
-        .unwrap_or_else(|| Err(Error::Shard("the request is not one of this version".into())))
+    [
+        Survey::respond,
+        Take::respond,
+        NormalSums::respond,
+        NormalProduct::respond,
+        ProcessSums::respond,
+    ]
+    .iter()
+    .find_map(|respond| respond(request, shard, first_row, context))
+    .unwrap_or_else(|| Err(Error::Shard("the request is not one of this version".into())))
 }
 
 /// Merges the answers of neighbouring shards, in order. The result can be merged again.

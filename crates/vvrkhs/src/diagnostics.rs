@@ -28,7 +28,7 @@ pub fn ridge_estimates<'a>(
     }
     let (kernel, units) = with_equal_noise(model)?;
     let y = Matrix::from_fn(y.rows(), y.cols(), |row, task| {
-        (y.get(row, task) - model.intercept()[task]) / units[task]
+        model.centred_target(task, y.get(row, task)) / units[task]
     });
     Estimates::with(&kernel, x.into(), &y, context)
 }
@@ -228,7 +228,7 @@ impl RiskBounds {
         }
         let mut assumptions = InfiniteTaskAssumptions::new()
             .loss(loss)
-            .input_kernel(raw.kernel().clone())
+            .input_kernel(raw.bounding_kernel()?)
             .theta_kernel(raw.theta_kernel().clone())
             .anchors(raw.anchors().clone())
             .delta(delta);

@@ -25,8 +25,8 @@ pub use vvrkhs_kernels::{
 };
 pub use vvrkhs_solvers as solvers;
 pub use vvrkhs_solvers::{
-    Coupling, Data, KernelChoice, MultiTaskRidge, RidgeModel, RidgeReport, Route, Status,
-    Validation,
+    Coupling, Data, KernelChoice, KernelLearner, LearnedKernel, MultiTaskRidge, RidgeModel,
+    RidgeReport, Route, Status, Validation,
 };
 pub use vvrkhs_theory as theory;
 

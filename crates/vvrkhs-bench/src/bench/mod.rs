@@ -3,6 +3,7 @@
 mod dask;
 mod duel;
 mod pairs;
+mod parquet;
 mod scale;
 
 use std::path::PathBuf;
@@ -62,6 +63,8 @@ pub enum Experiment {
     Threads,
     /// 2,000,000 rows from Parquet on Dask workers held to 1 GB, and the bytes that a pass moves
     Dask,
+    /// The program on 10,000,000 rows from Parquet, in under 1 GB
+    Parquet,
 }
 
 impl Experiment {
@@ -79,6 +82,7 @@ impl Experiment {
             Self::Growth => scale::growth(options),
             Self::KernelProduct => scale::kernel_product(options),
             Self::Threads => scale::threads(options),
+            Self::Parquet => parquet::streamed(options),
             Self::Dask => dask::cluster(options),
         }?;
         if options.percent < 100 {

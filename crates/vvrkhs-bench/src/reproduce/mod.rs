@@ -4,6 +4,7 @@ mod classes;
 mod level_sets;
 mod quantiles;
 mod ridge;
+mod tables;
 mod theory;
 
 use std::path::{Path, PathBuf};
@@ -36,6 +37,8 @@ pub struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Experiment {
+    /// Real tables with categories and gaps, against CatBoost, LightGBM and quantile-forest
+    Tables,
     /// Cadmium in the Jura, helped by nickel and zinc measured at more sites
     Jura,
     /// Exam scores in 139 schools, against one pooled model and one model a school
@@ -69,6 +72,7 @@ pub enum Experiment {
 impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
         let mut table = match self {
+            Self::Tables => tables::against_trees(options),
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),

@@ -110,7 +110,7 @@ pub(crate) struct Common {
     /// The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang's theorem
     #[arg(long, value_name = "λ", allow_negative_numbers = true, help_heading = MODEL)]
     pub(crate) lambda: Option<Lambda>,
-    /// loo, gcv, kfold:K, grouped:K or forward:K [default: random folds or loo, but grouped with --group]
+    /// holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]
     #[arg(long, value_name = "HOW", value_parser = values::validation, help_heading = MODEL)]
     pub(crate) validation: Option<Validation>,
     /// The solver's relative tolerance

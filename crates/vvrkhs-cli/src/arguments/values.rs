@@ -65,6 +65,7 @@ pub(super) fn validation(text: &str) -> Parsed<Validation> {
     match (name, count) {
         _ if text == "loo" => Ok(Validation::LeaveOneOut),
         _ if text == "gcv" => Ok(Validation::Generalised),
+        ("holdout", _) if !text.contains(':') => Ok(Validation::Holdout),
         ("kfold", Ok(folds @ 2..)) => Ok(Validation::KFold(folds)),
         ("grouped", Ok(folds @ 2..)) => Ok(Validation::Grouped(folds)),
         ("forward", Ok(blocks @ 1..)) => Ok(Validation::Forward(blocks)),

@@ -127,7 +127,13 @@ pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 
 /// A table whose rows are made from three numbers that fill the unit cube evenly.
 pub fn table(header: &str, rows: std::ops::Range<u32>, row: impl Fn([f64; 3]) -> String) -> String {
-    let point = |k: u32| [2f64, 3.0, 7.0].map(|prime| (f64::from(k + 1) * prime.sqrt()).fract());
+    // With equal powers of k, each number would be a fast cycle in the others, which a fit can find.
+    let point = |k: u32| {
+        [(2f64, 1), (3.0, 2), (7.0, 3)].map(|(prime, power)| {
+            (f64::from(k % 9973 + 1).powi(power) * prime.sqrt() + f64::from(k / 9973) * 0.618)
+                .fract()
+        })
+    };
     rows.fold(format!("{header}\n"), |text, k| text + &row(point(k)) + "\n")
 }
 

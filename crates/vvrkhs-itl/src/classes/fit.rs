@@ -1,17 +1,22 @@
 //! From settings and rows to a classifier.
 
+use std::sync::Arc;
+
 use vvrkhs_kernels::internal::{Warp, stats};
 use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, TrainingSet};
+use vvrkhs_solvers::internal::{
+    Intake, Procedure, ProcessSettings, Response, Sample, TrainingSet, Trials,
+};
 use vvrkhs_solvers::shard::Shards;
 
 use super::model::{CostModel, Fitted, by_class, check_classes, probability};
 use super::settings::CostClassification;
 use crate::defaults::classes as defaults;
 use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Target};
-use crate::loss::WeightedHinge;
-use crate::settings::scalar_anchors;
+use crate::loss::{WeightedHinge, WeightedLogistic};
+use crate::report::HeldOut;
+use crate::settings::{Settings, scalar_anchors};
 use crate::share::Grid;
 
 impl CostClassification {
@@ -37,34 +42,155 @@ impl CostClassification {
     }
 
     fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<CostModel> {
-        let (settings, preset, sample) = (&self.shared, self.shared.preset(), &rows.sample);
-        check_classes(sample)?;
+        check_classes(&rows.sample)?;
+        if !self.shared.search().learns() {
+            return Fitter::new(&self.shared, rows, context)?.on_inputs();
+        }
+        let tested = Tested { settings: self.shared.within_trials(), y: rows.sample.y.as_slice() };
+        let (model, trials) =
+            Trials::run(&tested, rows, self.shared.trials(&rows.sample), context)?;
+        let held_out = trials.map(|trials| {
+            HeldOut::of_trials(&trials, "brier", |p, row| brier(p[0], tested.y[row]))
+        });
+        let fitted = Arc::unwrap_or_clone(model.0);
+        Ok(CostModel(Fitted { raw: fitted.raw.with_held_out(held_out), ..fitted }.into()))
+    }
+}
+
+/// It is twice the mean cost over every θ.
+fn brier(probability: f64, y: f64) -> f64 {
+    (probability - f64::from(y > 0.0)).powi(2)
+}
+
+struct Tested<'a> {
+    settings: Settings,
+    y: &'a [f64],
+}
+
+impl Procedure for Tested<'_> {
+    type Model = CostModel;
+
+    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<CostModel> {
+        let (settings, fitter) = (&self.settings, Fitter::new(&self.settings, rows, context)?);
+        // These settings describe a fit on the inputs.
+        let has_solver = settings.lambda.is_some()
+            || settings.lambdas.is_some()
+            || settings.route.is_some()
+            || settings.rank.is_some();
+        if has_solver || settings.needs_numbers() || !settings.has_bias() {
+            fitter.on_inputs()
+        } else {
+            fitter.on_scores()
+        }
+    }
+
+    fn can_fit(&self, sample: &Sample) -> bool {
+        sample.rows() > 1 && check_classes(sample).is_ok()
+    }
+
+    fn answer(&self, model: &CostModel, x: &Matrix) -> Result<Matrix> {
+        model.probability(x).map(Matrix::from_column)
+    }
+
+    fn loss(&self, probability: &[f64], row: usize) -> f64 {
+        4.0 * brier(probability[0], self.y[row])
+    }
+}
+
+struct Fitter<'a> {
+    settings: &'a Settings,
+    rows: &'a TrainingSet<'a>,
+    even: Anchors,
+    balance: Balance,
+    grid: Grid,
+    context: &'a Context<'a>,
+}
+
+impl<'a> Fitter<'a> {
+    fn new(
+        settings: &'a Settings,
+        rows: &'a TrainingSet<'a>,
+        context: &'a Context<'a>,
+    ) -> Result<Self> {
         let even = settings.anchors_on(defaults::ANCHORS, -1.0, 1.0)?;
         let points = scalar_anchors(&even, "θ must be from -1 to 1", |theta| theta.abs() <= 1.0)?;
-        let negatives = stats::Sorted::new(sample.y.as_slice(), &sample.weights).shares[0];
-        let balance = Balance::new(negatives, preset.adapts && settings.anchors.is_none());
+        let negatives =
+            stats::Sorted::new(rows.sample.y.as_slice(), &rows.sample.weights).shares[0];
+        let balance =
+            Balance::new(negatives, settings.preset().adapts && settings.anchors.is_none());
         let grid = Grid::new(points, settings.has_finite_measure(), [-1.0, 1.0])
             .mapped(|theta| balance.moved(theta));
-        let plan = Plan {
+        Ok(Self { settings, rows, even, balance, grid, context })
+    }
+
+    fn plan(
+        &self,
+        kernels: Vec<Kernel>,
+        [theta_kernel, bias_kernel]: [Kernel; 2],
+        alphas: Vec<f64>,
+    ) -> Result<Plan<'a>> {
+        let (settings, unit) = (self.settings, self.balance.weight * self.rows.unit);
+        Ok(Plan {
             settings,
             loss: &WeightedHinge,
-            anchors: balance.anchors(&even)?,
-            kernels: settings.search().isotropic(sample, &defaults::SCALES)?,
-            theta_kernel: settings
-                .theta_kernel_or(balance.kernel(defaults::theta_kernel(preset)?)?)?,
-            bias_kernel: settings.has_bias().then_some(balance.kernel(defaults::bias_kernel()?)?),
+            anchors: self.balance.anchors(&self.even)?,
+            kernels,
+            theta_kernel: settings.theta_kernel_or(theta_kernel)?,
+            bias_kernel: settings.has_bias().then_some(bias_kernel),
             bias_slope: 0.0,
-            penalty: Penalty::OnFunction {
-                bias_alpha: defaults::BIAS_ALPHA * balance.weight * rows.unit,
-            },
-            alphas: defaults::PATH.times(balance.weight * rows.unit),
+            penalty: Penalty::OnFunction { bias_alpha: defaults::BIAS_ALPHA * unit },
+            alphas: alphas.into_iter().map(|alpha| alpha * unit).collect(),
             target: Target::AS_GIVEN,
             scale: 1.0,
-            effort: defaults::effort(preset),
+            effort: defaults::effort(settings.preset()),
             tuned: Vec::new(),
+        })
+    }
+
+    /// The infinite task of every cost, on one input: the score of a process, which for a training row is that without it.
+    fn on_scores(self) -> Result<CostModel> {
+        let (settings, given) = (self.settings, &self.rows.sample);
+        let validation = settings.validation_for(given, defaults::effort(settings.preset()).folds);
+        let fit = ProcessSettings::new(Response::Class, validation, settings.seed_or_default())
+            .fit(self.rows, self.context)?;
+        let scores = Matrix::from_column(fit.left_out.scores());
+        let sample = doubted(&scores, given, self.rows.unit);
+        let plan = self.plan(
+            vec![Kernel::linear()],
+            defaults::score_kernels()?,
+            vec![defaults::SCORE_ALPHA],
+        )?;
+        let (plan, rows) = (Plan { loss: &WeightedLogistic, ..plan }, self.rows.derived(&sample));
+        let mut surface = plan.fit(&rows, plan.first_choice(&rows), self.context)?;
+
+        let grid = if settings.has_finite_measure() {
+            self.grid
+        } else {
+            Grid::new(defaults::score_grid(), true, [-1.0, 1.0])
         };
-        // The Brier score is twice the mean cost over every θ.
-        let brier = |h: &[f64], y: f64| (probability(&grid, h) - f64::from(y > 0.0)).powi(2);
+        let classes = by_class(
+            given,
+            &grid.scores(&surface, scores.view(), |_, h, _| probability(&grid, h))?,
+        );
+        let report = &mut surface.report;
+        (report.kernel, report.mean_stage) =
+            (fit.process.kernel().to_string(), Some(fit.process.describe()));
+        (report.total_weight, report.tuned) =
+            (self.rows.weight, ["length_scale", "lambda"].map(String::from).into());
+        surface.score = Some(fit.process);
+        Ok(CostModel(Fitted { raw: surface.into(), grid, classes }.into()))
+    }
+
+    fn on_inputs(self) -> Result<CostModel> {
+        let (rows, sample, context, grid) =
+            (self.rows, &self.rows.sample, self.context, self.grid.clone());
+        let kernels = self.settings.search().candidates(sample, &defaults::SCALES, context)?;
+        let on_theta = [
+            self.balance.kernel(defaults::theta_kernel(self.settings.preset())?)?,
+            self.balance.kernel(defaults::bias_kernel()?)?,
+        ];
+        let plan = self.plan(kernels, on_theta, defaults::PATH.values())?;
+        let brier = |h: &[f64], y: f64| brier(probability(&grid, h), y);
         let thetas = Matrix::from_column(grid.points.clone());
         let criterion = Criterion { grid: &thetas, loss: &brier };
         let (choice, out_of_fold) =
@@ -90,6 +216,23 @@ impl CostClassification {
         };
         Ok(CostModel(Fitted { raw: surface.into(), grid, classes }.into()))
     }
+}
+
+/// Each row, and again with the other label and so little weight that a class has less than one doubt in all (Platt, 1999).
+/// Otherwise a few rows that happen to be separable would make every answer certain.
+fn doubted(scores: &Matrix, given: &Sample, unit: f64) -> Sample {
+    let (rows, is_positive) = (given.rows(), |i: usize| given.y[(i, 0)] > 0.0);
+    let total = |class: bool| {
+        (0..rows).filter(|&i| is_positive(i) == class).map(|i| given.weights[i]).sum::<f64>()
+    };
+    let doubts = [false, true].map(|class| defaults::DOUBTS * unit / (total(class) + unit));
+    let weights = (0..rows).map(|i| given.weights[i] * doubts[usize::from(is_positive(i))]);
+    let y = Matrix::from_fn(2 * rows, 1, |k, _| f64::from(is_positive(k % rows) == (k < rows)));
+    Sample::new(
+        Matrix::from_fn(2 * rows, 1, |k, _| scores[(k % rows, 0)]),
+        y,
+        given.weights.iter().copied().chain(weights).collect(),
+    )
 }
 
 /// A rare class is decided at costs near one end of the range, which even anchors do not resolve. Moving

@@ -134,7 +134,7 @@ impl CostModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        1
+        self.0.raw.format_version()
     }
 
     /// What was chosen, and how the fit went.

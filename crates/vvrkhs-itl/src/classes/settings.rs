@@ -39,6 +39,6 @@ impl CostClassification {
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
     #[doc(hidden)]
     pub fn needs_numbers(&self) -> bool {
-        true
+        self.shared.needs_numbers()
     }
 }

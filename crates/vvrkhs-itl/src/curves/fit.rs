@@ -168,7 +168,8 @@ impl CurveRegression {
             "curves take a scalar one",
         )?;
         let (choice, length_scale) = (self.kernel.as_ref(), self.length_scale.as_ref());
-        let search = KernelSearch { choice, length_scale, standardise: !plain, seed: 0 };
+        let search =
+            KernelSearch { choice, length_scale, learn: None, standardise: !plain, seed: 0 };
         if let Some(kernel) = search.given(sample)? {
             return Ok(kernel);
         }
@@ -176,6 +177,10 @@ impl CurveRegression {
         let y = Matrix::from_fn(sample.rows(), self.grid.count().div_ceil(step), |i, j| {
             sample.y[(i, j * step)]
         });
+        let points = Sample { y, ..sample.clone() };
+        if search.learns() {
+            return search.learned(&points, context);
+        }
         let mut ridge = MultiTaskRidge::new()
             .plain(plain)
             .intercept(false)
@@ -183,8 +188,7 @@ impl CurveRegression {
         if let Some(family) = choice {
             ridge = ridge.kernel(family.clone());
         }
-        let model =
-            ridge.fit_with(Sample { y, ..sample.clone() }.subset(ROWS, 0).data(), context)?;
+        let model = ridge.fit_with(points.subset(ROWS, 0).data(), context)?;
         model
             .kernel()
             .as_separable()

@@ -248,6 +248,7 @@ impl Plan<'_> {
             let report = self.report(rows, alpha, &features, &bases, &problem, &solution);
             let Coefficients { features: weights, bias } = solution.coefficients;
             Ok(Surface {
+                score: None,
                 map: features.map.clone(),
                 coefficients: features.whitened.raw_coefficients(weights),
                 basis: bases.basis.clone(),

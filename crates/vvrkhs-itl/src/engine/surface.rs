@@ -5,14 +5,16 @@ use std::sync::Arc;
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::linalg::{dot, product};
 use vvrkhs_kernels::{Anchors, FeatureMap, Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::TargetMap;
+use vvrkhs_solvers::internal::{Estimates, Process, TargetMap};
 
 use super::basis::Basis;
-use crate::report::TaskReport;
+use crate::report::{HeldOut, TaskReport};
 
 /// h(x)(θ) = φ(x)ᵀWψ(θ) + bᵀψ_b(θ).
 #[derive(Debug, Clone)]
 pub(crate) struct Surface {
+    /// If there is one, the features are those of its score, and not of the inputs.
+    pub(crate) score: Option<Process>,
     pub(crate) map: FeatureMap,
     pub(crate) coefficients: Matrix,
     pub(crate) basis: Basis,
@@ -63,10 +65,19 @@ impl Surface {
 
     /// φ(x)ᵀW for each row.
     pub(crate) fn coordinates(&self, x: MatrixView<'_>) -> Result<Matrix> {
+        let scores = self.scores(x)?;
+        let x = scores.as_ref().map_or(x, Matrix::view);
         self.map.check_inputs(x)?;
         let coordinates = self.map.prepare()?.apply(x, &self.coefficients);
         check::computed("the prediction", coordinates.as_slice())?;
         Ok(coordinates)
+    }
+
+    fn scores(&self, x: MatrixView<'_>) -> Result<Option<Matrix>> {
+        self.score
+            .as_ref()
+            .map(|process| Ok(Matrix::from_column(process.at(x)?.scores())))
+            .transpose()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -117,12 +128,38 @@ impl TaskModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.map.columns()
+        self.0.score.as_ref().map_or(self.0.map.columns(), Process::columns)
     }
 
     /// k_X, for inputs in the data's units.
     pub fn kernel(&self) -> &Kernel {
-        self.0.map.kernel()
+        self.0.score.as_ref().map_or(self.0.map.kernel(), Process::kernel)
+    }
+
+    /// A kernel with the supremum of the one that the problem was solved with. A learned kernel has lines in it, which
+    /// are bounded only on the data.
+    #[doc(hidden)]
+    pub fn bounding_kernel(&self) -> Result<Kernel> {
+        let (kernel, is_learned) = (self.0.map.kernel(), self.format_version() > 1);
+        match self.0.map.centres().filter(|_| is_learned && kernel.supremum().is_none()) {
+            Some(_) if self.0.score.is_some() => Kernel::constant(Estimates::MOST_SCORE.powi(2)),
+            Some(centres) => {
+                Kernel::constant(kernel.diagonal(centres).into_iter().fold(0.0, f64::max))
+            }
+            None => Ok(kernel.clone()),
+        }
+    }
+
+    /// The first format of model files that can hold it.
+    #[doc(hidden)]
+    pub fn format_version(&self) -> u32 {
+        if self.0.score.is_some() { 2 } else { self.0.map.format_version() }
+    }
+
+    pub(crate) fn with_held_out(self, held_out: Option<HeldOut>) -> Self {
+        let mut surface = Arc::unwrap_or_clone(self.0);
+        surface.report.held_out = held_out;
+        surface.into()
     }
 
     /// k_Θ.

@@ -107,7 +107,7 @@ impl LevelSetModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        1
+        self.0.raw.format_version()
     }
 
     /// What was chosen, and how the fit went.

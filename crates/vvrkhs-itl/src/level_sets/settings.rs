@@ -8,8 +8,14 @@ use vvrkhs_solvers::setters;
 use crate::settings::{Settings, shared_setters};
 
 /// The shared settings that mean nothing without a target.
-const REFUSED: [&str; 5] =
-    ["lambdas", "bias_lambda", "crossing_penalty", "hard_non_crossing", "regulariser"];
+const REFUSED: [&str; 6] = [
+    "learn_kernel",
+    "lambdas",
+    "bias_lambda",
+    "crossing_penalty",
+    "hard_non_crossing",
+    "regulariser",
+];
 
 /// A one-class support vector machine for every share θ of outliers at once. Whatever is not set is
 /// tuned.
@@ -55,6 +61,7 @@ impl LevelSetEstimation {
 
     pub(super) fn intake(&self) -> Result<Intake<'_>> {
         let Settings {
+            learn_kernel: None,
             lambdas: None,
             bias_lambda: None,
             crossing_penalty: None,

@@ -1,12 +1,15 @@
 //! From settings and rows to a quantile model.
 
+use std::sync::Arc;
+
 use vvrkhs_kernels::internal::{linalg, robust, stats};
-use vvrkhs_kernels::{Anchors, Context, Error, Kernel, Matrix, MatrixView, Result};
+use vvrkhs_kernels::{Anchors, ColumnKind, Context, Error, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Location, Sample, TargetMap, TrainingSet};
+use vvrkhs_solvers::internal::{Procedure, Process, Sample, TargetMap, TrainingSet, Trials};
 use vvrkhs_solvers::shard::Shards;
 
 use super::distribution::Knots;
+use super::mean::Mean;
 use super::model::{Fitted, QuantileModel};
 use super::settings::{MeanStage, QuantileRegression};
 use super::support::Support;
@@ -37,39 +40,55 @@ impl QuantileRegression {
         context.run(|| self.fit_rows(&self.intake()?.read_shards(shards, context)?, context))
     }
 
+    fn has_two_stages(&self) -> bool {
+        self.residual_stage.unwrap_or(self.shared.preset().adapts && self.shared.centres.is_none())
+    }
+
     fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
+        let two_stages = self.has_two_stages();
+        if (two_stages && !self.shared.preset().adapts) || (!two_stages && self.mean.is_some()) {
+            let reason =
+                "the mean's settings need the residual stage, which a plain fit cannot have";
+            return Err(Error::Unsupported(reason.into()));
+        }
+        if !two_stages && !self.shared.search().learns() {
+            return self.fit_once(rows, context);
+        }
+        let (y, weights) = (rows.sample.y.as_slice(), &rows.sample.weights);
+        let (centre, deviation) = stats::moments(y, weights);
+        let tested = Tested {
+            settings: Self { shared: self.shared.within_trials(), ..self.clone() },
+            levels: levels(&self.shared)?,
+            y,
+            unit: if deviation > 0.0 { deviation } else { centre.abs().max(1.0) },
+        };
+        let (model, trials) =
+            Trials::run(&tested, rows, self.shared.trials(&rows.sample), context)?;
+        let held_out = trials.map(|trials| HeldOut {
+            coverage: (!self.shared.has_finite_measure())
+                .then(|| trials.mean(|quantiles, row| covers(quantiles, y[row]))),
+            ..HeldOut::of_trials(&trials, "pinball", |quantiles, row| {
+                pinball(&tested.levels, quantiles, y[row])
+            })
+        });
+        let fitted = Arc::unwrap_or_clone(model.0);
+        Ok(QuantileModel(Fitted { raw: fitted.raw.with_held_out(held_out), ..fitted }.into()))
+    }
+
+    fn fit_once(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
         let (settings, preset) = (&self.shared, self.shared.preset());
         let mut support = Support::stated([self.lower_bound, self.upper_bound]);
         if preset.adapts || self.discrete == Some(true) {
             support = support.learn(rows, self.discrete);
         }
-        let anchors = settings.anchors_on(defaults::anchors(preset), 0.0, 1.0)?;
-        let rule = "a level must be above 0 and below 1";
-        let points = scalar_anchors(&anchors, rule, |theta| theta > 0.0 && theta < 1.0)?;
+        let (anchors, points) = anchors(settings)?;
         let fitter = Fitter { settings, rows, anchors, points, support: &support, context };
-
-        let two_stages = self.residual_stage.unwrap_or(preset.adapts && settings.centres.is_none());
-        if (two_stages && !preset.adapts) || (!two_stages && self.mean.is_some()) {
-            let reason =
-                "the mean's settings need the residual stage, which a plain fit cannot have";
-            return Err(Error::Unsupported(reason.into()));
-        }
-        let (mut location, mut surface) = if two_stages {
-            let (location, surface) =
-                fitter.on_residuals(&self.mean.clone().unwrap_or_default())?;
-            (Some(location), surface)
+        let (location, surface) = if self.has_two_stages() {
+            let (process, surface) = fitter.on_residuals(&self.mean.clone().unwrap_or_default())?;
+            (Some(Mean::Process(process)), surface)
         } else {
             (None, fitter.on_targets()?)
         };
-        // Where one value holds most rows, as zero does in insurance claims, quantiles may not follow a mean.
-        let is_free = self.residual_stage.is_none() && self.mean.is_none();
-        if two_stages && is_free && has_a_mass(&rows.sample) {
-            let single = fitter.on_targets()?;
-            let loss = |surface: &Surface| surface.report.held_out.as_ref().map(|held| held.score);
-            if loss(&single).zip(loss(&surface)).is_some_and(|(single, double)| single < double) {
-                (location, surface) = (None, single);
-            }
-        }
         let finite = settings.has_finite_measure();
         let stretch = if location.is_some() && !finite {
             defaults::stretch(rows.weight / rows.unit)
@@ -83,10 +102,57 @@ impl QuantileRegression {
     }
 }
 
-fn has_a_mass(sample: &Sample) -> bool {
-    let sorted = stats::Sorted::new(sample.y.as_slice(), &sample.weights);
-    let steps = sorted.shares.iter().zip([0.0].iter().chain(&sorted.shares));
-    steps.map(|(share, before)| share - before).any(|mass| mass > 0.5)
+/// The anchors, and their levels in rising order.
+fn anchors(settings: &Settings) -> Result<(Anchors, Vec<f64>)> {
+    let anchors = settings.anchors_on(defaults::anchors(settings.preset()), 0.0, 1.0)?;
+    let rule = "a level must be above 0 and below 1";
+    let points = scalar_anchors(&anchors, rule, |theta| theta > 0.0 && theta < 1.0)?;
+    Ok((anchors, points))
+}
+
+/// The levels at which a fit is scored.
+fn levels(settings: &Settings) -> Result<Vec<f64>> {
+    Ok(if settings.has_finite_measure() {
+        anchors(settings)?.1
+    } else {
+        stats::evenly(0.05, 0.95, 19)
+    })
+}
+
+fn pinball(levels: &[f64], quantiles: &[f64], y: f64) -> f64 {
+    let loss = |(&level, &q): (&f64, &f64)| Pinball.evaluate(&[level], y, q, 1.0).value();
+    levels.iter().zip(quantiles).map(loss).sum::<f64>() / levels.len() as f64
+}
+
+fn covers(quantiles: &[f64], y: f64) -> f64 {
+    f64::from((quantiles[0]..=quantiles[quantiles.len() - 1]).contains(&y))
+}
+
+struct Tested<'a> {
+    settings: QuantileRegression,
+    levels: Vec<f64>,
+    y: &'a [f64],
+    unit: f64,
+}
+
+impl Procedure for Tested<'_> {
+    type Model = QuantileModel;
+
+    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
+        self.settings.fit_once(rows, context)
+    }
+
+    fn can_fit(&self, sample: &Sample) -> bool {
+        sample.rows() > 0
+    }
+
+    fn answer(&self, model: &QuantileModel, x: &Matrix) -> Result<Matrix> {
+        model.predict(x, &self.levels)
+    }
+
+    fn loss(&self, quantiles: &[f64], row: usize) -> f64 {
+        pinball(&self.levels, quantiles, self.y[row]) / self.unit
+    }
 }
 
 struct Fitter<'a> {
@@ -100,31 +166,37 @@ struct Fitter<'a> {
 
 impl Fitter<'_> {
     fn on_targets(&self) -> Result<Surface> {
-        let kernels = self.settings.search().isotropic(&self.rows.sample, &SCALES)?;
+        let kernels =
+            self.settings.search().candidates(&self.rows.sample, &SCALES, self.context)?;
         let plan = self.plan(&self.rows.sample, kernels, &defaults::ON_TARGETS)?;
         self.run(&plan, self.rows, |_, value| value)
     }
 
-    fn on_residuals(&self, mean: &MeanStage) -> Result<(Location, Surface)> {
+    fn on_residuals(&self, mean: &MeanStage) -> Result<(Process, Surface)> {
         let given = &self.rows.sample;
         let stage = defaults::on_residuals(given.rows());
         let validation = self.settings.validation_for(given, stage.effort.folds);
-        let settings = mean.location(validation, self.settings.seed_or_default());
-        let (location, left_out) = settings.fit(self.rows, self.context)?;
+        let fit = mean
+            .process(given, validation, self.settings.seed_or_default())?
+            .fit(self.rows, self.context)?;
+        let (location, left_out) = (fit.process, fit.left_out);
         let residual = |(i, &y): (usize, &f64)| {
-            ((location.target.forward(y) - left_out.centres[i]) / left_out.spreads[i])
-                .clamp(-1e100, 1e100)
+            let miss = location.target().forward(y) - left_out.centres[i];
+            (location.optimism() * miss / left_out.spreads[i]).clamp(-1e100, 1e100)
         };
         let mut sample =
             given.with_target(given.y.as_slice().iter().enumerate().map(residual).collect());
         // Centres are rows of the inputs alone, so with them the first stage adds no columns.
         if self.settings.centres.is_none() {
-            sample.x = linalg::beside(&given.x, &left_out.extras);
-            sample.kinds = None;
+            sample.x = linalg::beside(&given.x, &left_out.extras());
+            sample
+                .kinds
+                .iter_mut()
+                .for_each(|kinds| kinds.resize(sample.x.cols(), ColumnKind::Number));
         }
         let (kernels, tuned) = self.residual_kernels(&sample)?;
         let plan = Plan { tuned, ..self.plan(&sample, kernels, &stage)? };
-        let inverse = location.target.inverse();
+        let inverse = location.target().inverse();
         let restore =
             |i: usize, value: f64| inverse(left_out.centres[i] + left_out.spreads[i] * value);
         let mut surface = self.run(&plan, &self.rows.derived(&sample), restore)?;
@@ -141,8 +213,10 @@ impl Fitter<'_> {
         let on_inputs = |kernel: Kernel| {
             if inputs == all { Ok(kernel) } else { kernel.on_columns(Vec::from_iter(0..inputs)) }
         };
-        if !search.is_free() || inputs == all {
-            let kernels = search.isotropic(given, &defaults::RESIDUAL_SCALES)?;
+        if self.settings.needs_numbers() {
+            let residuals = given.with_target(sample.y.column(0));
+            let kernels =
+                search.candidates(&residuals, &defaults::RESIDUAL_SCALES, self.context)?;
             return Ok((kernels.into_iter().map(on_inputs).collect::<Result<_>>()?, vec!["mean"]));
         }
         // A row's left-out centre differs from the fit at its inputs by a multiple of its own target. To
@@ -176,7 +250,7 @@ impl Fitter<'_> {
             let gap = self.points.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min);
             Kernel::gaussian(gap / 2.0)? + Kernel::constant(1.0)?
         } else {
-            defaults::bias_kernel()?
+            defaults::bias_kernel(self.rows.weight / self.rows.unit)?
         };
         Ok(Plan {
             settings,
@@ -205,11 +279,8 @@ impl Fitter<'_> {
         restore: impl Fn(usize, f64) -> f64,
     ) -> Result<Surface> {
         let finite = self.settings.has_finite_measure();
-        let levels = if finite { self.points.clone() } else { stats::evenly(0.05, 0.95, 19) };
-        let pinball = |quantiles: &[f64], y: f64| {
-            let loss = |(&level, &q): (&f64, &f64)| Pinball.evaluate(&[level], y, q, 1.0).value();
-            levels.iter().zip(quantiles).map(loss).sum::<f64>() / levels.len() as f64
-        };
+        let levels = levels(self.settings)?;
+        let pinball = |quantiles: &[f64], y: f64| pinball(&levels, quantiles, y);
         let grid = Matrix::from_column(levels.clone());
         let criterion = Criterion { grid: &grid, loss: &pinball };
         let (choice, out_of_fold) =
@@ -222,9 +293,7 @@ impl Fitter<'_> {
                 .update(|k, _, value| self.support.nearest(restore(held.rows[k], inverse(value))));
             (0..held.rows.len()).for_each(|k| held.values.row_mut(k).sort_by(f64::total_cmp));
             let score = held.mean(given, |i, quantiles| pinball(quantiles, given.y[(i, 0)]));
-            let covers = |i: usize, quantiles: &[f64]| {
-                f64::from((quantiles[0]..=quantiles[levels.len() - 1]).contains(&given.y[(i, 0)]))
-            };
+            let covers = |i: usize, quantiles: &[f64]| covers(quantiles, given.y[(i, 0)]);
             HeldOut {
                 coverage: (!finite).then(|| held.mean(given, covers)),
                 ..held.held_out("pinball", score)

@@ -6,10 +6,11 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, linalg, parallel, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, Location, TargetMap};
+use vvrkhs_solvers::internal::{Intake, TargetMap};
 
 use super::conformal::Conformal;
 use super::distribution::{Curve, Knots, Position};
+use super::mean::Mean;
 use super::support::Support;
 use crate::engine::TaskModel;
 use crate::loss::{Loss, Pinball};
@@ -21,7 +22,7 @@ const BATCH: usize = 65_536;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
-    pub(crate) location: Option<Location>,
+    pub(crate) location: Option<Mean>,
     pub(crate) raw: TaskModel,
     pub(crate) knots: Knots,
     pub(crate) support: Support,
@@ -77,8 +78,7 @@ impl QuantileModel {
         self.kernel().check_inputs("x", x)?;
         check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
         let slice = surface.slice((&model.knots.levels).into())?;
-        let target =
-            model.location.as_ref().map_or(TargetMap::IDENTITY, |location| location.target);
+        let target = model.location.as_ref().map_or(TargetMap::IDENTITY, Mean::target);
         let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
         for (batch, out) in parallel::blocks(x.rows(), BATCH)
             .zip(result.as_mut_slice().chunks_mut(BATCH * width.max(1)))
@@ -86,18 +86,19 @@ impl QuantileModel {
             let mut inputs = x.copy_rows(batch.clone());
             let first_stage =
                 model.location.as_ref().map(|location| location.at(inputs.view())).transpose()?;
-            if let Some(first_stage) =
+            if let Some((_, extras)) =
                 first_stage.as_ref().filter(|_| surface.map.columns() > x.cols())
             {
-                inputs = linalg::beside(&inputs, &first_stage.extras);
+                inputs = linalg::beside(&inputs, extras);
             }
             let coordinates = surface.coordinates(inputs.view())?;
             parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
                 let mut values = slice.values(&coordinates.view().copy_rows(rows.clone()));
                 for ((k, i), out) in rows.enumerate().zip(out.chunks_mut(width)) {
-                    let (centre, spread) = first_stage.as_ref().map_or((0.0, 1.0), |first_stage| {
-                        (first_stage.centres[i], first_stage.spreads[i])
-                    });
+                    let (centre, spread) =
+                        first_stage.as_ref().map_or((0.0, 1.0), |(first_stage, _)| {
+                            (first_stage.centres[i], first_stage.spreads[i])
+                        });
                     let (centre, spread) =
                         (centre + spread * surface.target.centre, spread * surface.target.unit);
                     let curve = model.knots.rearrange(values.row_mut(k));
@@ -242,7 +243,11 @@ impl QuantileModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        1
+        if matches!(self.0.location, Some(Mean::Process(_))) {
+            2
+        } else {
+            self.0.raw.format_version()
+        }
     }
 
     /// What was chosen, and how the fit went.
@@ -252,12 +257,12 @@ impl QuantileModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.location.as_ref().map_or(self.0.raw.columns(), Location::columns)
+        self.0.location.as_ref().map_or(self.0.raw.columns(), Mean::columns)
     }
 
     /// The kernel on the inputs: the mean's if there are two stages, else k_X.
     pub fn kernel(&self) -> &Kernel {
-        self.0.location.as_ref().map_or(self.0.raw.kernel(), Location::kernel)
+        self.0.location.as_ref().map_or(self.0.raw.kernel(), Mean::kernel)
     }
 
     /// The raw h, with its kernels and anchors, if the model has no residual stage.

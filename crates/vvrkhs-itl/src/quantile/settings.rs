@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{LengthScale, Result};
-use vvrkhs_solvers::internal::{Intake, KernelSearch, LocationSettings};
+use vvrkhs_solvers::internal::{Intake, KernelSearch, ProcessSettings, Response, Sample};
 use vvrkhs_solvers::{KernelChoice, Validation, setters};
 
 use crate::settings::{Settings, shared_setters};
@@ -43,16 +43,26 @@ impl MeanStage {
         warp: bool,
     }
 
-    pub(super) fn location(&self, validation: Validation, seed: u64) -> LocationSettings<'_> {
+    fn is_free(&self) -> bool {
+        self.kernel.is_none() && self.length_scale.is_none()
+    }
+
+    pub(super) fn process(
+        &self,
+        sample: &Sample,
+        validation: Validation,
+        seed: u64,
+    ) -> Result<ProcessSettings> {
         let (choice, length_scale) = (self.kernel.as_ref(), self.length_scale.as_ref());
-        LocationSettings {
-            search: KernelSearch { choice, length_scale, standardise: true, seed },
+        Ok(ProcessSettings {
+            start: KernelSearch { choice, length_scale, learn: None, standardise: true, seed }
+                .start(sample)?,
+            warps_target: self.warp != Some(false),
             lambda: self.lambda,
             rank: self.rank,
             neighbours: self.neighbours,
-            warp: self.warp != Some(false),
-            validation,
-        }
+            ..ProcessSettings::new(Response::Centre, validation, seed)
+        })
     }
 }
 
@@ -112,7 +122,7 @@ impl QuantileRegression {
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
     #[doc(hidden)]
     pub fn needs_numbers(&self) -> bool {
-        true
+        self.shared.needs_numbers() || self.mean.as_ref().is_some_and(|mean| !mean.is_free())
     }
 
     pub(super) fn intake(&self) -> Result<Intake<'_>> {

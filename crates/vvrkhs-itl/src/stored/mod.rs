@@ -5,3 +5,4 @@ pub(crate) mod constants;
 mod models;
 mod parts;
 mod v1;
+mod v2;

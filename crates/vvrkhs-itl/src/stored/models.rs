@@ -2,22 +2,24 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::v1;
+use super::{v1, v2};
 use crate::classes::{self, CostModel};
 use crate::curves::{self, CurveModel};
 use crate::engine::{Surface, TaskModel};
 use crate::level_sets::{self, LevelSetModel};
-use crate::quantile::{self, QuantileModel};
+use crate::quantile::{self, Mean, QuantileModel};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredTask {
     V1(v1::Task),
+    V2(v2::Task),
 }
 
 impl Serialize for TaskModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Surface { map, coefficients, basis, bias, anchors, target, report } = (*self.0).clone();
+        let Surface { score, map, coefficients, basis, bias, anchors, target, report } =
+            (*self.0).clone();
         let stored = v1::Task {
             map,
             coefficients,
@@ -27,15 +29,22 @@ impl Serialize for TaskModel {
             target: target.into(),
             report,
         };
-        StoredTask::V1(stored).serialize(serializer)
+        match score {
+            None => StoredTask::V1(stored).serialize(serializer),
+            Some(score) => StoredTask::V2(v2::Task { score, task: stored }).serialize(serializer),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for TaskModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredTask::V1(stored) = StoredTask::deserialize(deserializer)?;
+        let (score, stored) = match StoredTask::deserialize(deserializer)? {
+            StoredTask::V1(stored) => (None, stored),
+            StoredTask::V2(v2::Task { score, task }) => (Some(score), task),
+        };
         let v1::Task { map, coefficients, basis, bias, anchors, target, report } = stored;
         let fitted = Surface {
+            score,
             map,
             coefficients,
             basis: basis.into(),
@@ -53,29 +62,44 @@ impl<'de> Deserialize<'de> for TaskModel {
 #[serde(rename_all = "snake_case")]
 enum StoredQuantile {
     V1(v1::Quantile),
+    V2(v2::Quantile),
 }
 
 impl Serialize for QuantileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let quantile::model::Fitted { location, raw, knots, support, conformal } =
             (*self.0).clone();
+        let (process, mean) = match location {
+            None => (None, None),
+            Some(Mean::Process(process)) => (Some(process), None),
+            Some(Mean::Format1(location)) => (None, Some(*location)),
+        };
         let stored = v1::Quantile {
-            mean: location,
+            mean,
             raw,
             knots: knots.into(),
             support: support.into(),
             conformal: conformal.map(Into::into),
         };
-        StoredQuantile::V1(stored).serialize(serializer)
+        match process {
+            None => StoredQuantile::V1(stored).serialize(serializer),
+            Some(process) => StoredQuantile::V2(v2::Quantile { process, quantiles: stored })
+                .serialize(serializer),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for QuantileModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredQuantile::V1(stored) = StoredQuantile::deserialize(deserializer)?;
+        let (process, stored) = match StoredQuantile::deserialize(deserializer)? {
+            StoredQuantile::V1(stored) => (None, stored),
+            StoredQuantile::V2(v2::Quantile { process, quantiles }) => (Some(process), quantiles),
+        };
         let v1::Quantile { mean, raw, knots, support, conformal } = stored;
         let fitted = quantile::model::Fitted {
-            location: mean,
+            location: process
+                .map(Mean::Process)
+                .or(mean.map(|location| Mean::Format1(location.into()))),
             raw,
             knots: knots.into(),
             support: support.into(),

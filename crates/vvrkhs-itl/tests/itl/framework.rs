@@ -171,7 +171,8 @@ fn the_report_names_the_kernel_that_the_model_holds() {
     for settings in [tuned.clone(), tuned.kernel(Kernel::laplace(2.0).unwrap())] {
         let model = settings.fit(&x, &y).unwrap();
         let stored = serde_json::to_value(&model).unwrap();
-        let raw: TaskModel = serde_json::from_value(stored["v1"]["raw"].clone()).unwrap();
+        let raw: TaskModel =
+            serde_json::from_value(stored["v2"]["quantiles"]["raw"].clone()).unwrap();
         assert_eq!(model.report().kernel, raw.kernel().to_string());
     }
 }

@@ -71,10 +71,11 @@ fn the_report_foretells_the_loss_and_coverage_on_new_rows() {
             .unwrap()
             .mapped(|i, j, q| (levels[j] * (y[i] - q)).max((levels[j] - 1.0) * (y[i] - q)));
         let held_out = model.report().held_out.clone().unwrap();
+        // The report rests on 200 rows.
         assert!((held_out.score / mean(losses.into_vec()) - 1.0).abs() < 0.1);
         assert!(
             (coverage(&model.interval(&x, 0.9).unwrap(), &y) - held_out.coverage.unwrap()).abs()
-                < 0.04
+                < 0.06
         );
         assert_eq!(restored(model).predict(&x, &levels), model.predict(&x, &levels));
     }
@@ -145,7 +146,8 @@ fn a_gross_outlier_and_repeated_rows_do_little_harm() {
     let clean = error(&fit(&x, &y));
     assert!(error(&fit(&x.repeat(4), &y.repeat(4))) < 1.3 * clean);
     (y[7], y[100]) = (1e9, -300.0);
-    assert!(error(&fit(&x, &y)) < 1.3 * clean);
+    let spoiled = error(&fit(&x, &y));
+    assert!(spoiled < 1.3 * clean, "{spoiled} against {clean}");
 }
 
 #[test]

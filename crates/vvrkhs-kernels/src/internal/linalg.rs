@@ -126,9 +126,14 @@ pub fn add_diagonal(matrix: &mut Matrix, value: impl Fn(usize) -> f64) {
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut lanes = [0.0; 8];
-    for (a, b) in a_lanes.iter().zip(b_lanes) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            for (a, b) in a_lanes.iter().zip(b_lanes) {
+                (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
+            }
+        },
+    );
     lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 

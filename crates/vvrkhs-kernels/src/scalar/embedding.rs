@@ -5,6 +5,7 @@
 //! So such a column costs the same however many levels it has.
 
 use std::collections::HashSet;
+use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +56,8 @@ pub enum ColumnMap {
         unseen: Vec<f64>,
         gap: Vec<f64>,
     },
+    /// A circle of this radius on two coordinates, once round for each period. A gap is its centre.
+    Cycle { column: usize, coordinate: usize, origin: f64, period: f64, radius: f64 },
     /// Each level lies on an axis of its own, at its scale from the origin. So does a gap, and each
     /// code that is not among the rising `levels`.
     Nominal { column: usize, levels: Vec<f64>, scales: Vec<f64>, unseen: f64, gap: f64 },
@@ -86,7 +89,7 @@ pub struct RadialTerm {
 
 impl RadialTerm {
     #[inline]
-    pub(super) fn profile(&self) -> Profile {
+    pub fn profile(&self) -> Profile {
         self.family.profile().expect("a kernel holds only radial families")
     }
 }
@@ -108,6 +111,7 @@ impl ColumnMap {
     fn column(&self) -> usize {
         let (Self::Curve { column, .. }
         | Self::Levels { column, .. }
+        | Self::Cycle { column, .. }
         | Self::Nominal { column, .. }) = self;
         *column
     }
@@ -148,6 +152,16 @@ impl ColumnMap {
             Self::Levels { coordinate, levels, values, unseen, gap, .. } => {
                 table(levels, values, *coordinate, &[unseen, gap])
             }
+            &Self::Cycle { coordinate, origin, period, radius, .. } => {
+                check::count(
+                    "the end of a cycle's coordinates",
+                    coordinate.saturating_add(2),
+                    0,
+                    dimension,
+                )?;
+                check::positive("a period", period)?;
+                check::finite("a cycle", (&[origin, radius]).into())
+            }
             Self::Nominal { levels, scales, unseen, gap, .. } => {
                 check_rising(levels)?;
                 check::size("the number of scales", scales.len(), levels.len(), "that of levels")?;
@@ -178,13 +192,24 @@ fn add(out: &mut [f64], weight: f64, values: &[f64]) {
 }
 
 impl Embedding {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         check::count("the dimension of an embedding", self.dimension, 0, MOST_COORDINATES)?;
         self.maps.iter().try_for_each(|map| {
             let (column, rule) = (map.column(), "the rows have no such column");
             check::require(column < self.columns, "a column of the embedding", column, rule)?;
             map.validate(self.dimension)
         })
+    }
+
+    /// The same, for rows that have only the first so many columns.
+    pub(super) fn narrowed(&self, columns: usize, takes_gaps: bool) -> Self {
+        let maps = self.maps.iter().filter(|map| map.column() < columns).cloned().collect();
+        Self { columns, dimension: self.dimension, maps, takes_gaps }
+    }
+
+    /// Whether each row of so many columns is mapped to one number.
+    pub fn is_function_of(&self, columns: usize) -> bool {
+        (self.columns, self.dimension, self.nominals()) == (columns, 1, 0)
     }
 
     pub(super) fn nominals(&self) -> usize {
@@ -230,6 +255,11 @@ impl Embedding {
                     let value = position(levels, x).map_or(&unseen[..], |at| values.row(at));
                     add(&mut out[*coordinate..], 1.0, value);
                 }
+                ColumnMap::Cycle { .. } if x.is_nan() => {}
+                &ColumnMap::Cycle { coordinate, origin, period, radius, .. } => {
+                    let (sin, cos) = (TAU * ((x - origin) / period).fract()).sin_cos();
+                    add(&mut out[coordinate..], radius, &[cos, sin]);
+                }
                 ColumnMap::Nominal { levels, scales, unseen, gap, .. } => {
                     let (code, scale) = if x.is_nan() {
                         (GAP_CODE, *gap)
@@ -245,6 +275,10 @@ impl Embedding {
 
     /// The textbook value for one pair of raw rows.
     pub(super) fn compare(&self, comparison: &Comparison, x: &[f64], z: &[f64]) -> f64 {
+        // A diagonal is asked for often, and needs no coordinates.
+        if let (Comparison::Radial(terms), true) = (comparison, std::ptr::eq(x, z)) {
+            return terms.iter().map(|term| term.variance).sum();
+        }
         let mut mapped = Matrix::zeros(2, self.dimension + 2 * self.nominals());
         self.map_row(x, mapped.row_mut(0));
         self.map_row(z, mapped.row_mut(1));

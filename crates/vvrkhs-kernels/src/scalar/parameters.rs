@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use super::{Formula, Kernel, LengthScale, Prepared, Profile};
+use super::{Comparison, Formula, Kernel, LengthScale, Prepared, Profile};
 use crate::internal::{check, linalg};
 use crate::{Matrix, Result};
 
@@ -39,6 +39,41 @@ impl Kernel {
             return self.clone();
         }
         Self::unchecked(Formula::Scaled { factor: 1.0, kernel: self.clone() })
+    }
+
+    /// The kernels that this one is a sum of, or else itself.
+    pub fn summands(&self) -> Vec<Self> {
+        match self.formula() {
+            Formula::Sum { terms } => terms.iter().flat_map(Self::summands).collect(),
+            Formula::Scaled { factor, kernel } => {
+                let scaled = |kernel| Self::unchecked(Formula::Scaled { factor: *factor, kernel });
+                kernel.summands().into_iter().map(scaled).collect()
+            }
+            Formula::Embedded { embedding, comparison: Comparison::Radial(terms) } => {
+                let alone = |&term| Formula::Embedded {
+                    embedding: embedding.clone(),
+                    comparison: Comparison::Radial(vec![term]),
+                };
+                terms.iter().map(alone).map(Self::unchecked).collect()
+            }
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// The same kernel, whose embeddings read only the first so many columns.
+    pub fn embedded_in(&self, columns: usize, takes_gaps: bool) -> Self {
+        let narrowed = |kernel: &Self| kernel.embedded_in(columns, takes_gaps);
+        Self::unchecked(match self.formula() {
+            Formula::Sum { terms } => Formula::Sum { terms: terms.iter().map(narrowed).collect() },
+            Formula::Scaled { factor, kernel } => {
+                Formula::Scaled { factor: *factor, kernel: narrowed(kernel) }
+            }
+            Formula::Embedded { embedding, comparison } => Formula::Embedded {
+                embedding: embedding.narrowed(columns, takes_gaps).into(),
+                comparison: comparison.clone(),
+            },
+            other => other.clone(),
+        })
     }
 
     /// Those that are not under [`fixed`](Self::fixed).

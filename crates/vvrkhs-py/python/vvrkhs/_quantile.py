@@ -60,6 +60,8 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         or the Nyström centres themselves.
     tol, max_evaluations, folds
         The solver's limits, and the number of cross-validation folds.
+    learn_kernel : bool
+        Whether to learn the scales, variances and periods of the `kernel` that is given.
     validation : str or dict
         In place of `folds`: "loo", {"kfold": k}, {"grouped": k} or {"forward": k}.
     random_state, n_jobs, max_memory, verbose

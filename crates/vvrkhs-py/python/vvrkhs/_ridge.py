@@ -42,8 +42,10 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     coupling : float, array-like, "full" or {"low_rank": r}
         How tasks are related: the ω of a mixed effect (0 for independent tasks), a task matrix, or
         the form of the matrix to learn.
+    learn_kernel : bool
+        Whether to learn the scales, variances and periods of the `kernel` that is given.
     validation : str or dict
-        "loo", "gcv", {"kfold": k}, {"grouped": k} or {"forward": k}.
+        "holdout", "loo", "gcv", {"kfold": k}, {"grouped": k} or {"forward": k}.
     intercept : bool
         Whether each task has an unpenalised intercept. It does unless the fit is plain.
     plain : bool
@@ -78,6 +80,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     _task = "ridge"
 
+    learn_kernel: bool | None = None
     coupling: ArrayLike | Mapping[str, Any] | None = None
     lambdas: ArrayLike | None = None
     task_lambdas: ArrayLike | None = None

@@ -1,6 +1,6 @@
 //! Learning length scales, task matrices and noise levels from the Gaussian marginal likelihood.
 //!
-//! The points are dealt into a few blocks that count as independent, so the cost is bounded however
+//! The points are divided into a few blocks that count as independent, so the cost is bounded however
 //! many there are. Outputs must be centred and of variance near 1.
 
 mod likelihood;
@@ -24,6 +24,9 @@ use crate::select::scaling::Scaling;
 /// Length scales to try after a search, in standard deviations of a column.
 const FINE_SCALES: [f64; 2] = [0.15, 0.04];
 
+/// The evaluations without a real gain after which to stop.
+const PATIENCE: usize = 10;
+
 /// What to learn, and how hard to try.
 #[derive(Debug, Clone)]
 pub(crate) struct Evidence<'a> {
@@ -35,15 +38,7 @@ pub(crate) struct Evidence<'a> {
     pub(crate) layered: bool,
     /// The size of a block's linear system, and the most blocks.
     pub blocks: (usize, usize),
-    /// The points of each block, in place of random ones.
-    pub clusters: Option<Vec<Vec<usize>>>,
     pub evaluations: usize,
-    /// The evaluations without a real gain after which to stop.
-    pub patience: usize,
-    /// The parameters of an earlier result with the same settings.
-    pub start: Option<Vec<f64>>,
-    /// Whether to look for fine structure that the search took for noise.
-    pub looks_closer: bool,
     pub seed: u64,
 }
 
@@ -54,13 +49,6 @@ pub(crate) struct Learned {
     pub kernel: Kernel,
     pub(crate) layers: Vec<(Kernel, Matrix)>,
     pub noise: Vec<f64>,
-    /// That factor.
-    pub variance: f64,
-    /// The first component's length scales, in the scaling's units.
-    pub length_scales: Vec<f64>,
-    /// The negative log posterior for each observation.
-    pub cost: f64,
-    pub parameters: Vec<f64>,
 }
 
 struct Block {
@@ -88,26 +76,22 @@ impl<'a> Evidence<'a> {
             own_noise: false,
             layered: false,
             blocks: (600, 2),
-            clusters: None,
             evaluations: 80,
-            patience: 10,
-            start: None,
-            looks_closer: true,
             seed,
         }
     }
 
-    pub fn learn(&self, seen: &Observations, context: &Context<'_>) -> Result<Learned> {
-        let identity = Structure::Fixed(Matrix::identity(seen.tasks()));
+    pub fn learn(&self, observations: &Observations, context: &Context<'_>) -> Result<Learned> {
+        let identity = Structure::Fixed(Matrix::identity(observations.tasks()));
         let scales = Scales { components: &self.components, dimension: self.scaling.dimension() };
         let tasks = Tasks {
-            tasks: seen.tasks(),
+            tasks: observations.tasks(),
             own_noise: self.own_noise,
             structure: self.structure.as_ref().unwrap_or(&identity),
             layers: if self.layered { self.components.len() } else { 1 },
         };
-        let blocks = self.deal(seen)?;
-        let observations: f64 = blocks
+        let blocks = self.partition(observations)?;
+        let count: f64 = blocks
             .iter()
             .map(|b| b.y.as_slice().len() as f64 + b.scatter.iter().map(|s| s.1).sum::<f64>())
             .sum();
@@ -119,22 +103,20 @@ impl<'a> Evidence<'a> {
                 let (mut value, mut gradient) = posterior(&scales, &tasks, &blocks, parameters);
                 // Gains of a fraction of a unit of log likelihood change no prediction.
                 history.push(history.last().map_or(value, |best: &f64| best.min(value)));
-                let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * observations;
+                let settled = |earlier: &f64| earlier - value < 0.05 + 3e-4 * count;
                 let done = value == history[history.len() - 1]
-                    && history.iter().nth_back(self.patience).is_some_and(settled);
+                    && history.iter().nth_back(PATIENCE).is_some_and(settled);
                 // This puts the curvature near 1, so that the first step has a sensible length.
-                let unit = 0.25 * observations + 2.0;
+                let unit = 0.25 * count + 2.0;
                 value /= unit;
                 linalg::scale(&mut gradient, 1.0 / unit);
                 Ok(Evaluation { value, gradient, done, detail: value * unit })
             };
             minimise(start, self.evaluations, objective)
         };
-        let mut minimum = search(
-            self.start.clone().unwrap_or_else(|| vec![0.0; scales.count() + tasks.count()]),
-        )?;
+        let mut minimum = search(vec![0.0; scales.count() + tasks.count()])?;
         // From a smooth start, a fast wave looks like noise, and no slope leads to it.
-        for scale in FINE_SCALES.into_iter().filter(|_| self.looks_closer) {
+        for scale in FINE_SCALES {
             let mut probe = minimum.point.clone();
             // Less noise, and the tasks as they started.
             probe[scales.count()] -= 1.5;
@@ -154,21 +136,22 @@ impl<'a> Evidence<'a> {
         Ok(Learned {
             kernel: scales.kernel(&terms, self.scaling)?,
             layers: layers.map(layer).collect::<Result<_>>()?,
-            noise: tasks.noise(of_tasks).iter().map(|noise| seen.unit * noise / variance).collect(),
-            variance,
-            length_scales: scales.leading(of_scales),
-            cost: minimum.at.detail / observations,
-            parameters: minimum.point,
+            noise: tasks
+                .noise(of_tasks)
+                .iter()
+                .map(|noise| observations.unit * noise / variance)
+                .collect(),
         })
     }
 
-    fn deal(&self, seen: &Observations) -> Result<Vec<Block>> {
+    fn partition(&self, observations: &Observations) -> Result<Vec<Block>> {
         let given =
             if let [Component::Given(kernel)] = &self.components[..] { Some(kernel) } else { None };
-        let by_point = seen.is_complete()
+        let by_point = observations.is_complete()
             && (given.is_some() || (self.structure.is_none() && !self.own_noise));
-        let (n, all_tasks) = (seen.points.rows(), (0..seen.tasks()).collect::<Vec<_>>());
-        let size = if by_point { n } else { seen.cell_count() };
+        let (n, all_tasks) =
+            (observations.points.rows(), (0..observations.tasks()).collect::<Vec<_>>());
+        let size = if by_point { n } else { observations.cell_count() };
         let count = size.div_ceil(self.blocks.0).min(n);
         let order = Random::new(self.seed).permutation(n);
         // With too many blocks some are dropped, and the rest are as large as allowed.
@@ -177,14 +160,14 @@ impl<'a> Evidence<'a> {
         } else {
             n.div_ceil(count)
         };
-        let random = || order.chunks(each).take(self.blocks.1).map(<[usize]>::to_vec).collect();
-        let dealt: Vec<Vec<usize>> = self.clusters.clone().unwrap_or_else(random);
-        parallel::try_map(dealt.len(), |b| {
-            let chosen = &dealt[b];
-            let raw = seen.points.select_rows(chosen);
+        let members: Vec<&[usize]> = order.chunks(each).take(self.blocks.1).collect();
+        parallel::try_map(members.len(), |b| {
+            let chosen = members[b];
+            let raw = observations.points.select_rows(chosen);
             let local: Vec<(usize, usize)> = (0..chosen.len())
                 .flat_map(|i| {
-                    seen.cells([chosen[i]].into_iter(), &all_tasks)
+                    observations
+                        .cells([chosen[i]].into_iter(), &all_tasks)
                         .into_iter()
                         .map(move |(_, j)| (i, j))
                 })
@@ -196,13 +179,23 @@ impl<'a> Evidence<'a> {
                 |matrix: &Matrix, j: usize| chosen.iter().map(|&i| matrix[(i, j)]).sum::<f64>();
             let scatter = all_tasks
                 .iter()
-                .map(|&j| (total(&seen.scatter, j) / seen.unit, total(&seen.freedom, j)))
+                .map(|&j| {
+                    (
+                        total(&observations.scatter, j) / observations.unit,
+                        total(&observations.freedom, j),
+                    )
+                })
                 .collect();
             let (mut weights, mut y) = match by_point {
-                true => (seen.weight.select_rows(chosen).column(0), seen.mean.select_rows(chosen)),
-                false => (read(&seen.weight), Matrix::from_column(read(&seen.mean))),
+                true => (
+                    observations.weight.select_rows(chosen).column(0),
+                    observations.mean.select_rows(chosen),
+                ),
+                false => {
+                    (read(&observations.weight), Matrix::from_column(read(&observations.mean)))
+                }
             };
-            linalg::scale(&mut weights, 1.0 / seen.unit);
+            linalg::scale(&mut weights, 1.0 / observations.unit);
             let kind = match given {
                 _ if !by_point => Kind::Cells(local),
                 None => Kind::Shared,
@@ -244,21 +237,21 @@ fn posterior(
         let Likelihood { mut value, in_couplings, mut in_noise, .. } =
             if let Kind::Spectral(spectrum) = &block.kind {
                 let variance = of_scales[0].exp();
-                let mut found = likelihood::spectral(
+                let mut terms = likelihood::spectral(
                     spectrum,
                     &couplings[0].mapped(|_, _, entry| variance * entry),
                     &noise,
                     &block.y,
                 )?;
-                linalg::scale(found.in_couplings[0].as_mut_slice(), variance);
+                linalg::scale(terms.in_couplings[0].as_mut_slice(), variance);
                 in_scales[0] +=
-                    linalg::dot(found.in_couplings[0].as_slice(), couplings[0].as_slice());
-                found
+                    linalg::dot(terms.in_couplings[0].as_slice(), couplings[0].as_slice());
+                terms
             } else {
                 let (mut grams, evaluated) = scales.grams(of_scales, &block.points, tasks.layers);
                 // A constant stands for the intercept, which centring only estimates.
                 grams[0].as_mut_slice().iter_mut().for_each(|value| *value += 1.0);
-                let found = match &block.kind {
+                let terms = match &block.kind {
                     Kind::Cells(cells) => likelihood::cells(
                         &grams,
                         &couplings,
@@ -269,8 +262,8 @@ fn posterior(
                     )?,
                     _ => likelihood::shared(grams.remove(0), noise[0], &block.weights, &block.y)?,
                 };
-                scales.pull_back(of_scales, evaluated, &found.in_grams, in_scales);
-                found
+                scales.pull_back(of_scales, evaluated, &terms.in_grams, in_scales);
+                terms
             };
         for (j, &(squares, freedom)) in block.scatter.iter().enumerate() {
             value += 0.5 * (squares / noise[j] + freedom * noise[j].ln());
@@ -282,8 +275,8 @@ fn posterior(
     let mut gradient = vec![0.0; parameters.len()];
     let (in_scales, in_tasks) = gradient.split_at_mut(scales.count());
     let mut value = scales.prior(of_scales, in_scales) + tasks.prior(of_tasks, in_tasks);
-    for found in parallel::map(blocks.len(), |b| evaluate(&blocks[b])) {
-        let (more, slopes) = found.unwrap_or((f64::INFINITY, Vec::new()));
+    for terms in parallel::map(blocks.len(), |b| evaluate(&blocks[b])) {
+        let (more, slopes) = terms.unwrap_or((f64::INFINITY, Vec::new()));
         value += more;
         linalg::add_scaled(&mut gradient, 1.0, &slopes);
     }
@@ -303,12 +296,8 @@ mod tests {
         let x = Matrix::from_fn(14, 3, |i, _| if i < 3 { 0.5 } else { random.normal() });
         let scaling = Scaling::new(&x, &[1.0; 14], false);
         let radial = |family, spread| Component::Radial { family, spread, start: 1.0 };
-        let learned = vec![
-            radial(Matern52, 0.7),
-            radial(Laplace, 0.0),
-            radial(RationalQuadratic, 1.0),
-            Component::Linear,
-        ];
+        let learned =
+            vec![radial(Matern52, 0.7), radial(Laplace, 0.0), radial(RationalQuadratic, 1.0)];
         let given = vec![Component::Given(Kernel::matern32(1.0).unwrap())];
         let loadings = Structure::loadings(&Matrix::identity(3), 2).unwrap();
         for (components, structure, missing, layers) in [
@@ -321,7 +310,7 @@ mod tests {
             let y = Matrix::from_fn(14, 3, |_, j| {
                 if j > 0 && random.uniform() < missing { f64::NAN } else { random.normal() }
             });
-            let seen = Observations::new(
+            let observations = Observations::new(
                 &Sample::new(x.clone(), y, (0..14).map(|i| 1.0 + f64::from(i % 3)).collect()),
                 3,
                 |_, y| y,
@@ -333,7 +322,7 @@ mod tests {
                 Scales { components, dimension: 3 },
                 Tasks { tasks: 3, own_noise: coupled, structure: &structure, layers },
             );
-            let blocks = evidence.deal(&seen).unwrap();
+            let blocks = evidence.partition(&observations).unwrap();
             let point: Vec<f64> =
                 (0..scales.count() + tasks.count()).map(|_| 0.3 * random.normal()).collect();
             for (k, slope) in posterior(&scales, &tasks, &blocks, &point).1.into_iter().enumerate()

@@ -19,12 +19,7 @@ pub enum Component {
     /// A radial kernel. The logarithms of its length scales have a normal prior about their common
     /// value, of standard deviation `spread`; at 0 they are all equal. The common value starts at
     /// `start` times the typical distance.
-    Radial {
-        family: KernelFamily,
-        spread: f64,
-        start: f64,
-    },
-    Linear,
+    Radial { family: KernelFamily, spread: f64, start: f64 },
     /// A kernel of the raw rows, of which only the variance is learned.
     Given(Kernel),
 }
@@ -118,7 +113,6 @@ impl Scales<'_> {
                 Component::Given(kernel) => {
                     Evaluated(kernel.prepare(&points.raw).gram(points.raw.view()), None)
                 }
-                Component::Linear => Evaluated(product(inputs.mat(), inputs.t()), None),
                 Component::Radial { family, .. } => {
                     let mut values = Prepared::squared_distances(&inputs).gram(inputs.view());
                     let mut slopes = values.clone();
@@ -194,7 +188,6 @@ impl Scales<'_> {
             );
             let term = match component {
                 Component::Given(kernel) => kernel.clone(),
-                Component::Linear => scaling.inner(KernelFamily::Linear, |c| scales[c])?,
                 Component::Radial { family, .. } => scaling.inner(*family, |c| scales[c])?,
             };
             terms.push(if share < 1.0 { term.scaled(share)? } else { term });
@@ -231,7 +224,7 @@ impl Scales<'_> {
     }
 
     /// The length scales of the first component.
-    pub(super) fn leading(&self, parameters: &[f64]) -> Vec<f64> {
+    fn leading(&self, parameters: &[f64]) -> Vec<f64> {
         self.parts().next().map_or(Vec::new(), |(component, range)| {
             self.length_scales(component, &parameters[range])
         })

@@ -9,7 +9,7 @@ use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block};
 use super::network::Network;
-use super::solution::{LeftOut, Solution, VARIANCE_ROWS, is_everything};
+use super::solution::{Solution, VARIANCE_ROWS, is_everything};
 use crate::optimise::conjugate::Convergence;
 use crate::rows::{Observations, Row};
 
@@ -102,7 +102,7 @@ impl<'a> CellSystem<'a> {
         Ok(solution)
     }
 
-    pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
+    pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<Vec<f64>> {
         let observations = self.observations;
         let mut residuals =
             vec![
@@ -140,7 +140,7 @@ impl<'a> CellSystem<'a> {
                     .for_each(|(a, value)| residuals[a.position] = a.deviation * value);
             }
         }
-        Ok(LeftOut { residuals, variances: Vec::new() })
+        Ok(residuals)
     }
 
     /// For each row, its entries among the indexed cells.

@@ -6,7 +6,7 @@ use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block};
 use super::network::{Network, Rotation};
-use super::solution::{LeftOut, Solution, VARIANCE_ROWS, is_everything};
+use super::solution::{Solution, VARIANCE_ROWS, is_everything};
 use crate::optimise::conjugate::Convergence;
 use crate::rows::Observations;
 
@@ -86,14 +86,13 @@ impl<'a> KroneckerSystem<'a> {
         })
     }
 
-    pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
+    pub(super) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<Vec<f64>> {
         let (observations, rows) = (self.observations, &self.observations.rows);
         let total: f64 = rows.iter().map(|row| row.weight).sum();
         let off_mean = Matrix::from_fn(rows.len(), observations.tasks(), |i, j| {
             observations.entries(&rows[i])[j].1 - observations.mean[(rows[i].point, j)]
         });
-        let (mut residuals, mut variances) =
-            (self.rotation.forward(&off_mean), vec![0.0; rows.len()]);
+        let mut residuals = self.rotation.forward(&off_mean);
         for (gain, columns) in self.rotation.groups() {
             let smoother = self.block.smoother(gain / alpha, true)?;
             let (fitted, entry) = (
@@ -122,12 +121,9 @@ impl<'a> KroneckerSystem<'a> {
                         + fitted[(row.point, at)] / self.block.roots[row.point])
                         / kept;
                 }
-                variances[i] = observations.unit * (1.0 - slack[row.point])
-                    / observations.weight[(row.point, 0)]
-                    / kept;
             }
         }
-        Ok(LeftOut { residuals: self.rotation.backward(residuals).into_vec(), variances })
+        Ok(self.rotation.backward(residuals).into_vec())
     }
 
     pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {

@@ -10,5 +10,4 @@ mod system;
 
 pub(crate) use block::Backend;
 pub(crate) use network::{Network, Rotation};
-pub(crate) use solution::LeftOut;
 pub(crate) use system::System;

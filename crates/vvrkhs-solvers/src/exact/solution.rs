@@ -14,14 +14,6 @@ pub(crate) struct Solution {
 }
 
 /// What a fit without each row says of that row, for each of the row's observed tasks in turn.
-/// Both are NaN where nothing would be left to estimate an intercept from.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct LeftOut {
-    pub(crate) residuals: Vec<f64>,
-    /// For one task: the variance of the prediction, over that of one observation's noise.
-    pub(crate) variances: Vec<f64>,
-}
-
 /// Rows of a block of variances.
 pub(super) const VARIANCE_ROWS: usize = 512;
 

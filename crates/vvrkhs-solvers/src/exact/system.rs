@@ -6,7 +6,7 @@ use super::block::Backend;
 use super::cells::CellSystem;
 use super::kronecker::KroneckerSystem;
 use super::network::Network;
-use super::solution::{LeftOut, Solution};
+use super::solution::Solution;
 use crate::rows::Observations;
 
 /// A network's linear system, ready to solve at any α.
@@ -39,14 +39,6 @@ impl<'a> System<'a> {
             }
             _ => Layout::Cells(CellSystem::new(network, observations, backend, context)?),
         }))
-    }
-
-    /// A system of complete outputs for other values at the same points, without decomposing again.
-    pub(crate) fn with_targets(mut self, observations: &'a Observations) -> Self {
-        if let Layout::Kronecker(system) = &mut self.0 {
-            system.set_targets(observations);
-        }
-        self
     }
 
     /// The sizes of the systems that [`System::new`] would set up.
@@ -90,7 +82,8 @@ impl<'a> System<'a> {
 
     /// Exact leave-one-out residuals or, if `generalised`, those with every leverage replaced by
     /// the mean (Golub, Heath and Wahba, 1979).
-    pub(crate) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<LeftOut> {
+    /// A residual is NaN where nothing would be left to estimate an intercept from.
+    pub(crate) fn leave_out(&self, alpha: f64, generalised: bool) -> Result<Vec<f64>> {
         match &self.0 {
             Layout::Kronecker(system) => system.leave_out(alpha, generalised),
             Layout::Cells(system) => system.leave_out(alpha, generalised),

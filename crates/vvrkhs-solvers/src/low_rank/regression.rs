@@ -7,7 +7,7 @@ use vvrkhs_kernels::internal::{cell_rows, check, linalg};
 use vvrkhs_kernels::{Error, FeatureMap, Matrix, Result};
 
 use crate::exact::Rotation;
-use crate::rows::{Data, TargetMap};
+use crate::rows::Data;
 
 /// How rows become a linear regression, whose unknowns are the features' coefficients and then the
 /// intercepts.
@@ -19,8 +19,6 @@ pub(crate) struct Regression {
     pub(crate) noise: Vec<f64>,
     pub(crate) centre: Vec<f64>,
     pub(crate) intercept: bool,
-    /// Applied to each target first, with the range it is then clipped to.
-    pub(crate) target: Option<(TargetMap, [f64; 2])>,
 }
 
 /// A block of rows of that regression.
@@ -91,8 +89,6 @@ impl Regression {
             let before = values.len();
             for (task, y) in shard.outputs(i) {
                 check::count("a task's number", task, 0, m - 1)?;
-                let y =
-                    self.target.map_or(y, |(map, [low, high])| map.forward(y).max(low).min(high));
                 values.push(y - self.centre[task]);
                 if self.rotation.is_none() || values.len() == before + 1 {
                     cells.push((i - range.start, task));

@@ -83,7 +83,11 @@ impl Job<'_> {
         let scaling = search.scaling(&self.sample);
         let named = search.family().or(settings.preset().family);
         let family = named.unwrap_or(KernelFamily::Matern52);
-        let fixed = search.given_in(&scaling, family)?;
+        let fixed = if search.learns() {
+            Some(search.learned(&self.sample, self.context)?)
+        } else {
+            search.given_in(&scaling, family)?
+        };
         if let Some(KernelChoice::Operator(kernel)) = &settings.kernel {
             return self.with_operator(kernel, &scaling);
         }
@@ -96,7 +100,7 @@ impl Job<'_> {
             && settings.task_lambdas.is_none()
             && settings.lambda_per_task.unwrap_or(by_default);
         let learned = [
-            (fixed.is_none(), "length_scale"),
+            (fixed.is_none() || search.learns(), "length_scale"),
             (learns_coupling, "coupling"),
             (own_noise, "task_lambdas"),
         ];
@@ -104,22 +108,22 @@ impl Job<'_> {
             learned.into_iter().filter_map(|(learned, name)| learned.then_some(name)).collect();
         // Tasks may be alike at one scale and not at another. With gaps no route needs a separable
         // kernel, so each component can have a task matrix of its own, given 12 values for each entry.
-        let layered = !observations.is_complete()
+        let layered = search.learns()
+            && !observations.is_complete()
             && settings.coupling.is_none()
             && matches!(structure, Structure::Loadings(_))
-            && observations.cell_count() >= 12 * m * (m + 1);
-        let jointly = |scaling: &Scaling, components: Vec<Component>, blocks| {
+            && observations.cell_count() >= 24 * m * (m + 1);
+        let jointly = |components: Vec<Component>, blocks| {
             let evidence = Evidence {
                 structure: Some(structure.clone()),
                 own_noise,
-                layered: layered
-                    && !components.iter().any(|term| matches!(term, Component::Linear)),
+                layered,
                 blocks,
                 evaluations: 100,
-                ..self.evidence(scaling, components)
+                ..self.evidence(&scaling, components)
             };
-            let found = evidence.learn(&observations, self.context)?;
-            self.network(&found.layers, &found.noise)
+            let learned = evidence.learn(&observations, self.context)?;
+            self.network(&learned.layers, &learned.noise)
         };
 
         let kernels = match (fixed, family.profile()) {
@@ -129,25 +133,18 @@ impl Job<'_> {
                 .map(|&scale| scaling.isotropic(family, scale))
                 .collect::<Result<_>>()?,
             (None, Some(_)) => {
-                let components = self.components(named);
-                let unskewed = named
-                    .is_none()
-                    .then(|| Scaling::unskewed(&self.sample.x, &self.sample.weights));
-                let scalings = [Some(&scaling), unskewed.as_ref().and_then(Option::as_ref)]
-                    .into_iter()
-                    .flatten();
-                if !observations.is_complete() {
-                    let networks =
-                        scalings.map(|scaling| jointly(scaling, components.clone(), (1000, 4)));
-                    return Ok((networks.collect::<Result<_>>()?, learned));
-                }
-                let learn = |scaling| {
-                    Ok(self
-                        .evidence(scaling, components.clone())
-                        .learn(&observations, self.context)?
-                        .kernel)
+                let component = match settings.preset().standardise {
+                    true => Component::per_column(family, self.sample.rows(), self.sample.x.cols()),
+                    false => Component::Radial { family, spread: 0.0, start: 1.0 },
                 };
-                scalings.map(learn).collect::<Result<_>>()?
+                if !observations.is_complete() {
+                    return Ok((vec![jointly(vec![component], (1000, 4))?], learned));
+                }
+                vec![
+                    self.evidence(&scaling, vec![component])
+                        .learn(&observations, self.context)?
+                        .kernel,
+                ]
             }
         };
         let mut networks = Vec::new();
@@ -157,11 +154,13 @@ impl Job<'_> {
                 Structure::Fixed(matrix) if !own_noise => {
                     networks.push(self.network(&[(kernel.clone(), matrix.clone())], &vec![1.0; m])?)
                 }
-                _ => networks.push(jointly(
-                    &scaling,
-                    vec![Component::Given(kernel.clone())],
-                    (1000, 2),
-                )?),
+                _ => {
+                    let layers = if layered { kernel.summands() } else { vec![kernel.clone()] };
+                    networks.push(jointly(
+                        layers.into_iter().map(Component::Given).collect(),
+                        (1000, 2),
+                    )?);
+                }
             }
             // Correlated noise looks like related tasks, so by default the coupling must earn its place.
             if learns_coupling
@@ -172,25 +171,6 @@ impl Job<'_> {
             }
         }
         Ok((networks, learned))
-    }
-
-    /// Scales for each column overfit small, wide tables, so by default they share the kernel with
-    /// a single scale, and the evidence weighs the two.
-    fn components(&self, family: Option<KernelFamily>) -> Vec<Component> {
-        let per_column =
-            |family| Component::per_column(family, self.sample.rows(), self.sample.x.cols());
-        let single = |family, start| Component::Radial { family, spread: 0.0, start };
-        match family {
-            Some(family) if !self.settings.preset().standardise => vec![single(family, 1.0)],
-            Some(family) => vec![per_column(family)],
-            None => {
-                let radial =
-                    [per_column(KernelFamily::Matern52), single(KernelFamily::Matern32, 0.5)];
-                // In a wide table a plane is most of what the rows can show.
-                let is_wide = self.sample.rows() < 4 * self.sample.x.cols();
-                radial.into_iter().chain(is_wide.then_some(Component::Linear)).collect()
-            }
-        }
     }
 
     fn structure(&self, observations: &Observations) -> Result<Structure> {

@@ -11,7 +11,7 @@ use super::validation::{Errors, validate};
 use super::{candidates, exactly, on_features};
 use crate::defaults::ridge::{CONTEST_SIZE, MOST_EXACT, MOST_VALIDATED_UNASKED};
 use crate::exact::{Network, System};
-use crate::rows::{Data, Observations, Shards, TargetMap, TrainingSet};
+use crate::rows::{Data, Observations, Shards, TrainingSet};
 use crate::settings::Status;
 
 impl MultiTaskRidge {
@@ -26,22 +26,28 @@ impl MultiTaskRidge {
 
     /// Fits data with weights, groups or tasks, within a context.
     pub fn fit_with(&self, data: Data<'_>, context: &Context<'_>) -> Result<RidgeModel> {
-        context.run(|| self.fit_rows(&self.intake().read(data, context)?, None, context))
+        context.run(|| self.fit_rows(&self.intake().read(data, context)?, context))
     }
 
     /// Fits rows that live elsewhere. The result is that of [`fit_with`](Self::fit_with) on them all.
     pub fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<RidgeModel> {
-        context.run(|| self.fit_rows(&self.intake().read_shards(shards, context)?, None, context))
+        context.run(|| self.fit_rows(&self.intake().read_shards(shards, context)?, context))
     }
 
-    /// With a `target`, each one is first mapped and then clipped to the range.
-    pub(crate) fn fit_rows(
+    fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
+        if self.search().learns() {
+            self.fit_and_test(rows, context)
+        } else {
+            self.fit_network(rows, context)
+        }
+    }
+
+    pub(super) fn fit_network(
         &self,
         rows: &TrainingSet<'_>,
-        target: Option<(TargetMap, [f64; 2])>,
         context: &Context<'_>,
     ) -> Result<RidgeModel> {
-        let job = Job::new(self, rows, target, context)?;
+        let job = Job::new(self, rows, context)?;
         let (networks, mut tuned) = candidates::networks(&job)?;
         let network = winner(&job, networks)?;
         let observations =

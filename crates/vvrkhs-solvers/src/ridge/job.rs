@@ -5,7 +5,7 @@ use vvrkhs_kernels::{Context, Error, Result};
 use super::settings::MultiTaskRidge;
 use crate::defaults::ridge::{GROUP_FOLDS, SPREAD_PRIOR};
 use crate::exact::Network;
-use crate::rows::{Sample, TargetMap, TrainingSet, task_moments};
+use crate::rows::{Sample, TrainingSet, task_moments};
 use crate::select::Validation;
 use crate::settings::KernelChoice;
 
@@ -19,8 +19,6 @@ pub(super) struct Output {
 pub(super) struct Job<'a> {
     pub(super) settings: &'a MultiTaskRidge,
     pub(super) rows: &'a TrainingSet<'a>,
-    /// A map of every target, with the range it is then clipped to.
-    pub(super) target: Option<(TargetMap, [f64; 2])>,
     /// The training set's sample after that map.
     pub(super) sample: Sample,
     pub(super) outputs: Vec<Output>,
@@ -32,7 +30,6 @@ impl<'a> Job<'a> {
     pub(super) fn new(
         settings: &'a MultiTaskRidge,
         rows: &'a TrainingSet<'a>,
-        target: Option<(TargetMap, [f64; 2])>,
         context: &'a Context<'a>,
     ) -> Result<Self> {
         let mut observed = rows.observed.clone();
@@ -50,11 +47,7 @@ impl<'a> Job<'a> {
             return Err(Error::invalid(&name, 0, "its intercept needs one"));
         }
 
-        let mut sample = rows.sample.clone();
-        if let Some((map, [low, high])) = target {
-            sample.y.update(|_, _, y| map.forward(y).max(low).min(high));
-            sample = sample.canonical();
-        }
+        let sample = rows.sample.clone();
         let moments = task_moments(&sample, observed.len());
         let norm = moments.iter().fold(0.0, |norm: f64, &(_, deviation)| norm.hypot(deviation));
         let pooled = norm / (observed.len() as f64).sqrt();
@@ -72,15 +65,7 @@ impl<'a> Job<'a> {
             }
         };
         let outputs = moments.iter().zip(&observed).map(output).collect();
-        Ok(Self {
-            settings,
-            rows,
-            target,
-            sample,
-            outputs,
-            seed: settings.seed_or_default(),
-            context,
-        })
+        Ok(Self { settings, rows, sample, outputs, seed: settings.seed_or_default(), context })
     }
 
     pub(super) fn tasks(&self) -> usize {

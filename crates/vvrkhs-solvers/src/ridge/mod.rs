@@ -9,6 +9,7 @@ mod on_features;
 mod report;
 mod settings;
 pub(crate) mod solved;
+mod tested;
 mod validation;
 
 pub use model::RidgeModel;

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{all_cells, check, parallel};
-use vvrkhs_kernels::{Context, Error, FeatureMap, Matrix, MatrixView, OperatorKernel, Result};
+use vvrkhs_kernels::internal::{all_cells, check, linalg, parallel};
+use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, OperatorKernel, Result};
 
 use super::on_features;
 use super::report::RidgeReport;
 use super::solved::{Function, Solved, Support};
 use crate::exact::{Backend, Network, System};
 use crate::low_rank::{Regression, Sums};
+use crate::process::Process;
 use crate::rows::{Data, Intake, Observations};
+use crate::select::Validation;
 use crate::stored::constants::{MOST_SUPPORT, SUPPORT_SEED};
 
 #[derive(Debug, Clone)]
@@ -68,6 +70,7 @@ impl Fitted {
             .chain([&self.report.lambda, &self.report.total_weight])
             .try_for_each(|&v| check::positive("a noise level", v).map(drop))?;
         let (coefficients, count, columns, outputs) = match &self.function {
+            Function::Process(_) => return Ok(()),
             Function::Expansion { centres, coefficients } => {
                 (coefficients, centres.rows(), centres.cols(), coefficients.cols())
             }
@@ -89,6 +92,35 @@ impl Fitted {
 }
 
 impl RidgeModel {
+    pub(crate) fn of_process(process: Process, report: RidgeReport) -> Self {
+        let points =
+            linalg::select_columns(process.centres(), &Vec::from_iter(0..process.columns()));
+        let support = Support {
+            weights: Matrix::from_column(vec![1.0; points.rows()]),
+            points: Some(points),
+        };
+        Self(Arc::new(Fitted {
+            network: Network::scalar(process.kernel()),
+            intercept: vec![process.target().inverse()(0.0)],
+            freedom: support.weights.rows() as f64,
+            support,
+            noise_variance: process.0.noise.typical,
+            function: Function::Process(process),
+            sums: None,
+            report,
+        }))
+    }
+
+    pub(super) fn with_errors(
+        self,
+        validation: Option<Validation>,
+        validation_rmse: Vec<Option<f64>>,
+    ) -> Self {
+        let mut fitted = Arc::unwrap_or_clone(self.0);
+        fitted.report = RidgeReport { validation, validation_rmse, ..fitted.report };
+        Self(Arc::new(fitted))
+    }
+
     pub(super) fn new(network: Network, solved: Solved, report: RidgeReport) -> Result<Self> {
         let Solved { function, intercept, support, penalised_squares, freedom, sums, .. } = solved;
         let report = RidgeReport {
@@ -112,7 +144,11 @@ impl RidgeModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        1
+        if self.process().is_some() || self.report().validation == Some(Validation::Holdout) {
+            2
+        } else {
+            self.kernel().format_version()
+        }
     }
 
     /// What was chosen, and how the fit went.
@@ -138,7 +174,9 @@ impl RidgeModel {
     /// The estimated standard deviation of each task's noise.
     pub fn noise_levels(&self) -> Vec<f64> {
         let variance = self.0.noise_variance / self.0.unit_weight();
-        self.0.network.noise.iter().map(|noise| (noise * variance).sqrt()).collect()
+        let slope =
+            self.process().map_or(1.0, |process| process.target().slope(self.0.intercept[0]));
+        self.0.network.noise.iter().map(|noise| (noise * variance).sqrt() / slope).collect()
     }
 
     /// The correlations of the task matrix if the kernel is separable, or of K(x, x) if it is a sum of
@@ -162,12 +200,14 @@ impl RidgeModel {
         self.0.support_points().map_or(0, Matrix::cols)
     }
 
-    /// The features and coefficients of a low-rank fit with complete outputs.
-    pub(crate) fn features(&self) -> Option<(&FeatureMap, &Matrix)> {
-        match &self.0.function {
-            Function::Features { map, coefficients } => Some((map, coefficients)),
-            Function::Expansion { .. } => None,
-        }
+    pub(crate) fn process(&self) -> Option<&Process> {
+        if let Function::Process(process) = &self.0.function { Some(process) } else { None }
+    }
+
+    /// A target less its intercept, in the units that the kernel and λ describe.
+    #[doc(hidden)]
+    pub fn centred_target(&self, task: usize, y: f64) -> f64 {
+        self.process().map_or(y - self.0.intercept[task], |process| process.target().forward(y))
     }
 
     fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
@@ -184,6 +224,7 @@ impl RidgeModel {
         let x = x.into();
         self.check_inputs(x)?;
         let mut values = match &self.0.function {
+            Function::Process(process) => return finite(process.moments(&process.at(x)?).0),
             Function::Expansion { centres, coefficients } => {
                 self.kernel().gram(centres)?.apply_at(x, coefficients)?
             }
@@ -249,6 +290,9 @@ impl RidgeModel {
     pub fn predict_std<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix> {
         let (x, network) = (x.into(), &self.0.network);
         self.check_inputs(x)?;
+        if let Some(process) = self.process() {
+            return finite(process.moments(&process.at(x)?).1);
+        }
         let mut observations = Observations::of_weights(
             self.0.support_points().cloned().unwrap_or_default(),
             self.0.support.weights.clone(),
@@ -282,7 +326,8 @@ impl RidgeModel {
         let sample = Intake::tasks().gather(data)?;
         self.check_inputs(data.x)?;
         check::count("the data's number of tasks", data.task_count(), 1, self.tasks())?;
-        let observations = Observations::new(&sample, self.tasks(), |j, y| y - self.0.intercept[j]);
+        let observations =
+            Observations::new(&sample, self.tasks(), |j, y| self.centred_target(j, y));
         let memory = System::sizes(&self.0.network, &observations, true)
             .into_iter()
             .map(|size| Backend::Cholesky.memory(size))
@@ -293,12 +338,14 @@ impl RidgeModel {
                 .leave_out(self.alpha(), false)
         })?;
         let (mut residuals, y) =
-            (left_out.residuals.into_iter(), data.y.map(|y| y.to_matrix()).unwrap_or_default());
+            (left_out.into_iter(), data.y.map(|y| y.to_matrix()).unwrap_or_default());
+        let in_own_units = |y: f64, residual: f64| match self.process().map(Process::target) {
+            Some(target) => y - target.inverse()(target.forward(y) - residual),
+            None => residual,
+        };
         Ok(y.mapped(|i, _, y| {
-            (data.weight(i) > 0.0 && !y.is_nan())
-                .then(|| residuals.next())
-                .flatten()
-                .unwrap_or(f64::NAN)
+            let residual = (data.weight(i) > 0.0 && !y.is_nan()).then(|| residuals.next());
+            residual.flatten().map_or(f64::NAN, |residual| in_own_units(y, residual))
         }))
     }
 
@@ -330,4 +377,9 @@ impl RidgeModel {
         };
         Self::new(self.0.network.clone(), solved, report)
     }
+}
+
+fn finite(column: Vec<f64>) -> Result<Matrix> {
+    check::computed("the prediction", &column)?;
+    Ok(Matrix::from_column(column))
 }

@@ -64,7 +64,6 @@ pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) 
         noise: network.noise.clone(),
         centre,
         intercept: network.intercept,
-        target: job.target,
     };
 
     // Summing costs the rank for each kernel value. Iterating sums a sketch of one row in `fold`,

@@ -54,6 +54,7 @@ impl From<TaskCoupling> for Coupling {
 pub struct MultiTaskRidge {
     pub(super) kernel: Option<KernelChoice>,
     pub(super) length_scale: Option<LengthScale>,
+    pub(super) learn_kernel: Option<bool>,
     pub(super) coupling: Option<Coupling>,
     pub(super) lambda: Option<f64>,
     pub(super) lambdas: Option<Vec<f64>>,
@@ -82,6 +83,9 @@ impl MultiTaskRidge {
         kernel: impl Into<KernelChoice>,
         /// The family's length scale, or one for each column, in the data's units.
         length_scale: impl Into<LengthScale>,
+        /// Whether to learn the length scales, variances and periods of the kernel that is set, from where they
+        /// stand. Those under [`Kernel::fixed`](crate::Kernel::fixed) stay.
+        learn_kernel: bool,
         /// The task matrix, or its form. By default it is learned.
         coupling: impl Into<Coupling>,
         /// λ. scikit-learn's `alpha` is nλ.
@@ -93,8 +97,8 @@ impl MultiTaskRidge {
         /// Whether to learn a noise level, and so a λ, for each task. By default it is learned along
         /// with a task matrix, unless λ is set.
         lambda_per_task: bool,
-        /// How λ and the kernel are chosen and the error is estimated. The default leaves out one
-        /// row at a time, or whole groups if the data has them.
+        /// How the error is estimated, and λ chosen. By default a learned kernel is tested on a holdout; otherwise one
+        /// row is left out at a time, or whole groups if the data has them.
         validation: Validation,
         /// Whether to fit b. By default there is one, unless the fit is plain.
         intercept: bool,
@@ -120,7 +124,18 @@ impl MultiTaskRidge {
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
     #[doc(hidden)]
     pub fn needs_numbers(&self) -> bool {
-        true
+        let search = self.search();
+        !(search.is_free() && search.learns()) || self.centres.is_some()
+    }
+
+    /// Whether nothing is set that asks for an ordinary ridge on the learned kernel.
+    pub(super) fn takes_process(&self, tasks: usize) -> bool {
+        let has_lambda = self.fixed_lambda().is_some() || self.lambdas.is_some();
+        let has_solver = self.forced_route().is_some() || self.tolerance.is_some();
+        tasks == 1
+            && !self.needs_numbers()
+            && self.has_intercept()
+            && !(has_lambda || has_solver || self.coupling.is_some())
     }
 
     pub(super) fn preset(&self) -> &'static Preset {
@@ -148,6 +163,12 @@ impl MultiTaskRidge {
         KernelSearch {
             choice: self.kernel.as_ref(),
             length_scale: self.length_scale.as_ref(),
+            // A learned warp has no Fourier features.
+            learn: self.learn_kernel.or(matches!(
+                self.route,
+                Some(Route::Fourier | Route::FourierSobol)
+            )
+            .then_some(false)),
             standardise: self.preset().standardise,
             seed: self.seed_or_default(),
         }

@@ -5,7 +5,7 @@ use vvrkhs_kernels::internal::check;
 
 use super::job::{Job, Output};
 use crate::defaults::ridge::PATH;
-use crate::exact::{Backend, LeftOut, Network, System};
+use crate::exact::{Backend, Network, System};
 use crate::rows::{Observations, Sample};
 use crate::select::path::{Walk, search};
 use crate::select::{Folds, Validation};
@@ -29,9 +29,9 @@ impl Errors {
         }
     }
 
-    fn of_left_out(observations: &Observations, left_out: &LeftOut) -> Self {
+    fn of_left_out(observations: &Observations, left_out: &[f64]) -> Self {
         let mut errors = Self::new(observations.tasks());
-        let mut residuals = left_out.residuals.iter();
+        let mut residuals = left_out.iter();
         for row in &observations.rows {
             for (&(task, _), &error) in observations.entries(row).iter().zip(&mut residuals) {
                 errors.add(task, row.weight, error);

@@ -196,16 +196,20 @@ impl<'a> TrainingSet<'a> {
         }
     }
 
-    /// The set of a later stage, whose only rows are derived one for one from this sample's.
+    /// The set of a later stage or a trial, whose only rows are this sample's.
     pub fn derived<'b>(&self, sample: &'b Sample) -> TrainingSet<'b> {
+        let (data, mut observed, mut cells) = (sample.data(), vec![0.0; self.observed.len()], 0);
+        for i in 0..sample.rows() {
+            cells += data.outputs(i).map(|(task, _)| observed[task] += sample.weights[i]).count();
+        }
         TrainingSet {
-            source: Source::Local(sample.data()),
+            source: Source::Local(data),
             weight: sample.total_weight(),
-            observed: vec![sample.total_weight()],
+            complete: cells == sample.rows() * observed.len(),
+            observed,
             sample: sample.clone(),
             whole: true,
             rows: self.rows,
-            complete: true,
             unit: self.unit,
             is_tally: self.is_tally,
         }

@@ -18,3 +18,4 @@ pub use pass::Pass;
 pub use sample::Sample;
 pub use source::Shards;
 pub use target::TargetMap;
+pub(crate) use weights::Counts;

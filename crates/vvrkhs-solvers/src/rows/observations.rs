@@ -75,11 +75,6 @@ impl Observations {
         }
     }
 
-    /// For the one target `y` of a canonical sample.
-    pub(crate) fn of_target(sample: &Sample, y: &[f64]) -> Self {
-        Self::new(&sample.with_target(y.to_vec()), 1, |_, y| y).with_ties()
-    }
-
     /// For a canonical sample. Where an input has several different targets, equal ones are natural
     /// ties, so validation leaves out one of them and not all.
     pub(crate) fn with_ties(mut self) -> Self {
@@ -108,15 +103,6 @@ impl Observations {
             rows: Vec::new(),
             entries: Vec::new(),
         }
-    }
-
-    /// For one task: the mean and weight that remain at a row's point when it is left out, if any do.
-    pub(crate) fn without_row(&self, index: usize) -> Option<(f64, f64)> {
-        let row = &self.rows[index];
-        let (cell, y) = ((row.point, 0), self.entries(row)[0].1);
-        let left = self.weight[cell] - row.held;
-        (left > 1e-9 * row.held)
-            .then(|| (self.mean[cell] + row.held * (self.mean[cell] - y) / left, left))
     }
 
     pub(crate) fn entries(&self, row: &Row) -> &[(usize, f64)] {

@@ -40,7 +40,7 @@ impl Sample {
     }
 
     /// A copy of the given rows, less those of weight 0 or with every output missing.
-    pub(super) fn gather(data: Data<'_>, rows: impl Iterator<Item = usize>) -> Self {
+    pub(crate) fn gather(data: Data<'_>, rows: impl Iterator<Item = usize>) -> Self {
         let rows: Vec<usize> = rows.filter(|&i| data.counts(i)).collect();
         let pick = |labels: &[usize]| rows.iter().map(|&i| labels[i]).collect();
         Self {
@@ -67,6 +67,10 @@ impl Sample {
 
     pub fn rows(&self) -> usize {
         self.x.rows()
+    }
+
+    pub fn kind(&self, column: usize) -> ColumnKind {
+        self.kinds.as_ref().map_or(ColumnKind::Number, |kinds| kinds[column])
     }
 
     pub fn total_weight(&self) -> f64 {

@@ -32,3 +32,29 @@ pub(super) fn distinct_inputs(sample: &Sample) -> usize {
 pub(super) fn is_tally(sample: &Sample, unit: f64) -> bool {
     sample.total_weight() > TALLY * unit * sample.rows() as f64
 }
+
+/// How many observations each row of a canonical sample stands for.
+#[derive(Debug, Clone)]
+pub(crate) struct Counts {
+    pub(crate) weights: Vec<f64>,
+    /// Where an input has several different targets, equal ones are natural ties, and each tells of the noise. These
+    /// are a row's ties. Other copies are usually a row entered twice.
+    pub(crate) ties: Vec<f64>,
+    /// The weight of one observation.
+    pub(crate) unit: f64,
+}
+
+impl Counts {
+    pub(crate) fn new(sample: &Sample) -> Self {
+        let unit = unit_weight(sample, distinct_inputs(sample));
+        let weights: Vec<f64> = sample.weights.iter().map(|weight| weight / unit).collect();
+        let shares_input = |a: usize, b: usize| {
+            b < sample.rows() && compare(sample.x.row(a), sample.x.row(b)).is_eq()
+        };
+        let ties = |i: usize| {
+            let is_tied = shares_input(i, i + 1) || shares_input(i, i.wrapping_sub(1));
+            if is_tied { (weights[i] - 1.0).max(0.0) } else { 0.0 }
+        };
+        Self { ties: (0..sample.rows()).map(ties).collect(), weights, unit }
+    }
+}

@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::{check, parallel};
 use vvrkhs_kernels::{Context, Error, Result};
 
 use super::path::{Walk, search};
-use crate::defaults::MOST_REFITS;
+use crate::defaults::{HOLDOUT_FOLDS, HOLDOUT_ROWS, MOST_REFITS};
 use crate::rows::Sample;
 
 /// How held-out error is estimated. nλ stays fixed as rows are left out.
@@ -30,6 +30,8 @@ pub enum Validation {
     Grouped(usize),
     /// For rows in time order: this many later blocks, each predicted from all that precede it.
     Forward(usize),
+    /// A fifth of the rows, in whole groups if there are any; and further fifths until 150 rows have been tested.
+    Holdout,
 }
 
 impl Validation {
@@ -42,7 +44,7 @@ impl Validation {
             Self::Forward(blocks) => {
                 check::count("the number of blocks", blocks, 1, 1000).map(drop)
             }
-            Self::LeaveOneOut | Self::Generalised => Ok(()),
+            Self::LeaveOneOut | Self::Generalised | Self::Holdout => Ok(()),
         }
     }
 
@@ -78,6 +80,15 @@ impl Folds {
             (Validation::Grouped(_), _) => {
                 let reason = "grouped validation needs data with at least two groups";
                 return Err(Error::Unsupported(reason.into()));
+            }
+            (Validation::Holdout, groups) => {
+                let labels = groups.as_ref().filter(|_| sample.has_groups()).unwrap_or(&rows);
+                let (mut splits, mut tested) = (shuffled(labels, HOLDOUT_FOLDS, seed), 0);
+                splits.retain(|split| {
+                    tested += split.test.len();
+                    tested - split.test.len() < HOLDOUT_ROWS
+                });
+                splits
             }
             (Validation::Forward(count), _) => forward(&sample.positions, count),
         };

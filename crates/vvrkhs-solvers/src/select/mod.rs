@@ -3,10 +3,11 @@
 
 mod density;
 mod folds;
-pub(crate) mod mean_kernel;
 pub(crate) mod path;
 pub(crate) mod scaling;
 mod search;
+mod trials;
 
 pub use folds::{Folds, Validation};
 pub use search::KernelSearch;
+pub use trials::{Procedure, Trials};

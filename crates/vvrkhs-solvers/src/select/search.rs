@@ -1,9 +1,11 @@
 //! The seam behind which every estimator's kernel on the inputs is chosen.
 
-use vvrkhs_kernels::{Error, Kernel, KernelFamily, LengthScale, Result};
+use vvrkhs_kernels::internal::stats;
+use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, LengthScale, Result};
 
 use super::density;
 use super::scaling::Scaling;
+use crate::learn::{KernelLearner, unlearned};
 use crate::rows::Sample;
 use crate::settings::KernelChoice;
 
@@ -12,6 +14,8 @@ use crate::settings::KernelChoice;
 pub struct KernelSearch<'a> {
     pub choice: Option<&'a KernelChoice>,
     pub length_scale: Option<&'a LengthScale>,
+    /// Whether to learn the kernel, if that was said.
+    pub learn: Option<bool>,
     /// Whether each column counts in its own spread. Otherwise all share one unit.
     pub standardise: bool,
     pub seed: u64,
@@ -71,10 +75,56 @@ impl KernelSearch<'_> {
         }
     }
 
-    /// For what a model of the mean leaves: a Gaussian kernel on inputs whose skew is taken out.
+    /// Whether the kernel is learned: the one for tables if nothing was said, or the user's on request.
+    pub fn learns(&self) -> bool {
+        self.learn.unwrap_or(self.is_free() && self.standardise)
+    }
+
+    /// Where the learner starts, if not from the kernel for tables. What was set stays, unless learning was asked for.
+    pub fn start(&self, sample: &Sample) -> Result<Option<Kernel>> {
+        if matches!(self.choice, Some(KernelChoice::Operator(_))) {
+            return Err(Error::Unsupported("only a scalar kernel can be learned".into()));
+        }
+        if self.is_free() {
+            return Ok(None);
+        }
+        let (scaling, family) =
+            (self.scaling(sample), self.family().unwrap_or(KernelFamily::Gaussian));
+        Ok(Some(match self.given_in(&scaling, family)? {
+            Some(kernel) if self.learn == Some(true) => kernel,
+            Some(kernel) => kernel.fixed(),
+            None => scaling.isotropic(family, 1.0)?,
+        }))
+    }
+
+    /// The learned kernel, with a mean variance of 1.
+    pub fn learned(&self, sample: &Sample, context: &Context<'_>) -> Result<Kernel> {
+        let learner = self
+            .start(sample)?
+            .into_iter()
+            .fold(KernelLearner::new().seed(self.seed), KernelLearner::start);
+        let kernel = learner.fit_sample(sample, context)?.kernel().clone();
+        let variance = stats::mean(&kernel.diagonal(&sample.x), &sample.weights);
+        if variance > 0.0 { kernel.scaled(1.0 / variance) } else { Ok(kernel) }
+    }
+
+    /// Candidates for cross-validation: the learned kernel, or else [`isotropic`](Self::isotropic) ones.
+    pub fn candidates(
+        &self,
+        sample: &Sample,
+        multiples: &[f64],
+        context: &Context<'_>,
+    ) -> Result<Vec<Kernel>> {
+        if self.learns() {
+            Ok(vec![self.learned(sample, context)?])
+        } else {
+            self.isotropic(sample, multiples)
+        }
+    }
+
+    /// For what a model of the mean leaves, which may depend on other columns than the mean does.
     pub fn for_residuals(&self, sample: &Sample, multiple: f64) -> Result<Kernel> {
-        let unskewed = Scaling::unskewed(&sample.x, &sample.weights);
-        unskewed.unwrap_or_else(|| self.scaling(sample)).isotropic(KernelFamily::Gaussian, multiple)
+        unlearned(sample, multiple)
     }
 
     /// For level sets: the kernel, and whether its scale was chosen.

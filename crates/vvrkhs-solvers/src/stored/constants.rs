@@ -1,4 +1,4 @@
-//! Numbers that saved models' answers depend on. They are part of format 1, and not to be tuned.
+//! Numbers that saved models' answers depend on. They are part of the formats, and not to be tuned.
 
 /// The largest system that a ridge's standard deviations are exact for, and the seed of the subset that
 /// stands for a larger one.
@@ -8,3 +8,12 @@ pub(crate) const SUPPORT_SEED: u64 = 0;
 pub(crate) const NEIGHBOUR_DECAY: f64 = 8.0;
 /// The neighbours' own scatter counts against this many observations of the usual one.
 pub(crate) const NEIGHBOUR_PRIOR_COUNT: f64 = 6.0;
+
+// These are part of format 2.
+
+/// The share by which a process raises the variance at its centres, which keeps their factor reproducible.
+pub(crate) const CENTRE_NUGGET: f64 = 1e-11;
+/// Of the prior on a process's constant, for a standardised target.
+pub(crate) const INTERCEPT_DEVIATION: f64 = 3.0;
+/// For each neighbour, so many of the nearest rows are considered.
+pub(crate) const CANDIDATES: usize = 3;

@@ -2,6 +2,8 @@
 //! long as these convert to them and give the same answers.
 
 pub(crate) mod constants;
-mod location;
+pub(crate) mod location;
+mod process;
 mod ridge;
 mod v1;
+pub(crate) mod v2;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::v1;
+use super::{v1, v2};
 use crate::exact::{Network, Rotation};
 use crate::low_rank::{Regression, Sums};
 use crate::ridge::RidgeModel;
@@ -13,24 +13,27 @@ use crate::ridge::solved::{Function, Support};
 #[serde(rename_all = "snake_case")]
 enum Stored {
     V1(v1::Ridge),
+    V2(v2::Ridge),
 }
 
 impl Serialize for RidgeModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::V1(Fitted::clone(&self.0).into()).serialize(serializer)
+        Stored::from(Fitted::clone(&self.0)).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for RidgeModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored::V1(stored) = Stored::deserialize(deserializer)?;
-        let fitted = Fitted::from(stored);
-        fitted.validate().map_err(de::Error::custom)?;
-        Ok(Self(fitted.into()))
+        let model = match Stored::deserialize(deserializer)? {
+            Stored::V1(stored) => Self(Fitted::from(stored).into()),
+            Stored::V2(v2::Ridge { process, report }) => Self::of_process(process, report),
+        };
+        model.0.validate().map_err(de::Error::custom)?;
+        Ok(model)
     }
 }
 
-impl From<Fitted> for v1::Ridge {
+impl From<Fitted> for Stored {
     fn from(fitted: Fitted) -> Self {
         let Fitted { network, function, intercept, support, noise_variance, freedom, sums, report } =
             fitted;
@@ -46,12 +49,22 @@ impl From<Fitted> for v1::Ridge {
             Function::Features { map, coefficients } => {
                 v1::Function::Features { map, coefficients }
             }
+            Function::Process(process) => return Self::V2(v2::Ridge { process, report }),
         };
         let sums = sums.map(|(regression, Sums { normal, moments, squares })| {
             (regression.into(), [normal, moments, squares])
         });
         let support = (support.points, support.weights);
-        Self { network, function, intercept, support, noise_variance, freedom, sums, report }
+        Self::V1(v1::Ridge {
+            network,
+            function,
+            intercept,
+            support,
+            noise_variance,
+            freedom,
+            sums,
+            report,
+        })
     }
 }
 
@@ -85,7 +98,7 @@ impl From<v1::Ridge> for Fitted {
 }
 
 impl From<Regression> for v1::Regression {
-    fn from(Regression { map, rotation, noise, centre, intercept, target: _ }: Regression) -> Self {
+    fn from(Regression { map, rotation, noise, centre, intercept }: Regression) -> Self {
         let rotation = rotation.map(|Rotation { gains, directions, deviations }| v1::Rotation {
             gains,
             directions,
@@ -104,6 +117,6 @@ impl From<v1::Regression> for Regression {
             directions,
             deviations,
         });
-        Self { map, rotation, noise, centre, intercept, target: None }
+        Self { map, rotation, noise, centre, intercept }
     }
 }

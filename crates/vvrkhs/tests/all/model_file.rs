@@ -67,7 +67,14 @@ fn every_kind_comes_back_with_the_same_bits() {
         assert_eq!(loaded.schema(), file.schema());
         let bytes = loaded.to_bytes().unwrap();
         assert!(bytes == file.to_bytes().unwrap());
-        assert!(bytes == sealed(1, (bytes.len() - HEADER_BYTES) as u64, &bytes[HEADER_BYTES..]));
+        assert!(
+            bytes
+                == sealed(
+                    file.format_version(),
+                    (bytes.len() - HEADER_BYTES) as u64,
+                    &bytes[HEADER_BYTES..]
+                )
+        );
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

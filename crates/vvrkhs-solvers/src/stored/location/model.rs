@@ -6,7 +6,6 @@ use vvrkhs_kernels::{Context, FeatureMap, Kernel, Matrix, MatrixView, Result};
 use super::local::{Correction, Local};
 use crate::exact::{Backend, Network, System};
 use crate::rows::{Observations, TargetMap};
-use crate::select::mean_kernel::along;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Spread {
@@ -53,14 +52,14 @@ impl LocationScale {
         Self { centres, spreads, extras }
     }
 
-    pub(super) fn of_posterior(centres: Vec<f64>, variances: &[f64]) -> Self {
+    fn of_posterior(centres: Vec<f64>, variances: &[f64]) -> Self {
         Self::new(
             centres,
             variances.iter().map(|variance| (1.0 + variance.max(0.0)).sqrt()).collect(),
         )
     }
 
-    pub(super) fn corrected(centres: &[f64], corrections: &[Correction], unit: f64) -> Self {
+    fn corrected(centres: &[f64], corrections: &[Correction], unit: f64) -> Self {
         let centres =
             centres.iter().zip(corrections).map(|(centre, c)| centre + unit * c.shift).collect();
         let estimates =
@@ -73,7 +72,7 @@ impl LocationScale {
 }
 
 impl Location {
-    pub(super) fn add_trend(&self, x: MatrixView<'_>, estimates: &mut LocationScale) {
+    fn add_trend(&self, x: MatrixView<'_>, estimates: &mut LocationScale) {
         let Some(trend) = &self.trend else { return };
         estimates
             .centres
@@ -82,7 +81,7 @@ impl Location {
             .for_each(|(i, centre)| *centre += along(trend, x.copy_rows(i..i + 1).as_slice()));
     }
 
-    pub(super) fn global(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+    fn global(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
         self.map.check_inputs(x)?;
         Ok(self
             .map
@@ -110,7 +109,7 @@ impl Location {
                 LocationScale::of_posterior(centres, variances.as_slice())
             }
             Spread::Neighbours { local, unit } => {
-                LocationScale::corrected(&centres, &local.correct(&x.to_matrix(), None), *unit)
+                LocationScale::corrected(&centres, &local.correct(&x.to_matrix()), *unit)
             }
         };
         self.add_trend(x, &mut estimates);
@@ -124,24 +123,6 @@ impl Location {
 
     pub fn kernel(&self) -> &Kernel {
         self.map.kernel()
-    }
-
-    pub fn describe(&self) -> String {
-        let parts = [
-            Some(format!(
-                "ridge on {} centres with {}",
-                self.coefficients.rows(),
-                self.map.kernel()
-            )),
-            self.target.warp.map(|_| "of the warped target".into()),
-            self.trend.as_ref().map(|_| "after a linear trend".into()),
-            if let Spread::Neighbours { local, .. } = &self.spread {
-                Some(format!("corrected by {} neighbours", local.neighbours))
-            } else {
-                None
-            },
-        ];
-        parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -170,4 +151,9 @@ impl Location {
         }
         self.target.validate()
     }
+}
+
+/// The slopes and then the intercept of `trend`, at a raw row.
+fn along(trend: &[f64], x: &[f64]) -> f64 {
+    linalg::dot(&trend[..x.len()], x) + trend[x.len()]
 }

@@ -2,20 +2,11 @@
 //! residuals.
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
-use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{Prepared, Profile, Warp, check, linalg, parallel};
-use vvrkhs_kernels::{Context, KernelFamily, Matrix, Result};
+use vvrkhs_kernels::{Matrix, Result};
 
 use super::neighbours::Neighbours;
-use crate::evidence::{Component, Evidence};
-use crate::rows::Observations;
-use crate::select::scaling::Scaling;
 use crate::stored::constants::{NEIGHBOUR_DECAY, NEIGHBOUR_PRIOR_COUNT};
-
-/// The evidence is summed over this many clusters of this many near points.
-const CLUSTERS: usize = 64;
-const CLUSTER_SIZE: usize = 96;
-const ROUNDS: u64 = 3;
 
 /// A Laplace kernel with its own length scales.
 #[derive(Debug, Clone)]
@@ -44,73 +35,16 @@ pub(super) struct Correction {
 }
 
 impl Local {
-    /// Learns from residuals of variance near 1. `scales` gives the first notion of nearness.
-    pub(super) fn learn(
-        observations: &Observations,
-        scaling: &Scaling,
-        mut scales: Vec<f64>,
-        neighbours: usize,
-        seed: u64,
-        context: &Context<'_>,
-    ) -> Result<Self> {
-        let (scaled, unit) = (scaling.apply(&observations.points), observations.unit);
-        let component =
-            Component::Radial { family: KernelFamily::Laplace, spread: 1.5, start: 0.2 };
-        let mut evidence = Evidence::new(scaling, vec![component], seed);
-        evidence.patience = 4;
-        let (mut noise, mut variance) = (1.0, 1.0);
-        // What is near depends on the scales, and the scales on what is near.
-        for round in 0..ROUNDS {
-            let points = scaled.mapped(|_, c, value| value / scales[c]);
-            let (tree, seeds) = (
-                Neighbours::new(&points),
-                Random::new(seed ^ round).subset(points.rows(), CLUSTERS),
-            );
-            evidence.clusters =
-                Some(seeds.iter().map(|&i| tree.nearest(points.row(i), CLUSTER_SIZE)).collect());
-            let learned = evidence.learn(observations, context)?;
-            (scales, noise, variance, evidence.start) = (
-                learned.length_scales,
-                learned.noise[0],
-                learned.variance,
-                Some(learned.parameters),
-            );
-        }
-        Ok(Self {
-            coordinates: scaling.coordinates(&scales),
-            points: scaled.mapped(|_, c, value| value / scales[c]),
-            residuals: observations.mean.column(0),
-            noises: observations.weight.as_slice().iter().map(|weight| noise / weight).collect(),
-            noise: noise / unit,
-            unit,
-            variance,
-            neighbours,
-        })
-    }
-
-    /// The correction for each row. `without(i)` may replace the nearest point, which for a training
-    /// row is its own, by the residual and noise that are left without the row, if any are.
-    pub(super) fn correct(
-        &self,
-        x: &Matrix,
-        without: Option<&(dyn Fn(usize) -> Option<(f64, f64)> + Sync)>,
-    ) -> Vec<Correction> {
+    /// The correction for each row.
+    pub(super) fn correct(&self, x: &Matrix) -> Vec<Correction> {
         let tree = Neighbours::new(&self.points);
         let one = |i: usize| {
             let warped = |(column, warps): &(usize, Vec<Warp>)| {
                 warps.iter().fold(x[(i, *column)], |value, warp| warp.apply(value))
             };
             let query: Vec<f64> = self.coordinates.iter().map(warped).collect();
-            let nearest = tree.nearest(&query, self.neighbours + usize::from(without.is_some()));
-            let mut known: Vec<_> =
-                nearest.into_iter().map(|j| (j, self.residuals[j], self.noises[j])).collect();
-            match without.map(|without| without(i)) {
-                Some(Some((residual, weight))) => {
-                    known[0] = (known[0].0, residual, self.noise * self.unit / weight)
-                }
-                Some(None) => drop(known.remove(0)),
-                None => {}
-            }
+            let nearest = tree.nearest(&query, self.neighbours).into_iter();
+            let known: Vec<_> = nearest.map(|j| (j, self.residuals[j], self.noises[j])).collect();
             self.solve(&query, &known)
         };
         let blocks: Vec<_> = parallel::blocks(x.rows(), 256).collect();

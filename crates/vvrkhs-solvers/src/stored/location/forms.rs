@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::v1;
-use crate::location::{Local, Location, Spread};
+use super::local::Local;
+use super::model::{Location, Spread};
 use crate::rows::TargetMap;
+use crate::stored::v1;
 
 impl Serialize for Location {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

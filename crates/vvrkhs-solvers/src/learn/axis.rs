@@ -1,0 +1,224 @@
+//! A column as the learner sees it: ramps between knots, a flag for its gaps, levels, or a cycle.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::stats::{self, Sorted};
+use vvrkhs_kernels::internal::{ColumnMap, robust};
+use vvrkhs_kernels::{ColumnKind, Matrix};
+
+use crate::rows::Sample;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Shape {
+    /// Each ramp rises from 0 to 1 between two knots. A gap stands at `fill`.
+    Ramps {
+        knots: Vec<f64>,
+        fill: f64,
+    },
+    /// One ramp, which is 1 where the column has a gap.
+    Gap,
+    /// The rising codes, and after them the gaps as one more level.
+    Levels {
+        codes: Vec<f64>,
+    },
+    Cycle {
+        origin: f64,
+        period: f64,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Axis {
+    pub(crate) column: usize,
+    pub(crate) shape: Shape,
+    /// For each ramp or level, a weight under which the column has a spread of about 1.
+    pub(crate) widths: Vec<f64>,
+}
+
+/// Where a value lies: at a level, or so far up a ramp or round a cycle.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) index: usize,
+    pub(crate) fraction: f64,
+}
+
+/// The axes of the columns that vary, each with at most so many ramps.
+pub(crate) fn axes(sample: &Sample, ramps: usize) -> Vec<Axis> {
+    let mut axes = Vec::new();
+    for column in 0..sample.x.cols() {
+        let (values, weights) = present(sample, column);
+        if values.is_empty() {
+            continue;
+        }
+        let (sorted, has_gaps) = (Sorted::new(&values, &weights), values.len() < sample.rows());
+        if sample.kind(column) == ColumnKind::Category {
+            if sorted.values.len() + usize::from(has_gaps) > 1 {
+                let widths = vec![1.0; sorted.values.len() + 1];
+                axes.push(Axis { column, shape: Shape::Levels { codes: sorted.values }, widths });
+            }
+            continue;
+        }
+        if sorted.values.len() > 1 {
+            axes.push(Axis::ramps(
+                column,
+                &sorted,
+                robust::input_moments(&values, &weights).1,
+                ramps,
+            ));
+        }
+        if has_gaps {
+            axes.push(Axis { column, shape: Shape::Gap, widths: vec![1.0] });
+        }
+    }
+    axes
+}
+
+/// A column's values that are not gaps, and their weights.
+pub(super) fn present(sample: &Sample, column: usize) -> (Vec<f64>, Vec<f64>) {
+    let cells = sample.x.iter_rows().map(|row| row[column]).zip(sample.weights.iter().copied());
+    cells.filter(|(value, _)| !value.is_nan()).unzip()
+}
+
+impl Axis {
+    /// Most knots follow the rows. A quarter follow the distinct values, so that a column that is mostly 0 has some.
+    fn ramps(column: usize, sorted: &Sorted, deviation: f64, count: usize) -> Self {
+        let last = sorted.values.len() - 1;
+        // The slack keeps a tie from being settled by rounding.
+        let at_share =
+            |share: f64| sorted.shares.partition_point(|&below| below < share - 1e-9).min(last);
+        let mut chosen: Vec<usize> = (0..=last).collect();
+        if last > count {
+            let by_value = count.div_ceil(4);
+            chosen = (0..=by_value).map(|k| k * last / by_value).collect();
+            chosen.extend(
+                (1..count - by_value).map(|k| at_share(k as f64 / (count - by_value) as f64)),
+            );
+            chosen.sort_unstable();
+            chosen.dedup();
+        }
+        let below = |k: usize| k.checked_sub(1).map_or(0.0, |k| sorted.shares[k]);
+        let rank = |k: usize| below(k).midpoint(sorted.shares[k]);
+        // Half way between the ranks and the values, both of deviation 1.
+        let width = |pair: &[usize]| {
+            let step = (sorted.values[pair[1]] - sorted.values[pair[0]]) / deviation;
+            (12f64.sqrt() * (rank(pair[1]) - rank(pair[0]))).midpoint(step.min(2.0))
+        };
+        let knots = chosen.iter().map(|&k| sorted.values[k]).collect();
+        let shape = Shape::Ramps { knots, fill: sorted.values[at_share(0.5)] };
+        let mut axis = Self { column, shape, widths: chosen.windows(2).map(width).collect() };
+
+        let heights = heights(&axis.widths);
+        let (coordinates, shares): (Vec<f64>, Vec<f64>) = (0..=last)
+            .map(|k| (axis.place(sorted.values[k]).height(&heights), sorted.shares[k] - below(k)))
+            .unzip();
+        // A rare flag has a small deviation, but its two values are no further apart for that.
+        let unit =
+            if last == 1 { heights[1] / 1.5 } else { stats::moments(&coordinates, &shares).1 };
+        axis.widths.iter_mut().for_each(|width| *width /= unit);
+        axis
+    }
+
+    /// An unseen level has the index just past the gaps'.
+    pub(crate) fn place(&self, x: f64) -> Place {
+        let (index, fraction) = match &self.shape {
+            Shape::Ramps { knots, fill } => {
+                let x = if x.is_nan() { *fill } else { x };
+                let index = knots.partition_point(|&knot| knot <= x).clamp(1, knots.len() - 1) - 1;
+                (index, ((x - knots[index]) / (knots[index + 1] - knots[index])).clamp(0.0, 1.0))
+            }
+            Shape::Gap => (0, f64::from(x.is_nan())),
+            Shape::Levels { codes } if x.is_nan() => (codes.len(), 0.0),
+            Shape::Levels { codes } => {
+                let index = codes.partition_point(|&code| code < x);
+                (if codes.get(index) == Some(&x) { index } else { codes.len() + 1 }, 0.0)
+            }
+            Shape::Cycle { origin, period } => (0, ((x - origin) / period).fract()),
+        };
+        Place { index, fraction }
+    }
+
+    pub(crate) fn is_nominal(&self) -> bool {
+        matches!(self.shape, Shape::Levels { .. })
+    }
+
+    /// The variance of each ramp or level, in a main effect of this variance.
+    pub(crate) fn shared_out(&self, variance: f64) -> Vec<f64> {
+        let total = if self.is_nominal() { 1.0 } else { self.widths.iter().sum() };
+        self.widths.iter().map(|width| variance * width / total).collect()
+    }
+
+    /// The number of dense coordinates that it takes.
+    pub(super) fn dimension(&self) -> usize {
+        match self.shape {
+            Shape::Ramps { .. } | Shape::Gap => 1,
+            Shape::Levels { .. } => 0,
+            Shape::Cycle { .. } => 2,
+        }
+    }
+
+    /// The map to one coordinate that has these values at the knots or levels, and is flat beyond them.
+    pub(crate) fn function(&self, coordinate: usize, values: &[f64]) -> ColumnMap {
+        let column = self.column;
+        let curve = |knots: &[f64], at_knots: &[f64]| ColumnMap::Curve {
+            column,
+            coordinate,
+            knots: knots.into(),
+            values: Matrix::from_column(at_knots.into()),
+            slopes: Matrix::zeros(2, 1),
+            gap: vec![self.place(f64::NAN).height(values)],
+        };
+        match &self.shape {
+            Shape::Ramps { knots, .. } => curve(knots, values),
+            Shape::Gap => curve(&[0.0], &values[..1]),
+            Shape::Levels { codes } => ColumnMap::Levels {
+                column,
+                coordinate,
+                levels: codes.clone(),
+                values: Matrix::from_column(values[..codes.len()].into()),
+                unseen: vec![0.0],
+                gap: vec![values[codes.len()]],
+            },
+            &Shape::Cycle { origin, period } => {
+                ColumnMap::Cycle { column, coordinate, origin, period, radius: values[1] }
+            }
+        }
+    }
+
+    /// The map under which each ramp rises by its weight, from 0 at the median, and each level lies at its weight
+    /// from the origin. An unseen level lies at `unseen`.
+    pub(crate) fn embedding(&self, coordinate: usize, weights: &[f64], unseen: f64) -> ColumnMap {
+        let mut values = heights(weights);
+        match &self.shape {
+            Shape::Levels { codes } => {
+                let (scales, gap) = (weights[..codes.len()].into(), weights[codes.len()]);
+                return ColumnMap::Nominal {
+                    column: self.column,
+                    levels: codes.clone(),
+                    scales,
+                    unseen,
+                    gap,
+                };
+            }
+            Shape::Ramps { fill, .. } => {
+                let middle = self.place(*fill).height(&values);
+                values.iter_mut().for_each(|value| *value -= middle);
+            }
+            Shape::Gap | Shape::Cycle { .. } => {}
+        }
+        self.function(coordinate, &values)
+    }
+}
+
+impl Place {
+    /// The value here of a function with these values at the knots.
+    #[inline]
+    pub(crate) fn height(self, values: &[f64]) -> f64 {
+        stats::between(values[self.index], values[self.index + 1], self.fraction)
+    }
+}
+
+/// The values at the knots of a sum of ramps.
+pub(super) fn heights(weights: &[f64]) -> Vec<f64> {
+    let mut heights = vec![0.0];
+    weights.iter().enumerate().for_each(|(k, weight)| heights.push(heights[k] + weight));
+    heights
+}

@@ -1,0 +1,79 @@
+//! What to learn, from rows at hand.
+
+use vvrkhs_kernels::internal::RadialTerm;
+use vvrkhs_kernels::{Context, Kernel, KernelFamily, Result};
+
+use super::axis::axes;
+use super::composed::Composed;
+use super::covariance::Covariance;
+use super::descent::{Descent, Learned};
+use super::layout::Layout;
+use super::noise::NoiseModel;
+use super::parameters::Parameters;
+use super::table::TableKernel;
+use super::target::Warps;
+use super::{cycles, radial};
+use crate::defaults::learning::RAMPS;
+use crate::rows::{Counts, Sample};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Learner<'a> {
+    /// In place of the kernel for tables.
+    pub(crate) start: Option<&'a Kernel>,
+    pub(crate) warps_target: bool,
+    pub(crate) noise_varies: bool,
+    /// A column of groups, which has a main effect and no more.
+    pub(crate) groups: Option<usize>,
+    pub(crate) seed: u64,
+}
+
+impl Learner<'_> {
+    /// The sample's targets have no gaps.
+    pub(crate) fn learn(
+        &self,
+        sample: &Sample,
+        counts: &Counts,
+        context: &Context<'_>,
+    ) -> Result<Learned> {
+        let (mut axes, groups): (Vec<_>, Vec<_>) =
+            axes(sample, RAMPS).into_iter().partition(|axis| Some(axis.column) != self.groups);
+        if self.start.is_none() {
+            axes.extend(cycles::find(sample, &axes));
+        }
+        let interacting = axes.len();
+        axes.extend(groups);
+        let (layout, mut parameters) = (Layout::new(sample, axes), Parameters::default());
+        let mut covariance: Box<dyn Covariance> = match self.start {
+            Some(kernel) => Box::new(Composed::new(&mut parameters, kernel, sample)?),
+            None => Box::new(TableKernel::new(&mut parameters, &layout, interacting, sample)),
+        };
+        let varying = if self.noise_varies { interacting } else { 0 };
+        let noise = NoiseModel::new(&mut parameters, &layout, varying, &sample.weights);
+        let warps = (0..sample.y.cols())
+            .map(|j| Warps::new(&sample.y.column(j), &sample.weights))
+            .collect();
+        let descent = Descent {
+            sample,
+            counts,
+            layout: &layout,
+            parameters,
+            covariance: &mut *covariance,
+            noise,
+            warps,
+        };
+        descent.run(self.warps_target, self.seed, context)
+    }
+}
+
+/// A Gaussian kernel that has learned nothing: every column counts alike, half way between its values and its ranks.
+/// Its length scale is this multiple of the typical distance between rows.
+pub(crate) fn unlearned(sample: &Sample, multiple: f64) -> Result<Kernel> {
+    let layout = Layout::new(sample, axes(sample, RAMPS));
+    let weights: Vec<_> = layout.axes.iter().map(|axis| axis.widths.clone()).collect();
+    let length_scale = multiple * (2.0 * layout.dimension()).sqrt();
+    radial::embedded(
+        &layout,
+        &weights,
+        vec![RadialTerm { family: KernelFamily::Gaussian, length_scale, variance: 1.0 }],
+    )
+}

@@ -1,0 +1,128 @@
+//! Main effects as sparse features: a hat at each knot, of which a row touches two, or a flag for each level.
+//!
+//! The prior is on the steps between knots, which are sums of hats. So sums over the rows are taken in hats, and then
+//! lifted to independent weights of variance 1.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::Matrix;
+use vvrkhs_kernels::internal::{ColumnMap, linalg};
+
+use crate::defaults::process::{COLUMN_ANCHOR, RAMP_ANCHOR};
+use crate::learn::{Axis, Place};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Effect {
+    pub(super) axis: Axis,
+    /// The variance of the whole, now and as the blocks found it, and that of each ramp or level.
+    pub(super) variance: f64,
+    anchor: f64,
+    pub(super) variances: Vec<f64>,
+    first: usize,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Effects(pub(super) Vec<Effect>);
+
+impl Effect {
+    /// One more than it has ramps or levels: for the lowest knot, or for unseen levels.
+    fn slots(&self) -> Range<usize> {
+        self.first..self.first + self.variances.len() + 1
+    }
+
+    /// The slots that its variances belong to.
+    fn weighted(&self) -> Range<usize> {
+        let first = self.first + usize::from(!self.axis.is_nominal());
+        first..first + self.variances.len()
+    }
+
+    fn scale(&self, rows: &mut Matrix) {
+        for slot in self.slots() {
+            let variance = if self.weighted().contains(&slot) {
+                self.variances[slot - self.weighted().start]
+            } else {
+                0.0
+            };
+            linalg::scale(rows.row_mut(slot), variance.sqrt());
+        }
+    }
+}
+
+impl Effects {
+    pub(super) fn push(&mut self, axis: Axis, variance: f64) {
+        let (first, variances) = (self.size(), axis.shared_out(variance));
+        self.0.push(Effect { axis, variance, anchor: variance, variances, first });
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.0.last().map_or(0, |effect| effect.slots().end)
+    }
+
+    /// The features of a row that are not 0, by rising slot.
+    pub(super) fn entries(&self, row: &[f64]) -> Vec<(usize, f64)> {
+        let of_effect = |effect: &Effect| {
+            let Place { index, fraction } = effect.axis.place(row[effect.axis.column]);
+            [(effect.first + index, 1.0 - fraction), (effect.first + index + 1, fraction)]
+        };
+        self.0.iter().flat_map(of_effect).filter(|entry| entry.1 != 0.0).collect()
+    }
+
+    /// From a row for each hat to one for each weight. Later rows stay.
+    pub(super) fn lift(&self, rows: &mut Matrix) {
+        for effect in &self.0 {
+            for slot in effect.weighted().rev().filter(|_| !effect.axis.is_nominal()) {
+                add_row(rows, slot, slot - 1);
+            }
+            effect.scale(rows);
+        }
+    }
+
+    /// The transpose of [`lift`](Self::lift): from weights to the values at the knots.
+    pub(super) fn lower(&self, rows: &mut Matrix) {
+        for effect in &self.0 {
+            effect.scale(rows);
+            for slot in effect.weighted().filter(|_| !effect.axis.is_nominal()) {
+                add_row(rows, slot - 1, slot);
+            }
+        }
+    }
+
+    /// MacKay's (1992) update of the variances, from each weight and the share of it that the rows have determined.
+    pub(super) fn reweigh(&mut self, weights: &[f64], determined: &[f64]) {
+        for effect in &mut self.0 {
+            let (weights, determined) =
+                (&weights[effect.weighted()], &determined[effect.weighted()]);
+            let squares =
+                effect.variance * linalg::dot(weights, weights) + COLUMN_ANCHOR * effect.anchor;
+            let variance = squares / (determined.iter().sum::<f64>() + COLUMN_ANCHOR);
+            effect.variance = variance.clamp(effect.variance / 10.0, effect.variance * 10.0);
+            for (k, share) in effect.axis.shared_out(effect.variance).into_iter().enumerate() {
+                let squares = effect.variances[k] * weights[k].powi(2) + RAMP_ANCHOR * share;
+                effect.variances[k] = squares / (determined[k] + RAMP_ANCHOR);
+            }
+        }
+    }
+
+    /// The variance of the effects of levels that training never saw.
+    pub(super) fn novelties(&self) -> Vec<ColumnMap> {
+        let novelty = |effect: &Effect| {
+            let mut map = effect.axis.function(0, &vec![0.0; effect.slots().len()]);
+            if let ColumnMap::Levels { unseen, .. } = &mut map {
+                unseen.fill(effect.variance);
+            }
+            map
+        };
+        self.0.iter().filter(|effect| effect.axis.is_nominal()).map(novelty).collect()
+    }
+
+    /// The functions that have these values at the knots and levels.
+    pub(super) fn functions(&self, values: &[f64]) -> Vec<ColumnMap> {
+        self.0.iter().map(|effect| effect.axis.function(0, &values[effect.slots()])).collect()
+    }
+}
+
+fn add_row(rows: &mut Matrix, from: usize, to: usize) {
+    let source = rows.row(from).to_vec();
+    linalg::add_scaled(rows.row_mut(to), 1.0, &source);
+}

@@ -1,0 +1,396 @@
+//! From rows to a process: learn the kernel, weigh its parts, and condition on every row.
+
+use vvrkhs_kernels::internal::{check, linalg, robust, stats};
+use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
+
+use super::condition::{Conditioning, Solution};
+use super::design::{LeftOut, Sums};
+use super::function::Function;
+use super::model::{Estimates, Fitted, Process, with_new_group};
+use super::passes::{Observation, ProcessSums};
+use super::prior::Prior;
+use super::sites::Sites;
+use crate::defaults::process as defaults;
+use crate::learn::{Learned, Learner};
+use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
+use crate::select::{Folds, Validation};
+
+/// What the process is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Response {
+    /// The mean, to which every value counts in full.
+    Mean,
+    /// The centre of a distribution, which an outlier should not move.
+    Centre,
+    /// A class that is positive or not.
+    Class,
+}
+
+/// Whatever is not set is learned.
+#[derive(Debug, Clone)]
+pub struct ProcessSettings {
+    pub response: Response,
+    /// In place of the kernel for tables. What is not [fixed](Kernel::fixed) in it is learned.
+    pub start: Option<Kernel>,
+    pub warps_target: bool,
+    /// The noise, as a ridge's λ for a kernel of variance 1.
+    pub lambda: Option<f64>,
+    pub rank: Option<usize>,
+    pub neighbours: Option<usize>,
+    /// If it separates relatives, rows are left out along with theirs.
+    pub validation: Validation,
+    pub seed: u64,
+}
+
+pub struct ProcessFit {
+    pub process: Process,
+    /// What it says of each of the sample's rows without that row.
+    pub left_out: Estimates,
+    /// The squared misfit in units of the noise, and the function's squared norm.
+    pub(crate) squares: [f64; 2],
+}
+
+/// A prior that has been weighed, with the rows as it sees them.
+struct Weighed {
+    learned: Learned,
+    prior: Prior,
+    sites: Sites,
+    left_out: LeftOut,
+}
+
+struct Fitter<'a> {
+    settings: &'a ProcessSettings,
+    /// With the group as one more column, if there are groups.
+    sample: Sample,
+    has_groups: bool,
+    counts: Counts,
+    /// For classes.
+    signs: Option<Vec<f64>>,
+    context: &'a Context<'a>,
+}
+
+impl ProcessSettings {
+    pub fn new(response: Response, validation: Validation, seed: u64) -> Self {
+        Self {
+            response,
+            start: None,
+            warps_target: true,
+            lambda: None,
+            rank: None,
+            neighbours: None,
+            validation,
+            seed,
+        }
+    }
+
+    pub fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<ProcessFit> {
+        self.lambda.map(|lambda| check::positive("the mean's lambda", lambda)).transpose()?;
+        self.rank.map(|rank| check::count("the mean's rank", rank, 1, 32_768)).transpose()?;
+        self.neighbours
+            .map(|count| check::count("the number of neighbours", count, 0, 1000))
+            .transpose()?;
+        let mut fitter = Fitter::new(self, &rows.sample, context);
+        let mut weighed = fitter.weigh(rows)?;
+        for _ in 0..defaults::REFITS {
+            if self.response != Response::Centre
+                || !fitter.winsorise(&mut weighed, rows.sample.y.as_slice())
+            {
+                break;
+            }
+            weighed = fitter.weigh(rows)?;
+        }
+        fitter.condition(weighed, rows)
+    }
+}
+
+impl<'a> Fitter<'a> {
+    fn new(settings: &'a ProcessSettings, given: &Sample, context: &'a Context<'a>) -> Self {
+        let (mut sample, has_groups) =
+            (given.clone(), given.has_groups() && settings.start.is_none());
+        if let Some(groups) = given.groups.as_ref().filter(|_| has_groups) {
+            sample.x = linalg::beside(
+                &given.x,
+                &Matrix::from_column(groups.iter().map(|&group| group as f64).collect()),
+            );
+            sample.kinds = Some(
+                (0..given.x.cols())
+                    .map(|column| given.kind(column))
+                    .chain([ColumnKind::Category])
+                    .collect(),
+            );
+        }
+        let sign = |y: &f64| if *y > 0.0 { 1.0 } else { -1.0 };
+        let signs = (settings.response == Response::Class)
+            .then(|| given.y.as_slice().iter().map(sign).collect());
+        Self { settings, counts: Counts::new(given), sample, has_groups, signs, context }
+    }
+
+    fn weigh(&self, rows: &TrainingSet<'_>) -> Result<Weighed> {
+        let (settings, sample, counts) = (self.settings, &self.sample, &self.counts);
+        // For classes, least squares on the labels finds a better kernel in so few steps than their own likelihood does.
+        let learner = Learner {
+            start: settings.start.as_ref(),
+            warps_target: settings.warps_target && self.signs.is_none(),
+            noise_varies: settings.lambda.is_none() && self.signs.is_none(),
+            groups: self.has_groups.then(|| sample.x.cols() - 1),
+            seed: settings.seed,
+        };
+        let mut learned = learner.learn(sample, counts, self.context)?;
+        if let Some(lambda) = settings.lambda {
+            let variance =
+                stats::mean(&learned.parts.whole(sample)?.diagonal(&sample.x), &sample.weights);
+            learned.noise.typical = lambda * rows.weight / counts.unit * variance;
+        }
+        let (gain, mut sites) = match &self.signs {
+            Some(signs) => {
+                let gain = defaults::class_gain(std::mem::replace(&mut learned.noise.typical, 1.0));
+                learned.target = TargetMap::IDENTITY;
+                (gain, Sites::of_classes(signs, counts))
+            }
+            None => {
+                let targets =
+                    sample.y.as_slice().iter().map(|&y| learned.target.forward(y)).collect();
+                let noises = learned
+                    .noise
+                    .at(&sample.x)
+                    .iter()
+                    .zip(&counts.weights)
+                    .map(|(noise, weight)| noise / weight)
+                    .collect();
+                (1.0, Sites { targets, noises })
+            }
+        };
+        // The features of the rows are held a few times over.
+        let affordable = (self.context.capacity() / 4.0 / sample.rows() as f64) as usize;
+        let rank = settings.rank.unwrap_or(defaults::RANK.min(affordable).max(16));
+        self.context.reserve(
+            "the features of the mean",
+            2.0 * (rank.min(sample.rows()) * sample.rows()) as f64,
+        )?;
+        let mut prior = Prior::new(
+            (&learned.parts, gain, learned.noise.typical),
+            sample,
+            rank,
+            settings.seed,
+            self.context,
+        )?;
+        let left_out =
+            prior.weigh((sample, counts), self.signs.as_deref(), &mut sites, self.context)?;
+        Ok(Weighed { learned, prior, sites, left_out })
+    }
+
+    /// Winsorises the targets that the inputs leave far from explained. It says whether they made up most of the
+    /// noise, in which case the kernel was learned for them.
+    fn winsorise(
+        &mut self,
+        Weighed { learned, sites, left_out, .. }: &mut Weighed,
+        given: &[f64],
+    ) -> bool {
+        let (rows, weights, target) = (0..given.len(), &self.sample.weights, learned.target);
+        let noise = |i: usize| learned.noise.typical.max(sites.noises[i] * self.counts.weights[i]);
+        let spreads: Vec<f64> =
+            rows.clone().map(|i| (left_out.variances[i] + noise(i)).sqrt()).collect();
+        let scatter = |targets: &[f64]| {
+            stats::moments(
+                &Vec::from_iter(rows.clone().map(|i| targets[i] - left_out.means[i])),
+                weights,
+            )
+            .1
+        };
+        // Each round judges the given targets afresh: an outlier makes its neighbours look like ones too.
+        let scaled: Vec<f64> = rows
+            .clone()
+            .map(|i| (target.forward(given[i]) - left_out.means[i]) / spreads[i])
+            .collect();
+        let [[low, high], [near_low, near_high]] =
+            defaults::FENCES.map(|reach| robust::fences(&scaled, weights, reach));
+        let beyond = Vec::from_iter(
+            scaled.iter().map(|residual| f64::from(!(low..=high).contains(residual))),
+        );
+        if stats::mean(&beyond, weights) > defaults::most_outliers(given.len()) {
+            return false;
+        }
+        let (before, inverse) = (scatter(&sites.targets), target.inverse());
+        for i in rows.clone() {
+            let drawn_in =
+                || inverse(left_out.means[i] + scaled[i].clamp(near_low, near_high) * spreads[i]);
+            self.sample.y[(i, 0)] =
+                if (low..=high).contains(&scaled[i]) { given[i] } else { drawn_in() };
+            sites.targets[i] = target.forward(self.sample.y[(i, 0)]);
+        }
+        scatter(&sites.targets) < defaults::SPOILED * before
+    }
+
+    fn effort(&self) -> (usize, u64) {
+        (self.settings.neighbours.unwrap_or(defaults::NEIGHBOURS), self.settings.seed)
+    }
+
+    fn condition(
+        &self,
+        Weighed { learned, prior, mut sites, .. }: Weighed,
+        rows: &TrainingSet<'_>,
+    ) -> Result<ProcessFit> {
+        let (sample, counts, context) = (&self.sample, &self.counts, self.context);
+        let conditioning = Conditioning::new(&prior, sample, &sites, self.effort(), context)?;
+        let mut solution = conditioning.solve(&sites, context)?;
+        if let Some(signs) = &self.signs {
+            for _ in 0..defaults::PROPAGATIONS {
+                sites.propagate(signs, counts, &conditioning.leave_out(&solution));
+                solution = conditioning.solve(&sites, context)?;
+            }
+        }
+        if !rows.whole {
+            let more = self.sums_past_sample((&learned, &prior, &sites), &solution, rows)?;
+            solution = conditioning.extended(solution, &more)?;
+        }
+        let mut left_out =
+            sites.put_back(&conditioning.leave_out(&solution), counts, |i| counts.ties[i]);
+        let (function, squares) = (
+            Function::new(conditioning.function(
+                &solution,
+                rows.rows.min(if rows.whole { sample.rows() } else { usize::MAX }),
+            )?),
+            conditioning.squares(&solution),
+        );
+        drop(conditioning);
+        let as_new = with_new_group(rows.sample.x.clone(), self.has_groups);
+        self.leave_relatives_out((&prior, &sites), &as_new, &mut left_out)?;
+
+        let noises = learned.noise.at(&as_new);
+        let spreads: Vec<f64> = left_out
+            .variances
+            .iter()
+            .zip(noises)
+            .map(|(variance, noise)| (variance + noise).sqrt())
+            .collect();
+        let optimism = defaults::optimism(
+            learned.determined,
+            sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
+        );
+        let scaled = Vec::from_iter(
+            (0..sample.rows())
+                .map(|i| optimism * (sites.targets[i] - left_out.means[i]) / spreads[i]),
+        );
+        let fitted = Fitted {
+            function,
+            kernel: prior
+                .whole(sample)?
+                .embedded_in(rows.sample.x.cols(), rows.sample.kinds.is_some()),
+            has_groups: self.has_groups,
+            target: learned.target,
+            noise: learned.noise,
+            optimism,
+            residuals: strata(&scaled, &sample.weights),
+            correction: [0.0, 1.0],
+        };
+        let (mut process, left_out) =
+            (Process(fitted.into()), Estimates { centres: left_out.means, spreads });
+        if self.settings.response == Response::Mean && process.target().warp.is_some() {
+            let correction = correction(&process.moments(&left_out).0, sample);
+            std::sync::Arc::make_mut(&mut process.0).correction = correction;
+        }
+        Ok(ProcessFit { process, left_out, squares })
+    }
+
+    fn sums_past_sample(
+        &self,
+        (learned, prior, sites): (&Learned, &Prior, &Sites),
+        solution: &Solution,
+        rows: &TrainingSet<'_>,
+    ) -> Result<Sums> {
+        let observation = match self.settings.response {
+            Response::Class => {
+                Observation::Class { coefficients: solution.posterior.coefficients.clone() }
+            }
+            response => {
+                let seen =
+                    |pick: fn(f64, f64) -> f64| sites.targets.iter().copied().fold(f64::NAN, pick);
+                let limits = if response == Response::Centre {
+                    [seen(f64::min), seen(f64::max)]
+                } else {
+                    [f64::MIN, f64::MAX]
+                };
+                Observation::Amount { target: learned.target, limits, noise: learned.noise.clone() }
+            }
+        };
+        let pass = ProcessSums {
+            kernel: prior.kernel(),
+            centres: prior.centres.clone(),
+            effects: prior.effects.clone(),
+            observation,
+            has_groups: self.has_groups,
+            unit: self.counts.unit,
+        };
+        let ([normal, moments], of_sample) =
+            (rows.run(&pass, self.context)?, pass.run(rows.sample.data(), 0, self.context)?);
+        let mut sums = Sums { normal, moments };
+        sums.add(-1.0, &Sums { normal: of_sample[0].clone(), moments: of_sample[1].clone() });
+        Ok(sums)
+    }
+
+    /// Where rows have relatives, in a group or in time, replaces what the others say of a row by what is said without them.
+    fn leave_relatives_out(
+        &self,
+        (prior, sites): (&Prior, &Sites),
+        as_new: &Matrix,
+        left_out: &mut LeftOut,
+    ) -> Result<()> {
+        let validation = match self.settings.validation {
+            other if other.separates_relatives() => other,
+            Validation::Holdout if self.sample.has_groups() => {
+                Validation::Grouped(defaults::GROUP_FOLDS)
+            }
+            _ => return Ok(()),
+        };
+        for split in Folds::new(validation, &self.sample, self.settings.seed)?.splits() {
+            let (train, sites) = (self.sample.select(&split.train), sites.select(&split.train));
+            let conditioning =
+                Conditioning::new(prior, &train, &sites, self.effort(), self.context)?;
+            let function = Function::new(
+                conditioning.function(&conditioning.solve(&sites, self.context)?, train.rows())?,
+            );
+            let values = function.at(&as_new.select_rows(&split.test))?;
+            for (k, &row) in split.test.iter().enumerate() {
+                (left_out.means[row], left_out.variances[row]) =
+                    (values.means[k], values.variances[k]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The means of equally likely slices of a distribution.
+fn strata(values: &[f64], weights: &[f64]) -> Vec<f64> {
+    let (sorted, count) = (stats::Sorted::new(values, weights), defaults::STRATA as f64);
+    let (mut means, mut below) = (vec![0.0; defaults::STRATA], 0.0);
+    for (value, share) in sorted.values.iter().zip(&sorted.shares) {
+        let above = share * count;
+        for (k, mean) in
+            means.iter_mut().enumerate().take(above.ceil() as usize).skip(below as usize)
+        {
+            *mean += value * (above.min(k as f64 + 1.0) - f64::max(below, k as f64));
+        }
+        below = above;
+    }
+    means
+}
+
+/// The line from left-out means to the targets. Residuals mapped back give the mean only if they have one shape
+/// everywhere, which many zeros, for one, rule out. The slope stays near 1 unless the rows say otherwise.
+fn correction(means: &[f64], sample: &Sample) -> [f64; 2] {
+    let (y, weights) = (sample.y.as_slice(), &sample.weights);
+    let ((mean, spread), (centre, deviation)) =
+        (stats::moments(means, weights), stats::moments(y, weights));
+    if spread == 0.0 || deviation == 0.0 {
+        return [0.0, 1.0];
+    }
+    let products = Vec::from_iter(
+        means.iter().zip(y).map(|(m, y)| (m - mean) / spread * ((y - centre) / deviation)),
+    );
+    let (correlation, ratio) = (stats::mean(&products, weights), deviation / spread);
+    let slope = (correlation * ratio).max(0.0);
+    let uncertainty = (1.0 - correlation.powi(2)).max(0.0) * ratio.powi(2) / y.len() as f64;
+    let belief = defaults::SLOPE_DEVIATION.powi(2) + (slope - 1.0).powi(2);
+    let slope = stats::between(1.0, slope, belief / (belief + uncertainty));
+    [centre - slope * mean, slope]
+}

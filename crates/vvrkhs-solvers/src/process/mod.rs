@@ -1,0 +1,20 @@
+//! The one model of a mean and a spread: a Gaussian process on the learned kernel, at a cost that is linear in the rows.
+#![allow(missing_docs)]
+
+mod centres;
+mod condition;
+mod design;
+mod effects;
+mod fit;
+mod function;
+mod local;
+mod model;
+mod passes;
+mod prior;
+mod sites;
+
+pub use fit::{ProcessFit, ProcessSettings, Response};
+pub(crate) use function::Function;
+pub(crate) use model::Fitted;
+pub use model::{Estimates, Process};
+pub(crate) use passes::ProcessSums;

@@ -1,0 +1,158 @@
+//! A mean and a spread for every input.
+
+use std::sync::Arc;
+
+use vvrkhs_kernels::internal::{check, linalg, stats};
+use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
+
+use super::function::Function;
+use crate::learn::Noise;
+use crate::rows::TargetMap;
+
+/// A Gaussian process on a mapped target, or on the probit of a class.
+#[derive(Debug, Clone)]
+pub struct Process(pub(crate) Arc<Fitted>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Fitted {
+    pub(crate) function: Function,
+    /// The whole prior, on the model's own columns.
+    pub(crate) kernel: Kernel,
+    /// Whether the function has one more column, for the group.
+    pub(crate) has_groups: bool,
+    pub(crate) target: TargetMap,
+    pub(crate) noise: Noise,
+    /// How much larger new residuals are than the training rows', which the kernel was learned on.
+    pub(crate) optimism: f64,
+    /// Equally likely values of a residual over its spread.
+    pub(crate) residuals: Vec<f64>,
+    /// The intercept and slope that turn the mean of those, mapped back, into the target's.
+    pub(crate) correction: [f64; 2],
+}
+
+/// For each row, the mean and standard deviation of a new observation of the mapped target.
+#[derive(Debug, Clone)]
+pub struct Estimates {
+    pub centres: Vec<f64>,
+    pub spreads: Vec<f64>,
+}
+
+impl Estimates {
+    /// A probability has no digits past this probit. Saved models depend on it.
+    pub const MOST_SCORE: f64 = 8.0;
+
+    /// The centre and the logarithm of the spread, as inputs of a later stage.
+    pub fn extras(&self) -> Matrix {
+        Matrix::from_fn(self.centres.len(), 2, |i, k| {
+            if k == 0 { self.centres[i] } else { self.spreads[i].ln() }
+        })
+    }
+
+    /// For classes, the probit of the positive one's probability.
+    pub fn scores(&self) -> Vec<f64> {
+        self.centres
+            .iter()
+            .zip(&self.spreads)
+            .map(|(centre, spread)| (centre / spread).clamp(-Self::MOST_SCORE, Self::MOST_SCORE))
+            .collect()
+    }
+}
+
+/// Adds the code of a group that training never saw, if the function has a column for it.
+pub(super) fn with_new_group(x: Matrix, has_groups: bool) -> Matrix {
+    if has_groups { linalg::beside(&x, &Matrix::from_column(vec![-1.0; x.rows()])) } else { x }
+}
+
+impl Process {
+    pub fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
+        check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        self.0.kernel.check_inputs("x", x)?;
+        let (x, function) = (with_new_group(x.to_matrix(), self.0.has_groups), &self.0.function);
+        let values = function.at(&x)?;
+        let spread = |(variance, noise): (&f64, f64)| {
+            (function.stored.inflation * (variance + noise)).sqrt()
+        };
+        let spreads: Vec<f64> =
+            values.variances.iter().zip(self.0.noise.at(&x)).map(spread).collect();
+        check::computed("the prediction", &values.means)?;
+        check::computed("the prediction", &spreads)?;
+        Ok(Estimates { centres: values.means, spreads })
+    }
+
+    /// The mean and standard deviation in the target's own units. Under a warp they are those of the residuals mapped
+    /// back (Duan, 1983).
+    pub(crate) fn moments(&self, estimates: &Estimates) -> (Vec<f64>, Vec<f64>) {
+        let Fitted { target, optimism, residuals, correction: [intercept, slope], .. } = &*self.0;
+        let (inverse, weights) = (target.inverse(), vec![1.0; residuals.len()]);
+        let of_row = |(&centre, &spread): (&f64, &f64)| match target.warp {
+            None => (inverse(centre), target.unit * spread * optimism),
+            Some(_) => stats::moments(
+                &Vec::from_iter(
+                    residuals.iter().map(|residual| inverse(centre + spread * residual)),
+                ),
+                &weights,
+            ),
+        };
+        let corrected = |(mean, deviation)| (intercept + slope * mean, deviation);
+        estimates.centres.iter().zip(&estimates.spreads).map(of_row).map(corrected).unzip()
+    }
+
+    pub fn target(&self) -> TargetMap {
+        self.0.target
+    }
+
+    pub fn optimism(&self) -> f64 {
+        self.0.optimism
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        &self.0.kernel
+    }
+
+    pub fn columns(&self) -> usize {
+        self.centres().cols() - usize::from(self.0.has_groups)
+    }
+
+    pub(crate) fn centres(&self) -> &Matrix {
+        &self.0.function.stored.centres
+    }
+
+    pub fn describe(&self) -> String {
+        let mut text = format!("Gaussian process on {} centres", self.centres().rows());
+        text.extend(
+            self.0
+                .function
+                .stored
+                .local
+                .as_ref()
+                .map(|local| format!(" and {} neighbours", local.neighbours)),
+        );
+        text.extend(self.0.target.warp.map(|_| ", of the warped target"));
+        format!("{text}, with {}", self.0.kernel)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let Fitted { function, has_groups, target, noise, optimism, residuals, .. } = &*self.0;
+        function.validate()?;
+        let columns = check::count(
+            "the number of columns",
+            self.centres().cols(),
+            usize::from(*has_groups),
+            usize::MAX,
+        )?;
+        noise.function.validate()?;
+        check::require(
+            noise.function.is_function_of(columns),
+            "the number of the noise's columns",
+            noise.function.columns,
+            "they do not fit the centres",
+        )?;
+        for (name, value) in
+            [("the noise", noise.typical), ("its range", noise.range), ("the optimism", *optimism)]
+        {
+            check::positive(name, value)?;
+        }
+        check::count("the number of residuals", residuals.len(), 1, usize::MAX)?;
+        target.validate()
+    }
+}

@@ -1,0 +1,72 @@
+//! What a process asks of the rows past its sample.
+
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::parallel;
+use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
+
+use super::centres::Centres;
+use super::design::{Design, Sums};
+use super::effects::Effects;
+use super::model::with_new_group;
+use super::sites::probit;
+use crate::learn::Noise;
+use crate::rows::{Data, Pass, Sample, TargetMap};
+
+const BLOCK: usize = 8192;
+
+/// How a row's target becomes a Gaussian observation.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Observation {
+    /// The mapped target, within these limits.
+    Amount { target: TargetMap, limits: [f64; 2], noise: Noise },
+    /// The site at the function that the sample gave, which is one Newton step from it.
+    Class { coefficients: Vec<f64> },
+}
+
+/// Asks for [`Sums`], where what the centres leave out counts as independent noise.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ProcessSums {
+    pub(super) kernel: Kernel,
+    pub(super) centres: Matrix,
+    pub(super) effects: Effects,
+    pub(super) observation: Observation,
+    pub(super) has_groups: bool,
+    /// The weight of one observation.
+    pub(super) unit: f64,
+}
+
+impl Pass for ProcessSums {
+    const NAME: &'static str = "process sums";
+
+    fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Vec<Matrix>> {
+        let (centres, rows) = (Centres::new(&self.kernel, &self.centres)?, shard.x.rows());
+        let zeros = || Sums::zeros(self.effects.size() + 1 + self.centres.rows());
+        let parts = parallel::fold(rows, BLOCK, zeros, |sums, block| {
+            context.step("summing over the rows", block.start, Some(rows))?;
+            let Sample { x, y, weights, .. } = Sample::gather(shard, block);
+            let x = with_new_group(x, self.has_groups);
+            let design = Design::new(&self.effects, &x, centres.at(&x));
+            let rests = &design.dense.rests;
+            let (targets, noises): (Vec<f64>, Vec<f64>) = match &self.observation {
+                Observation::Amount { target, limits: [low, high], noise } => (
+                    y.as_slice().iter().map(|&y| target.forward(y).max(*low).min(*high)).collect(),
+                    noise.at(&x),
+                ),
+                Observation::Class { coefficients } => {
+                    let site = |(i, mean): (usize, f64)| {
+                        probit(if y[(i, 0)] > 0.0 { 1.0 } else { -1.0 }, mean, rests[i])
+                    };
+                    design.apply(coefficients).into_iter().enumerate().map(site).unzip()
+                }
+            };
+            let variances = Vec::from_iter(
+                (0..x.rows()).map(|i| (rests[i] + noises[i]) * self.unit / weights[i]),
+            );
+            sums.add(1.0, &design.independent_sums(&targets, &variances));
+            Ok(())
+        })?;
+        let mut total = zeros();
+        parts.iter().for_each(|part| total.add(1.0, part));
+        Ok(vec![total.normal, total.moments])
+    }
+}

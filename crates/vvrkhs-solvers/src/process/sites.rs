@@ -1,0 +1,67 @@
+//! Each row as a Gaussian observation of the function. For classes that is the site of expectation propagation
+//! under a probit (Minka, 2001).
+
+use vvrkhs_kernels::internal::stats;
+
+use super::design::LeftOut;
+use crate::defaults::process::{DAMPING, LEAST_PRECISION, START_SITE};
+use crate::rows::Counts;
+
+#[derive(Debug, Clone)]
+pub(super) struct Sites {
+    pub(super) targets: Vec<f64>,
+    pub(super) noises: Vec<f64>,
+}
+
+impl Sites {
+    pub(super) fn of_classes(signs: &[f64], counts: &Counts) -> Self {
+        let (target, noise) = START_SITE;
+        Self {
+            targets: signs.iter().map(|sign| target * sign).collect(),
+            noises: counts.weights.iter().map(|weight| noise / weight).collect(),
+        }
+    }
+
+    pub(super) fn select(&self, rows: &[usize]) -> Self {
+        let pick = |all: &[f64]| rows.iter().map(|&row| all[row]).collect();
+        Self { targets: pick(&self.targets), noises: pick(&self.noises) }
+    }
+
+    /// From leaving out whole rows to leaving out all but `kept(row)` of each one's observations.
+    pub(super) fn put_back(
+        &self,
+        left_out: &LeftOut,
+        counts: &Counts,
+        kept: impl Fn(usize) -> f64,
+    ) -> LeftOut {
+        let of_row = |i: usize| {
+            let (mean, variance) = (left_out.means[i], left_out.variances[i]);
+            let gain = variance * kept(i) / counts.weights[i] / self.noises[i];
+            ((mean + gain * self.targets[i]) / (1.0 + gain), variance / (1.0 + gain))
+        };
+        let (means, variances) = (0..self.targets.len()).map(of_row).unzip();
+        LeftOut { means, variances }
+    }
+
+    pub(super) fn propagate(&mut self, signs: &[f64], counts: &Counts, left_out: &LeftOut) {
+        let cavities = self.put_back(left_out, counts, |i| (counts.weights[i] - 1.0).max(0.0));
+        for (i, &sign) in signs.iter().enumerate() {
+            let (target, noise) = probit(sign, cavities.means[i], cavities.variances[i]);
+            let (new, old) =
+                (DAMPING * counts.weights[i] / noise, (1.0 - DAMPING) / self.noises[i]);
+            self.targets[i] = (new * target + old * self.targets[i]) / (new + old);
+            self.noises[i] = 1.0 / (new + old);
+        }
+    }
+}
+
+/// The observation, and its noise, that moves a normal belief as one label does.
+pub(super) fn probit(sign: f64, mean: f64, variance: f64) -> (f64, f64) {
+    let deviation = (1.0 + variance).sqrt();
+    // Past these the ratio below has no digits, and the site no longer changes.
+    let z = (sign * mean / deviation).clamp(-6.0, 30.0);
+    let hazard = stats::normal_density(z) / stats::normal_cdf(z);
+    let bend = (hazard * (z + hazard) / (1.0 + variance))
+        .max(LEAST_PRECISION / (1.0 + LEAST_PRECISION * variance));
+    (mean + sign * hazard / deviation / bend, (1.0 / bend - variance).max(1.0))
+}
