@@ -188,7 +188,13 @@ impl OperatorKernel {
     pub fn task_correlations(&self) -> Option<Matrix> {
         match self.separable_terms()?[..] {
             [(_, coupling)] => Some(coupling.correlations()),
-            _ => Some(TaskCoupling::new(&self.peak()?).ok()?.correlations()),
+            // Terms without a bound, such as lines, have no size to be weighed by.
+            ref terms => {
+                let bounded = terms.iter().filter(|(kernel, _)| kernel.supremum().is_some());
+                let bounded = bounded
+                    .map(|&(kernel, coupling)| Self::separable(kernel.clone(), coupling.clone()));
+                Some(TaskCoupling::new(&Self::sum(bounded).ok()?.peak()?).ok()?.correlations())
+            }
         }
     }
 

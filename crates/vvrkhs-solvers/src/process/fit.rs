@@ -190,9 +190,11 @@ impl<'a> Fitter<'a> {
         let noise = |i: usize| learned.noise.typical.max(sites.noises[i] * self.counts.weights[i]);
         let spreads: Vec<f64> =
             rows.clone().map(|i| (left_out.variances[i] + noise(i)).sqrt()).collect();
-        let scatter = |targets: &[f64]| {
+        // In the target's own units, since a warp may have been learned just to hide an outlier.
+        let inverse = target.inverse();
+        let scatter = |y: &[f64]| {
             stats::moments(
-                &Vec::from_iter(rows.clone().map(|i| targets[i] - left_out.means[i])),
+                &Vec::from_iter(rows.clone().map(|i| y[i] - inverse(left_out.means[i]))),
                 weights,
             )
             .1
@@ -210,7 +212,7 @@ impl<'a> Fitter<'a> {
         if stats::mean(&beyond, weights) > defaults::most_outliers(given.len()) {
             return false;
         }
-        let (before, inverse) = (scatter(&sites.targets), target.inverse());
+        let before = scatter(self.sample.y.as_slice());
         for i in rows.clone() {
             let drawn_in =
                 || inverse(left_out.means[i] + scaled[i].clamp(near_low, near_high) * spreads[i]);
@@ -218,7 +220,7 @@ impl<'a> Fitter<'a> {
                 if (low..=high).contains(&scaled[i]) { given[i] } else { drawn_in() };
             sites.targets[i] = target.forward(self.sample.y[(i, 0)]);
         }
-        scatter(&sites.targets) < defaults::SPOILED * before
+        scatter(self.sample.y.as_slice()) < defaults::SPOILED * before
     }
 
     fn effort(&self) -> (usize, u64) {

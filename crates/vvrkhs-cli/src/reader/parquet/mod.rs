@@ -67,7 +67,9 @@ impl Parquet {
         let part = Part::open(folder, first)?;
         let schema = part.file.metadata().file_metadata().schema_descr();
         for field in schema.root_schema().get_fields() {
-            if !part.columns.iter().any(|(_, column)| column.name() == field.name()) {
+            if !part.columns.iter().any(|(_, column)| column.name() == field.name())
+                && !is_index(field.name())
+            {
                 let column = field.name();
                 console.warn(format!(
                     "{name}: left out column `{column}`, whose cells are lists or records"
@@ -75,11 +77,7 @@ impl Parquet {
             }
         }
         let names = part.names();
-        // pandas and Dask store an index that has no name under one of their own.
-        let is_index =
-            |name: &str| name.starts_with("__index_level_") || name == "__null_dask_index__";
-        let shown = names.iter().map(|name| if is_index(name) { "" } else { name });
-        let table = Table::new(shown)?;
+        let table = Table::new(&names)?;
         Ok((
             Self(Mutex::new(Cursor { folder: folder.into(), waiting, part, names, rows_read: 0 })),
             table,
@@ -140,7 +138,9 @@ impl Part {
             .map_err(|error| in_file(folder, &path, error))?;
         let schema = file.metadata().file_metadata().schema_descr();
         let is_plain = |column: &ColumnDescPtr| {
-            column.max_rep_level() == 0 && column.path().parts().len() == 1
+            column.max_rep_level() == 0
+                && column.path().parts().len() == 1
+                && !is_index(column.name())
         };
         let columns: Vec<_> = schema
             .columns()
@@ -186,6 +186,11 @@ impl Part {
         self.rows_left -= rows;
         Ok(())
     }
+}
+
+/// pandas and Dask store an index that has no name under one of their own.
+fn is_index(name: &str) -> bool {
+    name.starts_with("__index_level_") || name == "__null_dask_index__"
 }
 
 /// Names the file, if it is one of several.
