@@ -56,7 +56,20 @@ impl Kernel {
                 };
                 terms.iter().map(alone).map(Self::unchecked).collect()
             }
-            _ => vec![self.clone()],
+            Formula::Embedded { .. }
+            | Formula::Radial { .. }
+            | Formula::Periodic { .. }
+            | Formula::Linear
+            | Formula::Polynomial { .. }
+            | Formula::Constant { .. }
+            | Formula::Brownian
+            | Formula::ChiSquared { .. }
+            | Formula::Product { .. }
+            | Formula::Columns { .. }
+            | Formula::Warped { .. }
+            | Formula::Fixed { .. }
+            | Formula::Cells { .. }
+            | Formula::Custom(_) => vec![self.clone()],
         }
     }
 
@@ -72,7 +85,19 @@ impl Kernel {
                 embedding: embedding.narrowed(columns, takes_gaps).into(),
                 comparison: comparison.clone(),
             },
-            other => other.clone(),
+            Formula::Radial { .. }
+            | Formula::Periodic { .. }
+            | Formula::Linear
+            | Formula::Polynomial { .. }
+            | Formula::Constant { .. }
+            | Formula::Brownian
+            | Formula::ChiSquared { .. }
+            | Formula::Product { .. }
+            | Formula::Columns { .. }
+            | Formula::Warped { .. }
+            | Formula::Fixed { .. }
+            | Formula::Cells { .. }
+            | Formula::Custom(_) => return self.clone(),
         })
     }
 

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use vvrkhs_kernels::internal::{linalg, parallel, simd};
 
-use super::axis::{Axis, Shape};
+use super::axis::{Axis, Shape, heights};
 use crate::defaults::cycles::{COLUMNS, LEAST_TURNS, LEAST_VALUES, ODDS, ROWS, SEGMENTS};
 use crate::rows::Sample;
 
@@ -48,12 +48,13 @@ impl Series {
             points.len() / SEGMENTS / 2,
             points.iter().map(|point| point.1.abs()).fold(0.0, f64::max),
         );
-        let sums = super::axis::heights(&Vec::from_iter(points.iter().map(|point| point.1 / unit)));
+        let sums = heights(&Vec::from_iter(points.iter().map(|point| point.1 / unit)));
         let residual = |k: usize| {
             let reach = reach.min(k).min(points.len() - 1 - k);
             let mean = (sums[k + reach + 1] - sums[k - reach]) / (2 * reach + 1) as f64;
             (1e9 * (points[k].1 / unit - mean)).round()
         };
+        // Steps of the golden ratio thin the points without a period of their own.
         let kept: Vec<usize> = (0..points.len())
             .filter(|&k| {
                 (k as f64 * 0.618_033_988_749_895).fract() * (points.len() as f64) < ROWS as f64

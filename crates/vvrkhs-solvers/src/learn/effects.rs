@@ -3,7 +3,7 @@
 use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, linalg, robust};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
-use super::axis::{Axis, Shape, present};
+use super::axis::{Axis, Shape, heights, present};
 use super::layout::{Hierarchy, Layout};
 use super::pairs;
 use super::parameters::Parameters;
@@ -64,9 +64,7 @@ impl Effects {
     fn times(layout: &Layout, index: usize, rows: &[usize]) -> Vec<f64> {
         let Axis { widths, shape, .. } = &layout.axes[index];
         let middle = match shape {
-            Shape::Ramps { fill, .. } => {
-                layout.axes[index].place(*fill).height(&super::axis::heights(widths))
-            }
+            Shape::Ramps { fill, .. } => layout.axes[index].place(*fill).height(&heights(widths)),
             _ => 0.0,
         };
         let total: f64 = widths.iter().sum();

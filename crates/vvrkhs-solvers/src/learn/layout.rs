@@ -110,7 +110,7 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
-    /// With so many ramps or levels on each axis.
+    /// With so many ramps or levels of their own on each axis.
     pub(super) fn new(parameters: &mut Parameters, counts: &[usize], priors: [Prior; 3]) -> Self {
         let (shared, of_axes) =
             (parameters.add(1, priors[0]).start, parameters.add(counts.len(), priors[1]));

@@ -1,5 +1,7 @@
 //! From rows to a process: learn the kernel, weigh its parts, and condition on every row.
 
+use std::sync::Arc;
+
 use vvrkhs_kernels::internal::{check, linalg, robust, stats};
 use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
 
@@ -248,10 +250,10 @@ impl<'a> Fitter<'a> {
         let mut left_out =
             sites.put_back(&conditioning.leave_out(&solution), counts, |i| counts.ties[i]);
         let (function, squares) = (
-            Function::new(conditioning.function(
-                &solution,
-                rows.rows.min(if rows.whole { sample.rows() } else { usize::MAX }),
-            )?),
+            Function::new(
+                conditioning
+                    .function(&solution, if rows.whole { sample.rows() } else { rows.rows })?,
+            ),
             conditioning.squares(&solution),
         );
         drop(conditioning);
@@ -289,7 +291,7 @@ impl<'a> Fitter<'a> {
             (Process(fitted.into()), Estimates { centres: left_out.means, spreads });
         if self.settings.response == Response::Mean && process.target().warp.is_some() {
             let correction = correction(&process.moments(&left_out).0, sample);
-            std::sync::Arc::make_mut(&mut process.0).correction = correction;
+            Arc::make_mut(&mut process.0).correction = correction;
         }
         Ok(ProcessFit { process, left_out, squares })
     }

@@ -11,6 +11,7 @@ use crate::ridge::solved::{Function, Support};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "it only passes through a serialiser")]
 enum Stored {
     V1(v1::Ridge),
     V2(v2::Ridge),
