@@ -185,3 +185,12 @@ fn a_users_kernel_learns_from_where_it_stands_and_what_is_fixed_stays() {
     let held = KernelLearner::new().start(periodic.clone().fixed()).fit(&x, &y).unwrap();
     assert!(held.kernel().to_string().contains(&periodic.to_string()));
 }
+
+#[test]
+fn ties_at_a_floor_do_not_pass_for_skew() {
+    let target = |x: &[f64], _| (300.0 * (x[0] + x[1] * x[2] - 0.9)).clamp(0.0, 100.0).round();
+    let ((x, y), (new, truth)) = (draw(800, 3, 0, target), draw(500, 3, 1, target));
+    let model = MultiTaskRidge::new().fit(&x, &y).unwrap();
+    assert!(!model.report().kernel.contains("warped"), "{}", model.report().kernel);
+    assert!(rmse(model.predict(&new).unwrap().as_slice(), &truth) < 3.0);
+}

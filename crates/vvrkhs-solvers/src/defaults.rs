@@ -240,9 +240,13 @@ pub(crate) mod learning {
     /// In logarithms, about the typical variance: no row may outweigh another some thousands of times.
     pub(crate) const NOISE_RANGE: f64 = 4.0;
 
-    /// A target's warp is none below this bend. Above the most, ties at a floor would seem infinitely likely.
+    /// A target's warp is none below this bend.
     pub(crate) const LEAST_BEND: f64 = 0.1;
-    pub(crate) const MOST_BEND: f64 = 100.0;
+    /// Stretching an end of the range raises the likelihood of rows that are tied there without limit, and explains
+    /// nothing. So the larger their share, the less a warp may bend: hardly at all if they are most of the rows.
+    pub(crate) fn most_bend(tied_share: f64) -> f64 {
+        100.0 * (1.0 - tied_share).powi(10)
+    }
     pub(crate) const BEND: Prior = Prior { pace: 2.0, ..free(3.0) };
 
     /// For a user's kernel: a length scale may be a decade off, and a period a few turns over the data.

@@ -60,7 +60,9 @@ impl Descent<'_> {
                 _ => random.subset(rows, size),
             };
             // A slight bend gains nothing, and would spoil a straight trend beyond the data.
-            if step == STEPS / 2 && Warps::bend(self.parameters.values[bend]).abs() < LEAST_BEND {
+            if step == STEPS / 2
+                && self.warps[0].bend(self.parameters.values[bend]).abs() < LEAST_BEND
+            {
                 bends = false;
             }
             if !bends {
@@ -77,7 +79,7 @@ impl Descent<'_> {
                 linalg::add_scaled(&mut sum, 1.0 / averaged as f64, &self.parameters.values);
             }
         }
-        let target = self.warps[0].map(if bends { Warps::bend(sum[bend]) } else { 0.0 });
+        let target = self.warps[0].map(if bends { self.warps[0].bend(sum[bend]) } else { 0.0 });
         let (parts, noise) =
             (self.covariance.parts(&sum)?, self.noise.learned(self.layout, &sum, floor));
         self.parameters.values = sum;
@@ -114,7 +116,7 @@ impl Descent<'_> {
         let mut g = Cholesky::with_jitter(|| gram.clone())?.inverse();
 
         let map_at = |step: f64| {
-            self.warps[0].map(bend.map_or(0.0, |bend| Warps::bend(values[bend] + step)))
+            self.warps[0].map(bend.map_or(0.0, |bend| self.warps[0].bend(values[bend] + step)))
         };
         let maps: Vec<TargetMap> = [map_at(0.0)]
             .into_iter()

@@ -2,7 +2,7 @@
 
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
-use crate::defaults::learning::{LEAST_BEND, MOST_BEND};
+use crate::defaults::learning::{LEAST_BEND, most_bend};
 use crate::rows::TargetMap;
 
 /// Enough of a target's distribution to standardise any warp of it.
@@ -11,6 +11,8 @@ pub(super) struct Warps {
     range: [f64; 2],
     centre: f64,
     deviation: f64,
+    /// The least and the greatest bend.
+    limits: [f64; 2],
 }
 
 impl Warps {
@@ -20,7 +22,10 @@ impl Warps {
             .into_iter()
             .map(|level| sorted.quantile(level))
             .collect();
+        let at_top = 1.0 - sorted.shares.iter().nth_back(1).unwrap_or(&0.0);
+        let limits = [-most_bend(at_top), most_bend(sorted.shares[0])];
         Self {
+            limits,
             quantiles,
             range: [sorted.values[0], sorted.values[sorted.values.len() - 1]],
             centre,
@@ -29,8 +34,8 @@ impl Warps {
     }
 
     /// One deviation from the near end of the range, the slope has fallen by a factor of 1 + |bend|.
-    pub(super) fn bend(parameter: f64) -> f64 {
-        (LEAST_BEND * parameter.sinh()).clamp(-MOST_BEND, MOST_BEND)
+    pub(super) fn bend(&self, parameter: f64) -> f64 {
+        (LEAST_BEND * parameter.sinh()).clamp(self.limits[0], self.limits[1])
     }
 
     /// The map to a target of mean 0 and variance near 1.
