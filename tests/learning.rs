@@ -194,3 +194,18 @@ fn ties_at_a_floor_do_not_pass_for_skew() {
     assert!(!model.report().kernel.contains("warped"), "{}", model.report().kernel);
     assert!(rmse(model.predict(&new).unwrap().as_slice(), &truth) < 3.0);
 }
+
+#[test]
+fn labels_that_are_nearly_separable_do_not_bend_the_kernel() {
+    // Each of 30 columns is a noisy view of the class, and together they leave little doubt.
+    let table = |rows: usize, seed: u64| {
+        let (mut random, labels) =
+            (Random::new(seed), Vec::from_iter((0..rows).map(|i| i % 3 == 0)));
+        (Matrix::from_fn(rows, 30, |i, _| 0.8 * f64::from(labels[i]) + random.normal()), labels)
+    };
+    let ((x, labels), (new, truth)) = (table(300, 0), table(2000, 1));
+    let found = CostClassification::new().fit(&x, &labels).unwrap().probability(&new).unwrap();
+    let brier = rmse(&found, &Vec::from_iter(truth.into_iter().map(f64::from))).powi(2);
+    // The best possible is 0.01.
+    assert!(brier < 0.022, "{brier}");
+}

@@ -136,15 +136,6 @@ pub(crate) mod process {
     pub(crate) const RAMP_ANCHOR: f64 = 2.0;
     pub(crate) const GAIN_ANCHOR: f64 = 0.1;
 
-    /// From least squares on labels, with this noise, to a probit, whose noise is 1.
-    pub(crate) fn class_gain(noise: f64) -> f64 {
-        (1.5 / noise).min(100.0)
-    }
-    /// A label as an observation, and its noise, before anything is known.
-    pub(crate) const START_SITE: (f64, f64) = (1.5, 2.5);
-    pub(crate) const DAMPING: f64 = 0.9;
-    /// A row that is surely right says almost nothing, but its noise must stay finite.
-    pub(crate) const LEAST_PRECISION: f64 = 1e-4;
     /// Rounds with the neighbours, after those without.
     pub(crate) const PROPAGATIONS: usize = 1;
 
@@ -165,6 +156,14 @@ pub(crate) mod process {
     pub(crate) const SLOPE_DEVIATION: f64 = 0.05;
     pub(crate) const STRATA: usize = 64;
     pub(crate) const GROUP_FOLDS: usize = 5;
+}
+
+pub(crate) mod sites {
+    /// A label as an observation, and its noise, before anything is known.
+    pub(crate) const START_SITE: (f64, f64) = (1.5, 2.5);
+    pub(crate) const DAMPING: f64 = 0.9;
+    /// A row that is surely right says almost nothing, but its noise must stay finite.
+    pub(crate) const LEAST_PRECISION: f64 = 1e-4;
 }
 
 /// The kernel learner. Variances are those of a standardised target.
@@ -205,6 +204,15 @@ pub(crate) mod learning {
     pub(crate) const REINDEXING: usize = 32;
     /// The least noise, as a share of the kernel's variance, that leaves a factorisation some digits.
     pub(crate) const FLOOR: f64 = 1e-10;
+
+    /// Labels count as numbers for so many steps, which finds the columns that matter sooner than a probit does.
+    pub(crate) const LEAST_SQUARES_STEPS: usize = STEPS / 4;
+    /// From least squares on labels, with this noise, to a probit, whose noise is 1.
+    pub(crate) fn class_gain(noise: f64) -> f64 {
+        (1.5 / noise).min(100.0)
+    }
+    /// A factor on the priors. A label says less than an amount, and a few hundred are soon told apart by chance.
+    pub(crate) const LABEL_FIRMNESS: f64 = 1.5;
 
     /// Enough for a warp to put its resolution where a column matters.
     pub(crate) const RAMPS: usize = 16;

@@ -15,6 +15,7 @@ mod rows;
 mod select;
 mod settings;
 pub mod shard;
+mod sites;
 mod stored;
 
 pub use learn::{KernelLearner, LearnedKernel};

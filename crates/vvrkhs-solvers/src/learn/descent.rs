@@ -8,14 +8,19 @@ use vvrkhs_kernels::internal::{Prepared, linalg, parallel};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::covariance::{Covariance, Parts};
+use super::labels::Labels;
 use super::layout::Layout;
 use super::noise::{Noise, NoiseModel};
 use super::parameters::Parameters;
 use super::target::Warps;
-use crate::defaults::learning::{BEND, BLOCK, FLOOR, LEAST_BEND, RATE, REINDEXING, STEPS};
+use crate::defaults::learning::{
+    BEND, BLOCK, FLOOR, LABEL_FIRMNESS, LEAST_BEND, LEAST_SQUARES_STEPS, RATE, REINDEXING, STEPS,
+    class_gain,
+};
 use crate::rows::{Counts, Sample, TargetMap};
 
-/// The mapped target is a constant, plus a function with the covariance of `parts`, plus noise.
+/// The mapped target is a constant, plus a function with the covariance of `parts`, plus noise. For labels, that
+/// sum is hidden and its sign is seen.
 #[derive(Debug, Clone)]
 pub(crate) struct Learned {
     pub(crate) parts: Parts,
@@ -34,6 +39,7 @@ pub(super) struct Descent<'a> {
     pub(super) covariance: &'a mut dyn Covariance,
     pub(super) noise: NoiseModel,
     pub(super) warps: Vec<Warps>,
+    pub(super) has_labels: bool,
 }
 
 impl Descent<'_> {
@@ -47,6 +53,8 @@ impl Descent<'_> {
         let (size, bend) = (rows.min(BLOCK), self.parameters.add(1, BEND).start);
         // Several targets tell more than one does, but less than independent ones would.
         let share = size as f64 / rows as f64 / (self.warps.len() as f64).sqrt();
+        let (share, mut labels) =
+            (if self.has_labels { LABEL_FIRMNESS * share } else { share }, None);
         let (mut sum, mut index, mut floor) = (vec![0.0; self.parameters.values.len()], None, 0.0);
         let averaged = STEPS / 4;
         for step in 0..STEPS {
@@ -68,8 +76,15 @@ impl Descent<'_> {
             if !bends {
                 self.parameters.values[bend] = 0.0;
             }
+            if self.has_labels && step == LEAST_SQUARES_STEPS {
+                let noise = self.noise.learned(self.layout, &self.parameters.values, floor);
+                labels = Some(Labels::new(self.sample, self.counts, class_gain(noise.typical)));
+            }
             let gradient;
-            (gradient, floor) = parallel::alone(|| self.gradient(&block, bends.then_some(bend)))?;
+            (gradient, floor) = parallel::alone(|| match &mut labels {
+                Some(labels) => Ok((self.probit_gradient(&block, labels)?, floor)),
+                None => self.gradient(&block, bends.then_some(bend)),
+            })?;
             self.parameters.step(
                 &gradient,
                 share,
@@ -80,8 +95,11 @@ impl Descent<'_> {
             }
         }
         let target = self.warps[0].map(if bends { self.warps[0].bend(sum[bend]) } else { 0.0 });
-        let (parts, noise) =
+        let (parts, mut noise) =
             (self.covariance.parts(&sum)?, self.noise.learned(self.layout, &sum, floor));
+        if let Some(labels) = labels {
+            noise.typical = 1.0 / labels.gain;
+        }
         self.parameters.values = sum;
         Ok(Learned { parts, noise, target, determined: self.parameters.determined() })
     }
@@ -105,11 +123,24 @@ impl Descent<'_> {
         rows
     }
 
+    /// With the constant's part.
+    fn gram(&mut self, rows: &[usize]) -> Result<Matrix> {
+        let mut gram = Matrix::from_fn(rows.len(), rows.len(), |_, _| 1.0);
+        self.covariance.add_gram(&self.parameters.values, rows, &mut gram)?;
+        Ok(gram)
+    }
+
+    fn probit_gradient(&mut self, rows: &[usize], labels: &mut Labels<'_>) -> Result<Vec<f64>> {
+        let slopes = labels.slopes(rows, &self.gram(rows)?)?;
+        let mut gradient = vec![0.0; self.parameters.values.len()];
+        self.covariance.add_gradient(&self.parameters.values, rows, &slopes, &mut gradient)?;
+        Ok(gradient)
+    }
+
     /// Of the block's negative log likelihood, with the least noise that its factorisation can bear.
     fn gradient(&mut self, rows: &[usize], bend: Option<usize>) -> Result<(Vec<f64>, f64)> {
+        let mut gram = self.gram(rows)?;
         let (values, size) = (&self.parameters.values, rows.len());
-        let mut gram = Matrix::from_fn(size, size, |_, _| 1.0);
-        self.covariance.add_gram(values, rows, &mut gram)?;
         let floor = FLOOR * (0..size).map(|i| gram[(i, i)]).sum::<f64>() / size as f64;
         let noises = self.noise.variances(self.layout, values, rows);
         linalg::add_diagonal(&mut gram, |i| noises[i] / self.counts.weights[rows[i]] + floor);

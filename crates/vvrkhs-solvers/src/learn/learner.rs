@@ -20,6 +20,8 @@ use crate::rows::{Counts, Sample};
 pub(crate) struct Learner<'a> {
     /// In place of the kernel for tables.
     pub(crate) start: Option<&'a Kernel>,
+    /// Whether the target is a class, positive or not.
+    pub(crate) has_labels: bool,
     pub(crate) warps_target: bool,
     pub(crate) noise_varies: bool,
     /// A column of groups, which has a main effect and no more.
@@ -60,6 +62,7 @@ impl Learner<'_> {
             covariance: &mut *covariance,
             noise,
             warps,
+            has_labels: self.has_labels,
         };
         descent.run(self.warps_target, self.seed, context)
     }

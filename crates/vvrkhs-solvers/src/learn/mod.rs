@@ -6,6 +6,7 @@ mod covariance;
 mod cycles;
 mod descent;
 mod effects;
+mod labels;
 mod layout;
 mod learner;
 mod noise;

@@ -6,12 +6,12 @@ use vvrkhs_kernels::internal::{Embedding, linalg};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::centres::Centres;
-use super::design::{Design, LeftOut, Posterior, Sums, Whitening, independent, precision_times};
+use super::design::{Design, Posterior, Sums, Whitening, independent, precision_times};
 use super::local::{Local, Neighbour};
 use super::prior::Prior;
-use super::sites::Sites;
 use crate::defaults::process::{NEGLIGIBLE_REST, NEIGHBOURS_AT_PREDICTION};
 use crate::rows::Sample;
+use crate::sites::{LeftOut, Sites};
 use crate::stored::v2;
 
 /// The rows of a fit in a random order, in which each has neighbours among those before it.

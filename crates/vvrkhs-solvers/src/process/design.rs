@@ -8,6 +8,7 @@ use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::Dense;
 use super::effects::Effects;
+use crate::sites::LeftOut;
 
 /// The rows that are squared at once, and the columns that are left out of at once.
 const ROWS: usize = 512;
@@ -40,13 +41,6 @@ pub(super) struct Posterior {
     root: Matrix,
     /// The precision of the dense features' weights, given the others.
     pub(super) dense_precision: Matrix,
-}
-
-/// What the other rows say of each row's function value.
-#[derive(Debug, Clone)]
-pub(super) struct LeftOut {
-    pub(super) means: Vec<f64>,
-    pub(super) variances: Vec<f64>,
 }
 
 impl Design {

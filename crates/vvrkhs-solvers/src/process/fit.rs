@@ -6,16 +6,16 @@ use vvrkhs_kernels::internal::{check, linalg, robust, stats};
 use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
 
 use super::condition::{Conditioning, Solution};
-use super::design::{LeftOut, Sums};
+use super::design::Sums;
 use super::function::Function;
 use super::model::{Estimates, Fitted, Process, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
-use super::sites::Sites;
 use crate::defaults::process as defaults;
 use crate::learn::{Learned, Learner};
 use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
 use crate::select::{Folds, Validation};
+use crate::sites::{LeftOut, Sites, sign};
 
 /// What the process is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,17 +121,16 @@ impl<'a> Fitter<'a> {
                     .collect(),
             );
         }
-        let sign = |y: &f64| if *y > 0.0 { 1.0 } else { -1.0 };
         let signs = (settings.response == Response::Class)
-            .then(|| given.y.as_slice().iter().map(sign).collect());
+            .then(|| given.y.as_slice().iter().copied().map(sign).collect());
         Self { settings, counts: Counts::new(given), sample, has_groups, signs, context }
     }
 
     fn weigh(&self, rows: &TrainingSet<'_>) -> Result<Weighed> {
         let (settings, sample, counts) = (self.settings, &self.sample, &self.counts);
-        // For classes, least squares on the labels finds a better kernel in so few steps than their own likelihood does.
         let learner = Learner {
             start: settings.start.as_ref(),
+            has_labels: self.signs.is_some(),
             warps_target: settings.warps_target && self.signs.is_none(),
             noise_varies: settings.lambda.is_none() && self.signs.is_none(),
             groups: self.has_groups.then(|| sample.x.cols() - 1),
@@ -145,7 +144,7 @@ impl<'a> Fitter<'a> {
         }
         let (gain, mut sites) = match &self.signs {
             Some(signs) => {
-                let gain = defaults::class_gain(std::mem::replace(&mut learned.noise.typical, 1.0));
+                let gain = 1.0 / std::mem::replace(&mut learned.noise.typical, 1.0);
                 learned.target = TargetMap::IDENTITY;
                 (gain, Sites::of_classes(signs, counts))
             }

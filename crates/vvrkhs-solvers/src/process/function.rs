@@ -6,8 +6,9 @@ use vvrkhs_kernels::internal::{check, linalg, parallel};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::{Centres, Dense};
-use super::design::{LeftOut, combined};
+use super::design::combined;
 use super::local::{Local, TILE};
+use crate::sites::LeftOut;
 use crate::stored::v2;
 
 /// The rows whose features are made at once.

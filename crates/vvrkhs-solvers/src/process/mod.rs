@@ -11,7 +11,6 @@ mod local;
 mod model;
 mod passes;
 mod prior;
-mod sites;
 
 pub use fit::{ProcessFit, ProcessSettings, Response};
 pub(crate) use function::Function;

@@ -8,9 +8,9 @@ use super::centres::Centres;
 use super::design::{Design, Sums};
 use super::effects::Effects;
 use super::model::with_new_group;
-use super::sites::probit;
 use crate::learn::Noise;
 use crate::rows::{Data, Pass, Sample, TargetMap};
+use crate::sites::{probit, sign};
 
 const BLOCK: usize = 8192;
 
@@ -53,9 +53,7 @@ impl Pass for ProcessSums {
                     noise.at(&x),
                 ),
                 Observation::Class { coefficients } => {
-                    let site = |(i, mean): (usize, f64)| {
-                        probit(if y[(i, 0)] > 0.0 { 1.0 } else { -1.0 }, mean, rests[i])
-                    };
+                    let site = |(i, mean): (usize, f64)| probit(sign(y[(i, 0)]), mean, rests[i]);
                     design.apply(coefficients).into_iter().enumerate().map(site).unzip()
                 }
             };

@@ -6,12 +6,12 @@ use vvrkhs_kernels::internal::{linalg, stats};
 use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
 use super::centres::Centres;
-use super::design::{Design, LeftOut, independent};
+use super::design::{Design, independent};
 use super::effects::Effects;
-use super::sites::Sites;
 use crate::defaults::process as defaults;
 use crate::learn::{Axis, Parts, axes, brownian};
 use crate::rows::{Counts, Sample};
+use crate::sites::{LeftOut, Sites};
 
 #[derive(Debug, Clone)]
 pub(super) struct Prior {

@@ -57,4 +57,9 @@ impl Counts {
         };
         Self { ties: (0..sample.rows()).map(ties).collect(), weights, unit }
     }
+
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        let pick = |all: &[f64]| rows.iter().map(|&row| all[row]).collect();
+        Self { weights: pick(&self.weights), ties: pick(&self.ties), unit: self.unit }
+    }
 }

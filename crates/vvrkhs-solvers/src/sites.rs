@@ -3,18 +3,24 @@
 
 use vvrkhs_kernels::internal::stats;
 
-use super::design::LeftOut;
-use crate::defaults::process::{DAMPING, LEAST_PRECISION, START_SITE};
+use crate::defaults::sites::{DAMPING, LEAST_PRECISION, START_SITE};
 use crate::rows::Counts;
 
 #[derive(Debug, Clone)]
-pub(super) struct Sites {
-    pub(super) targets: Vec<f64>,
-    pub(super) noises: Vec<f64>,
+pub(crate) struct Sites {
+    pub(crate) targets: Vec<f64>,
+    pub(crate) noises: Vec<f64>,
+}
+
+/// What the other rows say of each row's function value.
+#[derive(Debug, Clone)]
+pub(crate) struct LeftOut {
+    pub(crate) means: Vec<f64>,
+    pub(crate) variances: Vec<f64>,
 }
 
 impl Sites {
-    pub(super) fn of_classes(signs: &[f64], counts: &Counts) -> Self {
+    pub(crate) fn of_classes(signs: &[f64], counts: &Counts) -> Self {
         let (target, noise) = START_SITE;
         Self {
             targets: signs.iter().map(|sign| target * sign).collect(),
@@ -22,13 +28,20 @@ impl Sites {
         }
     }
 
-    pub(super) fn select(&self, rows: &[usize]) -> Self {
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
         let pick = |all: &[f64]| rows.iter().map(|&row| all[row]).collect();
         Self { targets: pick(&self.targets), noises: pick(&self.noises) }
     }
 
+    /// The reverse of [`Self::select`].
+    pub(crate) fn replace(&mut self, rows: &[usize], sites: &Self) {
+        for (k, &row) in rows.iter().enumerate() {
+            (self.targets[row], self.noises[row]) = (sites.targets[k], sites.noises[k]);
+        }
+    }
+
     /// From leaving out whole rows to leaving out all but `kept(row)` of each one's observations.
-    pub(super) fn put_back(
+    pub(crate) fn put_back(
         &self,
         left_out: &LeftOut,
         counts: &Counts,
@@ -43,7 +56,7 @@ impl Sites {
         LeftOut { means, variances }
     }
 
-    pub(super) fn propagate(&mut self, signs: &[f64], counts: &Counts, left_out: &LeftOut) {
+    pub(crate) fn propagate(&mut self, signs: &[f64], counts: &Counts, left_out: &LeftOut) {
         let cavities = self.put_back(left_out, counts, |i| (counts.weights[i] - 1.0).max(0.0));
         for (i, &sign) in signs.iter().enumerate() {
             let (target, noise) = probit(sign, cavities.means[i], cavities.variances[i]);
@@ -55,8 +68,13 @@ impl Sites {
     }
 }
 
+/// 1 for a positive label, and otherwise −1.
+pub(crate) fn sign(label: f64) -> f64 {
+    if label > 0.0 { 1.0 } else { -1.0 }
+}
+
 /// The observation, and its noise, that moves a normal belief as one label does.
-pub(super) fn probit(sign: f64, mean: f64, variance: f64) -> (f64, f64) {
+pub(crate) fn probit(sign: f64, mean: f64, variance: f64) -> (f64, f64) {
     let deviation = (1.0 + variance).sqrt();
     // Past these the ratio below has no digits, and the site no longer changes.
     let z = (sign * mean / deviation).clamp(-6.0, 30.0);
