@@ -1,5 +1,6 @@
 //! Inputs that break other libraries, put to all four estimators alike.
 
+use vvrkhs::kernels::internal::random::Random;
 use vvrkhs::{
     Context, CostClassification, Data, Error, Kernel, LevelSetEstimation, Matrix, MatrixView,
     MeanStage, Model, ModelFile, MultiTaskRidge, QuantileRegression, Result, Route,
@@ -267,8 +268,9 @@ fn a_rare_class_keeps_its_rate_and_high_costs_find_it() -> Result<()> {
 #[test]
 fn a_target_that_is_mostly_zero_keeps_its_upper_quantiles() -> Result<()> {
     let (x, _) = rows(Task::Quantile, 800, 3);
+    let mut random = Random::new(0);
     let claim =
-        |i: usize| if even(i * i, 7.0) < 0.13 { (5.0 + 4.0 * even(i, 11.0)).exp() } else { 0.0 };
+        |_| if random.uniform() < 0.13 { (5.0 + 4.0 * random.uniform()).exp() } else { 0.0 };
     let y: Vec<f64> = (0..800).map(claim).collect();
     let upper = QuantileRegression::new().fit(&x, &y)?.predict(&x, &[0.95])?;
     let below = y.iter().zip(upper.as_slice()).filter(|(y, upper)| y <= upper).count();

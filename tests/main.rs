@@ -3,4 +3,7 @@
 mod compatibility;
 mod hard_inputs;
 mod learning;
+mod synthetic;
 mod theory;
+mod time;
+mod uncertainty;

@@ -86,7 +86,7 @@ impl Dataset {
     }
 
     pub(crate) fn weights(&self) -> Option<&[f64]> {
-        self.seen.weights.as_deref()
+        self.seen.frequencies()
     }
 
     /// An error of the library about these rows, in the file's terms.

@@ -36,6 +36,10 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
         Report::Task(report) => task_entries(&mut grid, report),
         _ => {}
     }
+    file.schema().and_then(Schema::time).iter().for_each(|time| grid.entry("Time", time.name()));
+    if let Some(column) = file.dates_validated_at_random() {
+        grid.entry("Note", format_args!("validated at random, which is too kind to forecasts: for those, pass --time {column}"));
+    }
     if matches!(model, Model::Density(model) if model.is_calibrated()) {
         grid.entry(
             "Levels",
@@ -158,7 +162,12 @@ fn held_out(found: &HeldOut) -> String {
     let coverage = found
         .coverage
         .map_or(String::new(), |share| format!("; the 90% interval covers {}", percent(share)));
-    format!("{measure} {}{coverage} ({} folds)", text::short(found.score), found.folds)
+    let method = if found.forward {
+        format!("{} forward in time", counted(found.folds, "block"))
+    } else {
+        counted(found.folds, "fold")
+    };
+    format!("{measure} {}{coverage} ({method})", text::short(found.score))
 }
 
 /// The short summary, the solver's figures, and tables of the tasks.
@@ -265,6 +274,8 @@ pub(crate) fn json(file: &ModelFile) -> Value {
         "columns": model.columns(),
         "inputs": schema.map(|schema| schema.inputs().iter().map(input).collect::<Value>()),
         "targets": schema.map(Schema::targets),
+        "time": schema.and_then(Schema::time).map(Input::name),
+        "dates_validated_at_random": file.dates_validated_at_random(),
     });
     match model.kind() {
         Kind::Ridge(ridge) => {

@@ -114,7 +114,8 @@ pub(crate) mod quantile {
     pub(crate) const BIAS_ALPHA: f64 = 0.01;
     /// Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
     pub(crate) fn stretch(observations: f64) -> f64 {
-        1.0 + 3.0 / observations.max(6.0)
+        let inverse = 1.0 / observations.max(2.0);
+        1.0 + inverse * (3.0 + 10.0 * inverse)
     }
 
     /// A kernel in the normal score needs few anchors; the paper's, on θ itself, more.
@@ -184,6 +185,47 @@ pub(crate) mod quantile {
     /// A target is discrete with so few values and so many rows for each that a new value is unlikely.
     pub(crate) const MOST_ATOMS: usize = 30;
     pub(crate) const ROWS_PER_ATOM: f64 = 15.0;
+    /// Whole numbers that hardly repeat are measurements that were rounded, and keep their smooth curves.
+    pub(crate) const ROWS_PER_COUNT: f64 = 3.0;
+    /// A value that occurs often is a point mass if it outnumbers those beside it so many times. Each costs a fit.
+    pub(crate) const MASS_CONTRAST: f64 = 4.5;
+    pub(crate) const MOST_MASSES: usize = 3;
+    /// Beyond this level the pinball loss sees too few rows, and the tails take over.
+    pub(crate) const TAIL: f64 = 0.04;
+}
+
+/// Excesses are in normal scores past a curve's outer knot.
+pub(crate) mod tails {
+    use super::{Geometric, stats};
+
+    /// A normal prior, on so many even values within a range.
+    pub(crate) struct Prior {
+        mean: f64,
+        deviation: f64,
+        range: [f64; 2],
+        count: usize,
+    }
+
+    impl Prior {
+        /// Each value, and the logarithm of its weight.
+        pub(crate) fn grid(&self) -> impl Iterator<Item = (f64, f64)> {
+            let values = stats::evenly(self.range[0], self.range[1], self.count).into_iter();
+            values.map(|value| (value, -0.5 * ((value - self.mean) / self.deviation).powi(2)))
+        }
+    }
+
+    /// A normal tail has a scale of about 0.45 and a shape of −0.1; one of Student's with 4 degrees 0.7 and 0.2. No
+    /// shape is 0, where the formula has only a limit, or reaches 1, where the mean ends.
+    pub(crate) const LOG_SCALE: Prior =
+        Prior { mean: -0.6, deviation: 0.4, range: [-3.0, 2.0], count: 64 };
+    pub(crate) const SHAPE: Prior =
+        Prior { mean: 0.05, deviation: 0.15, range: [-0.475, 0.775], count: 26 };
+    /// The edges of the bins in which they are counted, from 0.02 to about 1,000.
+    pub(crate) const EXCESSES: Geometric = Geometric { first: 0.02, divisor: 0.8, count: 50 };
+    /// The least chance of a bin, so that one stray value does not decide the shape.
+    pub(crate) const STRAY: f64 = 1e-5;
+    /// Levels have no digits past this.
+    pub(crate) const FARTHEST_SCORE: f64 = 8.0;
 }
 
 pub(crate) mod classes {
@@ -223,6 +265,9 @@ pub(crate) mod classes {
         let share = Warp::Affine { origin: -1.0 - 1e-9, scale: 2.0 + 2e-9 };
         Ok([Kernel::constant(1.0)?, probit.warped(vec![share])?])
     }
+
+    /// How far calibration usually moves the logarithms of the two slopes, and the intercept.
+    pub(crate) const CORRECTION_DEVIATIONS: [f64; 3] = [0.3, 0.3, 0.5];
 
     /// Even in the probit, out to probabilities of about 10⁻⁶.
     pub(crate) fn score_grid() -> Vec<f64> {

@@ -27,4 +27,4 @@ pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
     Anchors, ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, Result,
 };
-pub use vvrkhs_solvers::{Data, KernelChoice, Route, Status, Validation};
+pub use vvrkhs_solvers::{Data, KernelChoice, Route, Status, Validation, WeightKind};

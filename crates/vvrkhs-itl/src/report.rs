@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_solvers::internal::Trials;
-use vvrkhs_solvers::{Route, Status};
+use vvrkhs_solvers::{Route, Status, Validation};
 
 use crate::settings::Regulariser;
 
@@ -12,6 +12,9 @@ use crate::settings::Regulariser;
 pub struct HeldOut {
     /// The number of folds.
     pub folds: usize,
+    /// Whether each fold was predicted from earlier rows alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forward: bool,
     /// What `score` is: `pinball` (the mean over levels 0.05, 0.10, …, 0.95, in the target's units),
     /// `brier`, `flagged_share_gap` (the largest gap between θ and the share flagged, before
     /// calibration) or `loss` (the mean over the anchors).
@@ -30,6 +33,7 @@ impl HeldOut {
     ) -> Self {
         Self {
             folds: trials.folds,
+            forward: matches!(trials.validation, Validation::Forward(_)),
             measure: measure.into(),
             score: trials.mean(loss),
             coverage: None,

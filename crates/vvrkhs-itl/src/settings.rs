@@ -252,11 +252,8 @@ impl Settings {
     /// How these rows are held out: by default in so many `folds`.
     pub(crate) fn validation_for(&self, sample: &Sample, folds: usize) -> Validation {
         let folds = self.folds.unwrap_or(folds);
-        self.validation.unwrap_or(if sample.has_groups() {
-            Validation::Grouped(folds)
-        } else {
-            Validation::KFold(folds)
-        })
+        let stated = self.validation.map(|stated| stated.for_rows(sample));
+        stated.or(Validation::of_relatives(sample, folds)).unwrap_or(Validation::KFold(folds))
     }
 
     pub(crate) fn order(&self) -> Order {

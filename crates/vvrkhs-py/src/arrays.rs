@@ -102,7 +102,7 @@ impl Rows<'_> {
         if let Some(kinds) = self.schema.as_ref().and_then(|schema| schema.get().kinds.as_ref()) {
             data = data.kinds(kinds);
         }
-        Ok(data)
+        Ok(self.schema().iter().fold(data, |data, schema| schema.describe(data)))
     }
 
     pub fn schema(&self) -> Option<&vvrkhs::table::Schema> {

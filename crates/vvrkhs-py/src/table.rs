@@ -6,7 +6,7 @@ use pyo3::pybacked::PyBackedBytes;
 use vvrkhs::table::{self, Encoding, Representation, Roles, Survey, Table, Warnings};
 use vvrkhs::{ColumnKind, Error};
 
-use crate::arrays::{Output, Vector};
+use crate::arrays::{Array, Output, Vector, view};
 use crate::error::{Exception, Result};
 use crate::fit::estimator;
 use crate::named_tuple;
@@ -68,10 +68,15 @@ pub fn survey<'py>(
     columns: Vec<Column<'py>>,
     weights: Option<Vector<'py>>,
     numeric: Vec<String>,
+    time: Option<String>,
+    weight_kind: &str,
     first_row: usize,
 ) -> Result<Vec<u8>> {
+    let weight_kind = serde_json::from_value(weight_kind.into())
+        .map_err(|error| Exception::value(format!("weight_kind: {error}")))?;
+    let roles = time.into_iter().fold(Roles::new().weight_kind(weight_kind), Roles::time);
     let (mut columns, mut roles) =
-        (named(&columns)?, numeric.into_iter().fold(Roles::new(), Roles::numeric));
+        (named(&columns)?, numeric.into_iter().fold(roles, Roles::numeric));
     if let Some(weights) = weights {
         columns.push((WEIGHTS.into(), table::Column::numbers(weights.as_slice()?)));
         roles = roles.weight(WEIGHTS);
@@ -123,6 +128,13 @@ impl Schema {
     #[getter]
     fn names(&self) -> Vec<&str> {
         self.schema.inputs().iter().map(|input| input.name()).collect()
+    }
+
+    /// Any warning of encoded rows that lie far outside the training data.
+    fn far_rows(&self, x: Array<'_>) -> Result<Vec<String>> {
+        let mut warnings = Warnings::new();
+        self.schema.count_far_rows(view(&x)?, &mut warnings);
+        Ok(warnings.messages().collect())
     }
 
     /// Whether finite numbers are encoded as themselves.

@@ -47,6 +47,11 @@ pub(crate) const MOST_REFITS: usize = 100;
 /// A holdout takes folds of a fifth until it has tested so many rows, which fixes an error to within about 6%.
 pub(crate) const HOLDOUT_FOLDS: usize = 5;
 pub(crate) const HOLDOUT_ROWS: usize = 150;
+/// An input so many ranges outside the others is a slip, and no sample of what is to come.
+pub(crate) const WILD_RANGES: f64 = 5.0;
+/// In time it takes tenths, the latest first: at least two, since errors run together, and no more than leave half.
+pub(crate) const FORWARD_PARTS: usize = 10;
+pub(crate) const FORWARD_BLOCKS: [usize; 2] = [2, 5];
 
 pub(crate) mod weights {
     /// With fewer distinct inputs than this share of the rows, weights are taken for counts.
@@ -154,6 +159,12 @@ pub(crate) mod process {
     }
     /// How far from 1 the slope of a warped mean's correction usually is.
     pub(crate) const SLOPE_DEVIATION: f64 = 0.05;
+    /// The best and the worst known of the training rows are so many, which a few twins or strays cannot move.
+    pub(crate) const UNUSUAL_SHARE: f64 = 0.1;
+    /// Variance beyond theirs rests on the kernel alone, which was fitted where the rows are, and is itself uncertain.
+    pub(crate) const CAUTION: f64 = 1.5;
+    /// Rows in which a column's categories are swapped, enough for each that has a scale of its own to have a turn.
+    pub(crate) const PROBES: usize = super::learning::MOST_LEVELS;
     pub(crate) const STRATA: usize = 64;
     pub(crate) const GROUP_FOLDS: usize = 5;
 }
@@ -220,6 +231,10 @@ pub(crate) mod learning {
     pub(crate) const MOST_LEVELS: usize = 64;
     /// One radial part starts nearly linear and one local, so that they learn different columns.
     pub(crate) const REACHES: [f64; 2] = [0.5, 1.35];
+    /// What one time remembers of another starts half way, in logarithms, between a step and the whole span.
+    pub(crate) fn reach_in_time(times: usize) -> f64 {
+        0.4 * (times as f64).sqrt()
+    }
     /// From smooth to rough, with about the same fall at a distance of 1.
     pub(crate) const RADIAL_TERMS: [RadialTerm; 3] = [
         RadialTerm { family: KernelFamily::Gaussian, length_scale: 1.4, variance: 0.25 },
@@ -273,4 +288,8 @@ pub(crate) mod cycles {
     pub(crate) const SEGMENTS: usize = 6;
     /// Against a peak in noise.
     pub(crate) const ODDS: f64 = 100.0;
+    /// The calendar's periods are known, so it is enough that a good part of one comes round again.
+    pub(crate) const LEAST_CALENDAR_TURNS: f64 = 1.4;
+    /// Periods within this share of each other are one.
+    pub(crate) const SAME_PERIOD: f64 = 0.03;
 }

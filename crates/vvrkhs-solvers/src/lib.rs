@@ -20,7 +20,7 @@ mod stored;
 
 pub use learn::{KernelLearner, LearnedKernel};
 pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport};
-pub use rows::Data;
+pub use rows::{Data, WeightKind};
 pub use select::Validation;
 pub use settings::{KernelChoice, Route, Status};
 pub use vvrkhs_kernels as kernels;

@@ -26,7 +26,7 @@ pub use vvrkhs_kernels::{
 pub use vvrkhs_solvers as solvers;
 pub use vvrkhs_solvers::{
     Coupling, Data, KernelChoice, KernelLearner, LearnedKernel, MultiTaskRidge, RidgeModel,
-    RidgeReport, Route, Status, Validation,
+    RidgeReport, Route, Status, Validation, WeightKind,
 };
 pub use vvrkhs_theory as theory;
 

@@ -1,9 +1,12 @@
 //! `cargo xtask reproduce`: accuracy with default settings, on the protocols of `docs/data.md`.
 
 mod classes;
+mod edges;
 mod level_sets;
 mod quantiles;
 mod ridge;
+mod series;
+mod sets;
 mod tables;
 mod theory;
 
@@ -37,8 +40,10 @@ pub struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Experiment {
-    /// Real tables with categories and gaps, against CatBoost, LightGBM and quantile-forest
+    /// Real tables with categories and gaps, against CatBoost, LightGBM and quantile-forest; tails and far rows
     Tables,
+    /// Five series with a time column, against exponential smoothing
+    Series,
     /// Cadmium in the Jura, helped by nickel and zinc measured at more sites
     Jura,
     /// Exam scores in 139 schools, against one pooled model and one model a school
@@ -73,6 +78,7 @@ impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
         let mut table = match self {
             Self::Tables => tables::against_trees(options),
+            Self::Series => series::against_smoothing(options),
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),

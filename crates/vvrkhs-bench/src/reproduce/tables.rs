@@ -1,37 +1,26 @@
 //! Default fits on real tables as they come, against tree ensembles.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context as _, Result};
-use flate2::read::GzDecoder;
-use vvrkhs::table::{Observations, Roles, Survey, Table as Frame, Warnings};
+use anyhow::Result;
+use vvrkhs::table::Roles;
 use vvrkhs::{
-    Classes, Context, CostClassification, Estimator, Matrix, MultiTaskRidge, QuantileRegression,
-    Question,
+    Context, CostClassification, Estimator, Matrix, MultiTaskRidge, QuantileRegression, Question,
 };
 
 use super::Options;
-use crate::exchange::{Answer, Figures};
-use crate::side::{finish, python};
+use super::edges::Edges;
+use super::sets::{LEVELS, Set, sets};
+use crate::exchange::Figures;
+use crate::score;
 use crate::table::{Table, cells, figure};
-use crate::{score, workplace};
 
-const LEVELS: [f64; 10] = [0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95];
+/// The first rows train, and the rest test.
+const TRAINING_SHARE: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Work {
     Quantiles,
     Ridge,
     Classes,
-}
-
-/// A table whose first 70% of rows train, and whose target is last.
-struct Set {
-    name: String,
-    path: PathBuf,
-    names: Vec<String>,
-    records: Vec<Vec<String>>,
 }
 
 /// Our loss over the best peer's, and the processor seconds of our side and of CatBoost.
@@ -51,13 +40,13 @@ pub fn against_trees(options: &Options) -> Result<Table> {
         ("uncut", "whole", &[Work::Quantiles, Work::Ridge, Work::Classes], [1.0, 1.05]),
     ];
     for (title, folder, works, [most_score, most_ratio]) in parts {
-        let mut outcomes = Vec::new();
+        let (mut outcomes, mut edges) = (Vec::new(), Edges::default());
         for set in sets(options, folder)? {
             for &work in works
                 .iter()
                 .filter(|&&work| works.len() == 1 || (work == Work::Classes) != set.has_amounts())
             {
-                outcomes.push(compare(work, &set, options, &mut table)?);
+                outcomes.push(compare(work, &set, options, (&mut table, &mut edges))?);
             }
         }
         if outcomes.is_empty() {
@@ -74,6 +63,10 @@ pub fn against_trees(options: &Options) -> Result<Table> {
         let [ours, theirs] =
             [0, 1].map(|side| outcomes.iter().map(|outcome| outcome.seconds[side]).sum::<f64>());
         table.at_most(&format!("{title}, time over CatBoost's"), ours / theirs, 1.0);
+        // The uncut tables have the rows of others again.
+        if works.len() == 1 {
+            edges.report(&mut table);
+        }
         table.note(format!(
             "{title}: ahead on {} of {}.",
             ratios().filter(|&ratio| ratio < 1.0).count(),
@@ -84,22 +77,28 @@ pub fn against_trees(options: &Options) -> Result<Table> {
     Ok(table)
 }
 
-fn sets(options: &Options, folder: &str) -> Result<Vec<Set>> {
-    let folder = options.folder()?.join("tables").join(folder);
-    let listed = fs::read_dir(&folder).with_context(|| folder.display().to_string())?;
-    let mut paths = listed.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    let named = paths
-        .iter()
-        .filter_map(|path| Some((path.file_name()?.to_str()?.strip_suffix(".csv.gz")?, path)));
-    let chosen = named
-        .filter(|(name, _)| options.sets.is_empty() || options.sets.iter().any(|set| set == name));
-    chosen.map(|(name, path)| Set::read(name, path)).collect()
-}
-
-fn compare(work: Work, set: &Set, options: &Options, table: &mut Table) -> Result<Outcome> {
+fn compare(
+    work: Work,
+    set: &Set,
+    options: &Options,
+    (table, edges): (&mut Table, &mut Edges),
+) -> Result<Outcome> {
+    let (estimator, question) = match work {
+        Work::Quantiles => {
+            (Estimator::from(QuantileRegression::new()), Question::Quantiles(&LEVELS))
+        }
+        Work::Ridge => (MultiTaskRidge::new().into(), Question::Outputs),
+        Work::Classes => (CostClassification::new().into(), Question::Probability),
+    };
+    let (tested, context) =
+        ((TRAINING_SHARE * set.rows() as f64) as usize..set.rows(), Context::new().threads(1));
     let mut figures = Figures::default();
-    let (predictions, test) = figures.timed("work", || set.ours(work))?;
+    let (model, predictions, [train, test]) = figures.timed("work", || {
+        let rows = set.split(tested.clone(), Roles::new(), (&estimator, work == Work::Classes))?;
+        let model = estimator.fit(rows[0].data(), &context)?;
+        let predictions = context.run(|| model.answer(question, &rows[1].x))?;
+        anyhow::Ok((model, predictions, rows))
+    })?;
     let loss = |predictions: &Matrix| match work {
         Work::Quantiles => score::pinball(test.y.as_slice(), predictions, &LEVELS),
         Work::Ridge => score::mean_squared_error(test.y.as_slice(), predictions.as_slice()).sqrt(),
@@ -112,8 +111,15 @@ fn compare(work: Work, set: &Set, options: &Options, table: &mut Table) -> Resul
     };
     let answers = peers
         .iter()
-        .map(|peer| set.peer(&format!("{peer}_{name}"), options.refresh))
+        .map(|peer| {
+            set.peer(["tables.py", &format!("{peer}_{name}")], tested.clone(), options.refresh)
+        })
         .collect::<Result<Vec<_>>>()?;
+    match work {
+        Work::Quantiles => edges.add_quantiles(&model, &train, &test)?,
+        Work::Classes => edges.add_probabilities(&test, [&predictions, &answers[0].predictions])?,
+        Work::Ridge => {}
+    }
     let losses = peers.iter().zip(answers.iter().map(|answer| loss(&answer.predictions)));
     let (peer, best) = losses.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are peers");
     let (ours, seconds) = (
@@ -121,79 +127,6 @@ fn compare(work: Work, set: &Set, options: &Options, table: &mut Table) -> Resul
         [&figures, &answers[0].figures].map(|side| side.get("work_cpu_seconds")),
     );
     let last = [best, ours / best, seconds[0], seconds[1]].map(figure);
-    table
-        .row([cells![name, set.name, set.records.len(), figure(ours), peer], last.into()].concat());
+    table.row([cells![name, set.name, set.rows(), figure(ours), peer], last.into()].concat());
     Ok(Outcome { ratio: ours / best, seconds })
-}
-
-impl Set {
-    fn read(name: &str, path: &Path) -> Result<Self> {
-        let mut reader = csv::Reader::from_reader(GzDecoder::new(File::open(path)?));
-        let names = reader.headers()?.iter().map(String::from).collect();
-        Ok(Self {
-            name: name.into(),
-            path: path.into(),
-            names,
-            records: reader.deserialize().collect::<Result<_, _>>()?,
-        })
-    }
-
-    fn training_rows(&self) -> usize {
-        (0.7 * self.records.len() as f64) as usize
-    }
-
-    fn label(&self, row: usize) -> &str {
-        &self.records[row][self.names.len() - 1]
-    }
-
-    fn has_amounts(&self) -> bool {
-        (0..self.records.len()).all(|row| self.label(row).parse::<f64>().is_ok())
-    }
-
-    fn frame(&self, records: &[Vec<String>]) -> Result<Frame> {
-        let mut frame = Frame::new(&self.names)?;
-        records.iter().try_for_each(|record| frame.push(record, None))?;
-        Ok(frame)
-    }
-
-    /// Our answers for the test rows, and those rows. The first row's class is the positive one.
-    fn ours(&self, work: Work) -> Result<(Matrix, Observations)> {
-        let (estimator, question) = match work {
-            Work::Quantiles => {
-                (Estimator::from(QuantileRegression::new()), Question::Quantiles(&LEVELS))
-            }
-            Work::Ridge => (MultiTaskRidge::new().into(), Question::Outputs),
-            Work::Classes => (CostClassification::new().into(), Question::Probability),
-        };
-        let (train, test) = self.records.split_at(self.training_rows());
-        let (train, test, mut warnings) = (self.frame(train)?, self.frame(test)?, Warnings::new());
-        let survey = Survey::of(&train, &Roles::new().target(&self.names[self.names.len() - 1]))?;
-        let schema = survey.schema(estimator.representation(), &mut warnings)?;
-        let classes: Option<Classes> =
-            (work == Work::Classes).then(|| survey.classes(Some(self.label(0)))).transpose()?;
-        let [train, test] =
-            [train, test].map(|rows| schema.observations(&rows, classes.as_ref(), &mut warnings));
-        let (train, test, context) = (train?, test?, Context::new().threads(1));
-        Ok((
-            context.run(|| estimator.fit(train.data(), &context)?.answer(question, &test.x))?,
-            test,
-        ))
-    }
-
-    fn peer(&self, function: &str, refresh: bool) -> Result<Answer> {
-        let folder =
-            workplace("cache").join(function).join(format!("{}-{}", self.name, self.records.len()));
-        if refresh || Answer::read(&folder).is_err() {
-            fs::create_dir_all(&folder)?;
-            let mut command = python("tables.py")?;
-            finish(
-                command
-                    .arg(function)
-                    .arg(&self.path)
-                    .arg(self.training_rows().to_string())
-                    .arg(&folder),
-            )?;
-        }
-        Answer::read(&folder)
-    }
 }

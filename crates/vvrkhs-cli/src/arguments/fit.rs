@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use vvrkhs::{AnchorChoice, KernelFamily, Validation};
+use vvrkhs::{AnchorChoice, KernelFamily, Validation, WeightKind};
 
 use super::{DataFile, Lambda, TABLE, values};
 
@@ -21,6 +21,8 @@ pub(crate) enum Estimator {
         task_column: Option<String>,
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        supervised: Supervised,
         /// How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]
         #[arg(long, value_name = "ω", value_parser = values::share, help_heading = MODEL)]
         coupling: Option<f64>,
@@ -32,6 +34,8 @@ pub(crate) enum Estimator {
         target: String,
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        supervised: Supervised,
         #[command(flatten)]
         infinite: Infinite,
         /// The weight of the penalty on quantiles that cross
@@ -54,6 +58,8 @@ pub(crate) enum Estimator {
         positive: Option<String>,
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        supervised: Supervised,
         #[command(flatten)]
         infinite: Infinite,
         /// The weight of the penalty on scores that fall as θ grows
@@ -88,6 +94,9 @@ pub(crate) struct Common {
     /// The column of sample weights
     #[arg(long, value_name = "COL", help_heading = TABLE)]
     pub(crate) weight: Option<String>,
+    /// What the weights stand for [default: counts]
+    #[arg(long, value_name = "KIND", requires = "weight", value_parser = values::weight_kind(), help_heading = TABLE)]
+    pub(crate) weight_kind: Option<WeightKind>,
     /// A column of groups, which validation never splits
     #[arg(long, value_name = "COL", help_heading = TABLE)]
     pub(crate) group: Option<String>,
@@ -125,6 +134,15 @@ pub(crate) struct Common {
     /// The same seed and thread count give the same model [default: 0]
     #[arg(long, value_name = "N", help_heading = MODEL)]
     pub(crate) seed: Option<u64>,
+}
+
+/// What the estimators with a target take.
+#[derive(Args)]
+pub(crate) struct Supervised {
+    /// The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the
+    /// level may drift
+    #[arg(long, value_name = "COL", help_heading = TABLE)]
+    pub(crate) time: Option<String>,
 }
 
 /// What the estimators of infinitely many tasks take.

@@ -50,7 +50,7 @@ pub(crate) enum Command {
     Plot(Plot),
     /// Describe a model file
     Inspect(Inspect),
-    /// Calibrate intervals, outlier shares or a classifier's thresholds on rows that the model has not seen
+    /// Calibrate intervals, outlier shares or a classifier's probabilities on rows that the model has not seen
     Calibrate(Calibrate),
     /// Find the eigenvalues and eigenfunctions of a model's kernel on a table
     Spectrum(Spectrum),
@@ -203,6 +203,9 @@ pub(crate) struct Score {
     pub(crate) source: ModelAndData,
     #[command(flatten)]
     pub(crate) thetas: Thetas,
+    /// Score each part of the rows too: by the values of this column, or by fifths of its numbers or dates
+    #[arg(long, value_name = "COL")]
+    pub(crate) by: Option<String>,
     /// Certify the expected loss, given that no row's loss can exceed B and the model never saw these rows
     #[arg(long, value_name = "B", value_parser = values::positive)]
     pub(crate) loss_bound: Option<f64>,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use vvrkhs::{AnchorChoice, KernelFamily, Validation};
+use vvrkhs::{AnchorChoice, KernelFamily, Validation, WeightKind};
 
 type Parsed<T> = Result<T, String>;
 
@@ -59,6 +59,11 @@ pub(super) fn kernel_family() -> impl TypedValueParser<Value = KernelFamily> {
         .try_map(|name| name.parse::<KernelFamily>())
 }
 
+pub(super) fn weight_kind() -> impl TypedValueParser<Value = WeightKind> {
+    PossibleValuesParser::new(["counts", "precisions", "survey"])
+        .try_map(|name| serde_json::from_value(name.into()))
+}
+
 pub(super) fn validation(text: &str) -> Parsed<Validation> {
     let (name, count) =
         text.split_once(':').map_or((text, Ok(5)), |(name, count)| (name, count.parse()));
@@ -69,7 +74,7 @@ pub(super) fn validation(text: &str) -> Parsed<Validation> {
         ("kfold", Ok(folds @ 2..)) => Ok(Validation::KFold(folds)),
         ("grouped", Ok(folds @ 2..)) => Ok(Validation::Grouped(folds)),
         ("forward", Ok(blocks @ 1..)) => Ok(Validation::Forward(blocks)),
-        _ => Err("expected loo, gcv, kfold:K, grouped:K or forward:K".into()),
+        _ => Err("expected holdout, loo, gcv, kfold:K, grouped:K or forward:K".into()),
     }
 }
 

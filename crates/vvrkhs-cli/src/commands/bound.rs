@@ -74,7 +74,7 @@ fn from_model(
         [("--output-bound", arguments.output_bound.is_some())],
     )?;
     let data = Dataset::labelled(&file, source, console)?;
-    if data.weights().is_some() {
+    if data.seen.weights.is_some() {
         bail!("the bounds assume rows without weights");
     }
     let (model, x, y) = (file.model(), data.seen.x.view(), data.seen.y.view());

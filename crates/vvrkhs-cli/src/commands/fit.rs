@@ -44,8 +44,18 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
         }
         Estimator::Density { target, .. } => listed(target).fold(Roles::new(), Roles::ignore),
     };
+    let roles = match arguments {
+        Estimator::Ridge { supervised, .. }
+        | Estimator::Quantile { supervised, .. }
+        | Estimator::Classify { supervised, .. } => supervised.time.iter().fold(roles, Roles::time),
+        Estimator::Density { .. } => roles,
+    };
     let common = arguments.common();
-    let roles = common.weight.iter().fold(roles, Roles::weight);
+    let roles = common
+        .weight
+        .iter()
+        .fold(roles, Roles::weight)
+        .weight_kind(common.weight_kind.unwrap_or_default());
     let roles = common.group.iter().fold(roles, Roles::group);
     let roles = listed(&common.ignore).fold(roles, Roles::ignore);
     Ok(listed(&common.categorical).fold(roles, Roles::categorical))

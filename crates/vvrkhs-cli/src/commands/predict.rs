@@ -1,6 +1,7 @@
 //! `vvrkhs predict`, which streams: memory does not grow with the table.
 
 use anyhow::{Result, bail};
+use vvrkhs::Model;
 use vvrkhs::table::Warnings;
 
 use super::answers::Answers;
@@ -31,6 +32,10 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
         let x = schema.encode(table, &mut warnings).map_err(|error| reader.blame(error))?;
         if table.rows() == 0 {
             break;
+        }
+        // To find such rows is what a density model is for.
+        if !matches!(model, Model::Density(_)) {
+            schema.count_far_rows(&x, &mut warnings);
         }
         let tasks = schema.encode_tasks(table).map_err(|error| reader.blame(error))?;
         let predictions = answers.columns(&x, tasks.as_deref(), &schema, done);

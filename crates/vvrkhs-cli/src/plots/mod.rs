@@ -7,6 +7,7 @@ mod level_sets;
 mod quantiles;
 mod ridge;
 mod spectrum;
+mod timeline;
 
 use anyhow::Result;
 use vvrkhs::Model;

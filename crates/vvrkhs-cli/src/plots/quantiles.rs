@@ -1,11 +1,12 @@
-//! A quantile model: a fan chart for one input, and for more its intervals and calibration.
+//! A quantile model: a fan chart over time or one input, and otherwise its intervals and calibration.
 
 use vvrkhs::score::QuantileScore;
 use vvrkhs::{Matrix, QuantileModel, Result};
 
 use super::domain::{Domain, Span};
+use super::timeline::Timeline;
 use super::{calibration, percentiles, zip};
-use crate::chart::{Axis, Colour, Figure, Layer, Panel};
+use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
 use crate::dataset::Dataset;
 use crate::text::percent;
 
@@ -16,27 +17,20 @@ const MOST_BARS: usize = 150;
 
 pub(super) fn figure(model: &QuantileModel, data: &Dataset) -> Result<Figure> {
     let (target, y) = (&data.schema.targets()[0], data.seen.y.as_slice());
-    // A model calibrated on few rows has no answer for the outer levels.
-    let first_row = data.seen.x.select_rows(&[0]);
-    let is_known = |level: &f64| model.predict(&first_row, &[*level]).is_ok();
+    let is_known = |level: &f64| knows(model, &data.seen.x, *level);
+    if let Some(Timeline { axis, x, times, rows, future }) = Timeline::of(data) {
+        let panel = fan(model, Panel::new(axis, Axis::linear(target)), (&x, &times), rows)?;
+        let now = future
+            .map(|last| Layer::vertical(last).colour(Colour::GREY).dashed().label("last row"));
+        return Ok(Figure::new(format!("Quantiles of {target} over time"), [panel.with_all(now)]));
+    }
     if let Domain::Line(Span { axis, grid }) = Domain::of(data) {
-        let mut panel = Panel::new(axis, Axis::linear(target));
-        for (coverage, tint) in
-            FAN.into_iter().filter(|(coverage, _)| is_known(&(0.5 + coverage / 2.0)))
-        {
-            let ends = model.interval(&grid, coverage)?;
-            let band = Layer::band(&grid, &ends.column(0), &ends.column(1));
-            panel = panel.with(
-                band.colour(Colour::BLUE.tint(tint))
-                    .label(format!("central {}", percent(coverage))),
-            );
-        }
-        let median = Layer::line(zip(&grid, model.predict(&grid, &[0.5])?.as_slice()));
-        let rows = Layer::scatter(zip(data.seen.x.as_slice(), y));
+        let (panel, x) =
+            (Panel::new(axis, Axis::linear(target)), Matrix::from_column(grid.clone()));
         let title = format!("Quantiles of {target} given {}", data.schema.inputs()[0].name());
         return Ok(Figure::new(
             title,
-            [panel.with(rows).with(median.colour(Colour::ORANGE).label("median"))],
+            [fan(model, panel, (&x, &grid), zip(data.seen.x.as_slice(), y))?],
         ));
     }
 
@@ -52,6 +46,42 @@ pub(super) fn figure(model: &QuantileModel, data: &Dataset) -> Result<Figure> {
         format!("Quantiles of {target}"),
         [intervals(target, y, &quantiles, &levels), shares],
     ))
+}
+
+/// A model calibrated on few rows has no answer for the outer levels.
+fn knows(model: &QuantileModel, x: &Matrix, level: f64) -> bool {
+    model.predict(&x.select_rows(&[0]), &[level]).is_ok()
+}
+
+/// Bands through the quantiles of inputs that stand at rising `places`, averaged where several share one.
+fn fan(
+    model: &QuantileModel,
+    mut panel: Panel,
+    (x, places): (&Matrix, &[f64]),
+    rows: Vec<Point>,
+) -> Result<Panel> {
+    let bands = Vec::from_iter(
+        FAN.into_iter().filter(|(coverage, _)| knows(model, x, 0.5 + coverage / 2.0)),
+    );
+    let ends = bands.iter().flat_map(|(coverage, _)| [0.5 - coverage / 2.0, 0.5 + coverage / 2.0]);
+    let quantiles = model.predict(x, &Vec::from_iter(ends.chain([0.5])))?;
+    let curve = |column: usize| -> (Vec<f64>, Vec<f64>) {
+        let mean = |run: &[Point]| {
+            (run[0].0, run.iter().map(|point| point.1).sum::<f64>() / run.len() as f64)
+        };
+        zip(places, &quantiles.column(column)).chunk_by(|a, b| a.0 == b.0).map(mean).unzip()
+    };
+    let (grid, median) = curve(2 * bands.len());
+    for (k, (coverage, tint)) in bands.into_iter().enumerate() {
+        let band = Layer::band(&grid, &curve(2 * k).1, &curve(2 * k + 1).1);
+        panel = panel.with(
+            band.colour(Colour::BLUE.tint(tint)).label(format!("central {}", percent(coverage))),
+        );
+    }
+    let label = if grid.len() < places.len() { "median, averaged at each time" } else { "median" };
+    Ok(panel
+        .with(Layer::scatter(rows))
+        .with(Layer::line(zip(&grid, &median)).colour(Colour::ORANGE).label(label)))
 }
 
 /// Each observation against its predicted median, and for an even selection of rows the 90% interval.

@@ -9,4 +9,5 @@ mod real_tables;
 mod streaming;
 mod support;
 mod theory;
+mod uncertainty;
 mod written;

@@ -178,7 +178,7 @@ impl<'a> Fitter<'a> {
         (report.total_weight, report.tuned) =
             (self.rows.weight, ["length_scale", "lambda"].map(String::from).into());
         surface.score = Some(fit.process);
-        Ok(CostModel(Fitted { raw: surface.into(), grid, classes }.into()))
+        Ok(CostModel(Fitted { raw: surface.into(), grid, classes, correction: None }.into()))
     }
 
     fn on_inputs(self) -> Result<CostModel> {
@@ -214,7 +214,7 @@ impl<'a> Fitter<'a> {
                 &grid.scores(&surface, sample.x.view(), |_, h, _| probability(&grid, h))?,
             ),
         };
-        Ok(CostModel(Fitted { raw: surface.into(), grid, classes }.into()))
+        Ok(CostModel(Fitted { raw: surface.into(), grid, classes, correction: None }.into()))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Classification for every ratio of costs.
 
+mod correction;
 mod fit;
 pub(crate) mod model;
 mod settings;
 
+pub(crate) use correction::Correction;
 pub use model::CostModel;
 pub use settings::CostClassification;

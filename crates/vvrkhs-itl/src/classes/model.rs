@@ -7,6 +7,7 @@ use vvrkhs_kernels::{Error, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{Intake, Sample};
 
+use super::correction::Correction;
 use crate::engine::TaskModel;
 use crate::report::TaskReport;
 use crate::share::{Grid, Scores};
@@ -44,11 +45,13 @@ pub(crate) struct Fitted {
     pub(crate) grid: Grid,
     /// The probabilities that negative and that positive rows got: held out, where any were.
     pub(crate) classes: [Scores; 2],
+    pub(crate) correction: Option<Correction>,
 }
 
 impl Fitted {
     pub(crate) fn validate(&self) -> Result<()> {
         self.grid.validate()?;
+        self.correction.iter().try_for_each(Correction::validate)?;
         self.classes.iter().try_for_each(Scores::validate)
     }
 }
@@ -58,9 +61,14 @@ impl Fitted {
 pub struct CostModel(pub(crate) Arc<Fitted>);
 
 impl CostModel {
-    /// The probability of the positive class: the share of θ with h(x)(θ) > 0.
+    /// The probability of the positive class: the share of θ with h(x)(θ) > 0, as any calibration corrects it.
     pub fn probability<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>> {
-        self.0.grid.scores(&self.0.raw.0, x.into(), |_, h, _| probability(&self.0.grid, h))
+        let corrected = |share| self.0.correction.iter().fold(share, |share, by| by.apply(share));
+        Ok(self.shares(x.into())?.into_iter().map(corrected).collect())
+    }
+
+    fn shares(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        self.0.grid.scores(&self.0.raw.0, x, |_, h, _| probability(&self.0.grid, h))
     }
 
     /// Whether each row's probability is above ½.
@@ -121,20 +129,26 @@ impl CostModel {
         })
     }
 
-    /// The same model, with sensitivity and specificity judged on these held-out rows.
+    /// The same model, with its probabilities corrected on these held-out rows, and sensitivity and specificity judged
+    /// on them. The order of rows by probability stays. A plain model keeps its probabilities, which follow its h.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
-        let sample = Intake::two_classes().gather(data)?;
+        let sample = Intake::two_classes().gather(data)?.into_distribution();
         check_classes(&sample)?;
-        Ok(Self(Arc::new(Fitted {
-            classes: by_class(&sample, &self.probability(&sample.x)?),
-            ..(*self.0).clone()
-        })))
+        let mut probabilities = self.shares(sample.x.view())?;
+        let learn =
+            || Correction::learn(&probabilities, sample.y.as_slice(), &sample.observations());
+        let correction = (!self.report().plain).then(learn).transpose()?;
+        if let Some(correction) = correction {
+            probabilities.iter_mut().for_each(|share| *share = correction.apply(*share));
+        }
+        let classes = by_class(&sample, &probabilities);
+        Ok(Self(Arc::new(Fitted { classes, correction, ..(*self.0).clone() })))
     }
 
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        self.0.raw.format_version()
+        if self.0.correction.is_some() { 2 } else { self.0.raw.format_version() }
     }
 
     /// What was chosen, and how the fit went.

@@ -7,6 +7,7 @@ use vvrkhs_kernels::internal::linalg::product;
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Context, Matrix, Result};
+use vvrkhs_solvers::Validation;
 use vvrkhs_solvers::internal::{Folds, Sample, TrainingSet};
 
 use super::features::Features;
@@ -42,19 +43,25 @@ pub(crate) struct OutOfFold {
     pub(crate) values: Matrix,
     /// Each fold's bias on the grid.
     pub(crate) offsets: Vec<Vec<f64>>,
+    forward: bool,
 }
 
 impl OutOfFold {
     pub(crate) fn held_out(&self, measure: &str, score: f64) -> HeldOut {
-        HeldOut { folds: self.offsets.len(), measure: measure.into(), score, coverage: None }
+        HeldOut {
+            folds: self.offsets.len(),
+            forward: self.forward,
+            measure: measure.into(),
+            score,
+            coverage: None,
+        }
     }
 
     /// The weighted mean of `loss(row of the sample, its h)`.
     pub(crate) fn mean(&self, sample: &Sample, loss: impl Fn(usize, &[f64]) -> f64) -> f64 {
         let losses: Vec<f64> =
             self.rows.iter().zip(self.values.iter_rows()).map(|(&i, h)| loss(i, h)).collect();
-        let weights: Vec<f64> = self.rows.iter().map(|&i| sample.weights[i]).collect();
-        stats::mean(&losses, &weights)
+        stats::mean(&losses, &sample.select(&self.rows).into_distribution().weights)
     }
 }
 
@@ -66,6 +73,7 @@ pub(crate) struct CrossValidation<'a> {
     sample: Sample,
     y: Vec<f64>,
     folds: Folds,
+    forward: bool,
     /// Whether a held-out row is a tally, most of whose observations would be in other folds.
     splits_rows: bool,
     context: &'a Context<'a>,
@@ -88,6 +96,7 @@ impl<'a> CrossValidation<'a> {
             rows,
             y: plan.targets(&sample),
             folds: Folds::new(validation, &sample, seed)?,
+            forward: matches!(validation, Validation::Forward(_)),
             sample,
             splits_rows: training.is_tally && !validation.separates_relatives(),
             context,
@@ -233,6 +242,7 @@ impl<'a> CrossValidation<'a> {
         let values =
             Matrix::from_fn(held_out.len(), fits[0].offsets.len(), |k, j| held_out[k].2[j]);
         OutOfFold {
+            forward: self.forward,
             rows,
             fold_of,
             values,

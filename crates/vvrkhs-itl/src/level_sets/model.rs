@@ -91,7 +91,7 @@ impl LevelSetModel {
 
     /// The same sets, relabelled so that a share θ of these held-out rows is flagged at θ.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
-        let sample = Intake::unlabelled().gather(data)?;
+        let sample = Intake::unlabelled().gather(data)?.into_distribution();
         Ok(self.with_calibration(Scores::new(&self.scores(sample.x.view())?, &sample.weights)))
     }
 

@@ -1,7 +1,7 @@
 //! A quantile function that rises by rearrangement (Chernozhukov, Fernández-Val and Galichon, 2010).
 //!
 //! It is sorted on a fixed grid of normal scores z = Φ⁻¹(θ), linear between them, and goes on
-//! linearly beyond, which gives normal tails. So an answer never depends on which others were asked.
+//! linearly beyond, which gives normal tails until they are learned. So an answer never depends on which others were asked.
 
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::{check, stats};

@@ -1,22 +1,23 @@
 //! From settings and rows to a quantile model.
 
-use std::sync::Arc;
-
-use vvrkhs_kernels::internal::{linalg, robust, stats};
+use vvrkhs_kernels::internal::{linalg, robust};
 use vvrkhs_kernels::{Anchors, ColumnKind, Context, Error, Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Procedure, Process, Sample, TargetMap, TrainingSet, Trials};
+use vvrkhs_solvers::internal::{ProcessSettings, Response, Sample, TargetMap, TrainingSet};
 use vvrkhs_solvers::shard::Shards;
+use vvrkhs_solvers::{Data, Validation};
 
 use super::distribution::Knots;
+use super::masses::{self, Masses};
 use super::mean::Mean;
 use super::model::{Fitted, QuantileModel};
 use super::settings::{MeanStage, QuantileRegression};
-use super::support::Support;
+use super::support::{Frequencies, Support};
+use super::tails::Tails;
+use super::tested::{covers, levels, pinball};
 use crate::defaults::SCALES;
 use crate::defaults::quantile::{self as defaults, Stage};
 use crate::engine::{Criterion, CrossValidation, OutOfFold, Penalty, Plan, Surface, Target};
-use crate::loss::{Loss, Pinball};
+use crate::loss::Pinball;
 use crate::report::HeldOut;
 use crate::settings::{Settings, scalar_anchors};
 
@@ -54,105 +55,45 @@ impl QuantileRegression {
         if !two_stages && !self.shared.search().learns() {
             return self.fit_once(rows, context);
         }
-        let (y, weights) = (rows.sample.y.as_slice(), &rows.sample.weights);
-        let (centre, deviation) = stats::moments(y, weights);
-        let tested = Tested {
-            settings: Self { shared: self.shared.within_trials(), ..self.clone() },
-            levels: levels(&self.shared)?,
-            y,
-            unit: if deviation > 0.0 { deviation } else { centre.abs().max(1.0) },
-        };
-        let (model, trials) =
-            Trials::run(&tested, rows, self.shared.trials(&rows.sample), context)?;
-        let held_out = trials.map(|trials| HeldOut {
-            coverage: (!self.shared.has_finite_measure())
-                .then(|| trials.mean(|quantiles, row| covers(quantiles, y[row]))),
-            ..HeldOut::of_trials(&trials, "pinball", |quantiles, row| {
-                pinball(&tested.levels, quantiles, y[row])
-            })
-        });
-        let fitted = Arc::unwrap_or_clone(model.0);
-        Ok(QuantileModel(Fitted { raw: fitted.raw.with_held_out(held_out), ..fitted }.into()))
+        self.fit_and_test(rows, context)
     }
 
-    fn fit_once(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
-        let (settings, preset) = (&self.shared, self.shared.preset());
+    pub(super) fn fit_once(
+        &self,
+        rows: &TrainingSet<'_>,
+        context: &Context<'_>,
+    ) -> Result<QuantileModel> {
+        let (settings, frequencies) = (&self.shared, Frequencies::new(rows));
         let mut support = Support::stated([self.lower_bound, self.upper_bound]);
-        if preset.adapts || self.discrete == Some(true) {
-            support = support.learn(rows, self.discrete);
+        if settings.preset().adapts || self.discrete == Some(true) {
+            support = support.learn(&frequencies, self.discrete);
         }
+        // A mass moves the curve's levels, so the curve must be known at all of them.
+        let takes_masses =
+            self.has_two_stages() && !settings.has_finite_measure() && self.discrete != Some(false);
+        let values = if takes_masses { masses::find(&frequencies) } else { Vec::new() };
+        let classifier =
+            ProcessSettings::new(Response::Class, Validation::Holdout, settings.seed_or_default());
+        let (masses, rest) = Masses::fit(&values, rows, &classifier, context)?;
+
         let (anchors, points) = anchors(settings)?;
-        let fitter = Fitter { settings, rows, anchors, points, support: &support, context };
-        let (location, surface) = if self.has_two_stages() {
-            let (process, surface) = fitter.on_residuals(&self.mean.clone().unwrap_or_default())?;
-            (Some(Mean::Process(process)), surface)
+        let rows = &if values.is_empty() { rows.clone() } else { rows.narrowed(rest) };
+        let fitter = Fitter { settings, rows, anchors, points, support, context };
+        let fitted = if self.has_two_stages() {
+            fitter.on_residuals(&self.mean.clone().unwrap_or_default(), values)?
         } else {
-            (None, fitter.on_targets()?)
+            fitter.on_targets()?
         };
-        let finite = settings.has_finite_measure();
-        let stretch = if location.is_some() && !finite {
-            defaults::stretch(rows.weight / rows.unit)
-        } else {
-            1.0
-        };
-        let knots = Knots::new(&fitter.points, finite, stretch);
-        Ok(QuantileModel(
-            Fitted { location, raw: surface.into(), knots, support, conformal: None }.into(),
-        ))
+        Ok(QuantileModel(Fitted { masses, ..fitted }.into()))
     }
 }
 
 /// The anchors, and their levels in rising order.
-fn anchors(settings: &Settings) -> Result<(Anchors, Vec<f64>)> {
+pub(super) fn anchors(settings: &Settings) -> Result<(Anchors, Vec<f64>)> {
     let anchors = settings.anchors_on(defaults::anchors(settings.preset()), 0.0, 1.0)?;
     let rule = "a level must be above 0 and below 1";
     let points = scalar_anchors(&anchors, rule, |theta| theta > 0.0 && theta < 1.0)?;
     Ok((anchors, points))
-}
-
-/// The levels at which a fit is scored.
-fn levels(settings: &Settings) -> Result<Vec<f64>> {
-    Ok(if settings.has_finite_measure() {
-        anchors(settings)?.1
-    } else {
-        stats::evenly(0.05, 0.95, 19)
-    })
-}
-
-fn pinball(levels: &[f64], quantiles: &[f64], y: f64) -> f64 {
-    let loss = |(&level, &q): (&f64, &f64)| Pinball.evaluate(&[level], y, q, 1.0).value();
-    levels.iter().zip(quantiles).map(loss).sum::<f64>() / levels.len() as f64
-}
-
-fn covers(quantiles: &[f64], y: f64) -> f64 {
-    f64::from((quantiles[0]..=quantiles[quantiles.len() - 1]).contains(&y))
-}
-
-struct Tested<'a> {
-    settings: QuantileRegression,
-    levels: Vec<f64>,
-    y: &'a [f64],
-    unit: f64,
-}
-
-impl Procedure for Tested<'_> {
-    type Model = QuantileModel;
-
-    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
-        self.settings.fit_once(rows, context)
-    }
-
-    fn can_fit(&self, sample: &Sample) -> bool {
-        sample.rows() > 0
-    }
-
-    fn answer(&self, model: &QuantileModel, x: &Matrix) -> Result<Matrix> {
-        model.predict(x, &self.levels)
-    }
-
-    fn loss(&self, quantiles: &[f64], row: usize) -> f64 {
-        pinball(&self.levels, quantiles, self.y[row]) / self.unit
-    }
 }
 
 struct Fitter<'a> {
@@ -160,32 +101,46 @@ struct Fitter<'a> {
     rows: &'a TrainingSet<'a>,
     anchors: Anchors,
     points: Vec<f64>,
-    support: &'a Support,
+    support: Support,
     context: &'a Context<'a>,
 }
 
 impl Fitter<'_> {
-    fn on_targets(&self) -> Result<Surface> {
+    fn model(&self, surface: Surface, knots: Knots) -> Fitted {
+        Fitted {
+            location: None,
+            raw: surface.into(),
+            knots,
+            tails: Tails::default(),
+            masses: Masses::default(),
+            support: self.support.clone(),
+            conformal: None,
+        }
+    }
+
+    fn on_targets(&self) -> Result<Fitted> {
         let kernels =
             self.settings.search().candidates(&self.rows.sample, &SCALES, self.context)?;
         let plan = self.plan(&self.rows.sample, kernels, &defaults::ON_TARGETS)?;
-        self.run(&plan, self.rows, |_, value| value)
+        let knots = Knots::new(&self.points, self.settings.has_finite_measure(), 1.0);
+        Ok(self.model(self.run(&plan, self.rows, |_, value| value)?, knots))
     }
 
-    fn on_residuals(&self, mean: &MeanStage) -> Result<(Process, Surface)> {
+    /// Rows past the sample that have a `skipped` target do not count.
+    fn on_residuals(&self, mean: &MeanStage, skipped: Vec<f64>) -> Result<Fitted> {
         let given = &self.rows.sample;
         let stage = defaults::on_residuals(given.rows());
         let validation = self.settings.validation_for(given, stage.effort.folds);
-        let fit = mean
-            .process(given, validation, self.settings.seed_or_default())?
-            .fit(self.rows, self.context)?;
+        let process = mean.process(given, validation, self.settings.seed_or_default())?;
+        let fit = ProcessSettings { skipped, ..process }.fit(self.rows, self.context)?;
         let (location, left_out) = (fit.process, fit.left_out);
         let residual = |(i, &y): (usize, &f64)| {
             let miss = location.target().forward(y) - left_out.centres[i];
             (location.optimism() * miss / left_out.spreads[i]).clamp(-1e100, 1e100)
         };
-        let mut sample =
-            given.with_target(given.y.as_slice().iter().enumerate().map(residual).collect());
+        let mut sample = given
+            .with_target(given.y.as_slice().iter().enumerate().map(residual).collect())
+            .into_distribution();
         // Centres are rows of the inputs alone, so with them the first stage adds no columns.
         if self.settings.centres.is_none() {
             sample.x = linalg::beside(&given.x, &left_out.extras());
@@ -195,6 +150,8 @@ impl Fitter<'_> {
                 .for_each(|kinds| kinds.resize(sample.x.cols(), ColumnKind::Number));
         }
         let (kernels, tuned) = self.residual_kernels(&sample)?;
+        // Residuals from rows on both sides are no series any more.
+        sample.time = None;
         let plan = Plan { tuned, ..self.plan(&sample, kernels, &stage)? };
         let inverse = location.target().inverse();
         let restore =
@@ -202,7 +159,32 @@ impl Fitter<'_> {
         let mut surface = self.run(&plan, &self.rows.derived(&sample), restore)?;
         surface.report.mean_stage = Some(location.describe());
         surface.report.total_weight = self.rows.weight;
-        Ok((location, surface))
+        let location = Some(Mean::Process(location));
+        if self.settings.has_finite_measure() {
+            return Ok(Fitted {
+                location,
+                ..self.model(surface, Knots::new(&self.points, true, 1.0))
+            });
+        }
+        let inner =
+            self.points.iter().map(|level| level.clamp(defaults::TAIL, 1.0 - defaults::TAIL));
+        let stretch = defaults::stretch(self.rows.weight / self.rows.unit);
+        let knots = Knots::new(&Vec::from_iter(inner), false, stretch);
+        let tails = self.tails(&surface, &knots, &sample)?;
+        Ok(Fitted { location, tails, ..self.model(surface, knots) })
+    }
+
+    fn tails(&self, surface: &Surface, knots: &Knots, residuals: &Sample) -> Result<Tails> {
+        let slice = surface.slice((&knots.levels).into())?;
+        let mut values = slice.values(&surface.coordinates(residuals.x.view())?);
+        let score = |row: usize| {
+            knots
+                .rearrange(values.row_mut(row))
+                .score(surface.target.forward(residuals.y[(row, 0)]))
+        };
+        let scores: Vec<f64> = (0..residuals.rows()).map(score).collect();
+        let counts = Vec::from_iter(residuals.weights.iter().map(|weight| weight / self.rows.unit));
+        Ok(Tails::learn([knots.scores[0], knots.scores[knots.scores.len() - 1]], &scores, &counts))
     }
 
     /// The kernel that is set, on the inputs; or else one on the inputs plus one on what the first stage

@@ -21,7 +21,8 @@ impl Mean {
             }
             Self::Format1(location) => {
                 let old = location.at(x)?;
-                (Estimates { centres: old.centres, spreads: old.spreads }, old.extras)
+                let novelties = vec![0.0; x.rows()];
+                (Estimates { centres: old.centres, spreads: old.spreads, novelties }, old.extras)
             }
         })
     }

@@ -3,10 +3,14 @@
 pub(crate) mod conformal;
 pub(crate) mod distribution;
 mod fit;
+pub(crate) mod masses;
 mod mean;
 pub(crate) mod model;
+mod row;
 mod settings;
 pub(crate) mod support;
+pub(crate) mod tails;
+mod tested;
 
 pub(crate) use mean::Mean;
 pub use model::QuantileModel;

@@ -9,9 +9,12 @@ use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{Intake, TargetMap};
 
 use super::conformal::Conformal;
-use super::distribution::{Curve, Knots, Position};
+use super::distribution::Knots;
+use super::masses::Masses;
 use super::mean::Mean;
+use super::row::{Level, Row};
 use super::support::Support;
+use super::tails::Tails;
 use crate::engine::TaskModel;
 use crate::loss::{Loss, Pinball};
 use crate::report::TaskReport;
@@ -25,6 +28,8 @@ pub(crate) struct Fitted {
     pub(crate) location: Option<Mean>,
     pub(crate) raw: TaskModel,
     pub(crate) knots: Knots,
+    pub(crate) tails: Tails,
+    pub(crate) masses: Masses,
     pub(crate) support: Support,
     pub(crate) conformal: Option<Conformal>,
 }
@@ -32,7 +37,14 @@ pub(crate) struct Fitted {
 impl Fitted {
     pub(crate) fn validate(&self) -> Result<()> {
         self.conformal.iter().try_for_each(Conformal::validate)?;
+        self.tails.validate()?;
+        self.masses.validate()?;
         self.knots.validate()
+    }
+
+    /// Whether it has anything that format 1 cannot hold, but for its kernels.
+    pub(crate) fn outgrows_format_1(&self) -> bool {
+        matches!(self.location, Some(Mean::Process(_))) || self.support.whole
     }
 }
 
@@ -40,30 +52,6 @@ impl Fitted {
 /// at any input. It is cheap to clone, and serialises.
 #[derive(Debug, Clone)]
 pub struct QuantileModel(pub(crate) Arc<Fitted>);
-
-/// The distribution at one input.
-struct Row<'a> {
-    model: &'a Fitted,
-    curve: Curve<'a>,
-    /// The curve is in units of `spread` about `centre`, on the scale of `target`.
-    centre: f64,
-    spread: f64,
-    target: TargetMap,
-    inverse: &'a (dyn Fn(f64) -> f64 + Sync),
-}
-
-impl Row<'_> {
-    #[inline]
-    fn quantile(&self, position: Position) -> f64 {
-        self.model
-            .support
-            .nearest((self.inverse)(self.centre + self.spread * self.curve.at(position)))
-    }
-
-    fn score(&self, y: f64) -> f64 {
-        self.curve.score((self.target.forward(y) - self.centre) / self.spread)
-    }
-}
 
 impl QuantileModel {
     /// `width` numbers for each row, from `answer(index, distribution, out)`.
@@ -78,12 +66,14 @@ impl QuantileModel {
         self.kernel().check_inputs("x", x)?;
         check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
         let slice = surface.slice((&model.knots.levels).into())?;
+        let normal = Vec::from_iter(model.knots.levels.iter().copied().map(stats::normal_quantile));
         let target = model.location.as_ref().map_or(TargetMap::IDENTITY, Mean::target);
         let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
         for (batch, out) in parallel::blocks(x.rows(), BATCH)
             .zip(result.as_mut_slice().chunks_mut(BATCH * width.max(1)))
         {
             let mut inputs = x.copy_rows(batch.clone());
+            let shares = model.masses.at(inputs.view())?;
             let first_stage =
                 model.location.as_ref().map(|location| location.at(inputs.view())).transpose()?;
             if let Some((_, extras)) =
@@ -95,16 +85,20 @@ impl QuantileModel {
             parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
                 let mut values = slice.values(&coordinates.view().copy_rows(rows.clone()));
                 for ((k, i), out) in rows.enumerate().zip(out.chunks_mut(width)) {
-                    let (centre, spread) =
-                        first_stage.as_ref().map_or((0.0, 1.0), |(first_stage, _)| {
-                            (first_stage.centres[i], first_stage.spreads[i])
+                    let (centre, spread, novelty) =
+                        first_stage.as_ref().map_or((0.0, 1.0, 0.0), |(found, _)| {
+                            (found.centres[i], found.spreads[i], found.novelties[i])
                         });
-                    let (centre, spread) =
-                        (centre + spread * surface.target.centre, spread * surface.target.unit);
-                    let curve = model.knots.rearrange(values.row_mut(k));
+                    let TargetMap { centre: shift, unit, .. } = surface.target;
+                    // The residuals' shape is that of familiar rows. What the mean does not know is normal.
+                    for (value, score) in values.row_mut(k).iter_mut().zip(&normal) {
+                        *value += novelty * ((score - shift) / unit - *value);
+                    }
+                    let (centre, spread) = (centre + spread * shift, spread * unit);
+                    let (curve, shares) = (model.knots.rearrange(values.row_mut(k)), shares.row(i));
                     answer(
                         batch.start + i,
-                        &Row { model, curve, centre, spread, target, inverse: &inverse },
+                        &Row { model, shares, curve, centre, spread, target, inverse: &inverse },
                         out,
                     );
                 }
@@ -112,15 +106,6 @@ impl QuantileModel {
         }
         check::computed("the prediction", result.as_slice())?;
         Ok(result)
-    }
-
-    fn position(&self, level: f64) -> Position {
-        self.0.knots.position(
-            self.0
-                .conformal
-                .as_ref()
-                .map_or_else(|| stats::normal_quantile(level), |conformal| conformal.score(level)),
-        )
     }
 
     /// One row for each row of `x`, and one column for each level. Quantiles rise with the level at
@@ -137,11 +122,9 @@ impl QuantileModel {
                 .predict(x.into(), levels)?
                 .mapped(|_, _, h| self.0.support.nearest(h)));
         }
-        let positions: Vec<Position> = levels.iter().map(|&level| self.position(level)).collect();
+        let levels: Vec<Level> = levels.iter().map(|&level| self.0.level(level)).collect();
         self.for_each(x.into(), levels.len(), |_, row, out| {
-            out.iter_mut()
-                .zip(&positions)
-                .for_each(|(out, &position)| *out = row.quantile(position));
+            out.iter_mut().zip(&levels).for_each(|(out, &level)| *out = row.quantile(level));
         })
     }
 
@@ -157,21 +140,21 @@ impl QuantileModel {
         let levels = self.for_each(x, 1, |i, row, out| {
             out[0] = match (self.0.support.reach(y[i]), &self.0.conformal) {
                 (reach, _) if reach.is_infinite() => f64::from(reach > 0.0),
-                (reach, Some(conformal)) => conformal.level(row.score(reach)),
-                (reach, None) => stats::normal_cdf(row.score(reach)),
+                (reach, Some(conformal)) => conformal.level(row.score(reach, 1.0)),
+                (reach, None) => stats::normal_cdf(row.score(reach, 1.0)),
             };
         });
         Ok(levels?.into_vec())
     }
 
-    /// Levels with their positions and weights, for integrals over the distribution.
-    fn quadrature(&self) -> Vec<(f64, Position, f64)> {
+    /// Levels with their places and weights, for integrals over the distribution.
+    fn quadrature(&self) -> Vec<(f64, Level, f64)> {
         let scores = stats::evenly(-QUADRATURE_REACH, QUADRATURE_REACH, QUADRATURE_NODES);
         let total: f64 = scores.iter().map(|&z| stats::normal_density(z)).sum();
         let node = |&z: &f64| {
             (
                 stats::normal_cdf(z),
-                self.position(stats::normal_cdf(z)),
+                self.0.level(stats::normal_cdf(z)),
                 stats::normal_density(z) / total,
             )
         };
@@ -186,7 +169,7 @@ impl QuantileModel {
             out[0] = median
                 + nodes
                     .iter()
-                    .map(|&(_, position, weight)| weight * (row.quantile(position) - median))
+                    .map(|&(_, place, weight)| weight * (row.quantile(place) - median))
                     .sum::<f64>();
         });
         Ok(means?.into_vec())
@@ -196,8 +179,8 @@ impl QuantileModel {
     pub fn crps<'a>(&self, x: impl Into<MatrixView<'a>>, y: &[f64]) -> Result<Vec<f64>> {
         let nodes = self.quadrature();
         let scores = self.for_each(paired(x.into(), y)?, 1, |i, row, out| {
-            let term = |&(level, position, weight): &(f64, Position, f64)| {
-                weight * Pinball.evaluate(&[level], y[i], row.quantile(position), 1.0).value()
+            let term = |&(level, place, weight): &(f64, Level, f64)| {
+                weight * Pinball.evaluate(&[level], y[i], row.quantile(place), 1.0).value()
             };
             out[0] = 2.0 * nodes.iter().map(term).sum::<f64>();
         });
@@ -214,7 +197,7 @@ impl QuantileModel {
         let first = Random::new(seed).uniform().to_bits();
         self.for_each(x.into(), count, |i, row, out| {
             let mut random = Random::new(first.wrapping_add(i as u64));
-            out.fill_with(|| row.quantile(self.position(random.uniform())));
+            out.fill_with(|| row.quantile(self.0.level(random.uniform())));
         })
     }
 
@@ -222,14 +205,15 @@ impl QuantileModel {
     ///
     /// If they and a new row are exchangeable, an [`interval`](Self::interval) then covers its target
     /// with at least the probability asked for, on average over inputs. Level θ needs
-    /// 1/min(θ, 1 − θ) − 1 rows, and is an error with fewer. Weights count as repeated rows. Bounds
+    /// 1/min(θ, 1 − θ) − 1 rows, and is an error with fewer. Weights count as their [kind](crate::WeightKind) says. Bounds
     /// that were set remain, but not those learned from the training targets.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
         let sample = Intake::one_target(f64::MIN, f64::MAX).gather(data)?;
-        let scores =
-            self.for_each(sample.x.view(), 1, |i, row, out| out[0] = row.score(sample.y[(i, 0)]))?;
+        let scores = self.for_each(sample.x.view(), 1, |i, row, out| {
+            out[0] = row.score(sample.y[(i, 0)], 0.5)
+        })?;
         let (conformal, support) = (
-            Some(Conformal::new(scores.as_slice(), &sample.weights)),
+            Some(Conformal::new(scores.as_slice(), &sample.observations())),
             Support::stated(self.0.support.stated),
         );
         Ok(Self(Arc::new(Fitted { conformal, support, ..(*self.0).clone() })))
@@ -243,11 +227,7 @@ impl QuantileModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        if matches!(self.0.location, Some(Mean::Process(_))) {
-            2
-        } else {
-            self.0.raw.format_version()
-        }
+        if self.0.outgrows_format_1() { 2 } else { self.0.raw.format_version() }
     }
 
     /// What was chosen, and how the fit went.

@@ -8,7 +8,7 @@ use vvrkhs_solvers::{KernelChoice, Validation, setters};
 
 use crate::settings::{Settings, shared_setters};
 
-/// The settings of a quantile model's first stage, a ridge for the mean. Whatever is not set is tuned.
+/// The settings of a quantile model's first stage, a Gaussian process for the mean. Whatever is not set is tuned.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -33,13 +33,13 @@ impl MeanStage {
         kernel: impl Into<KernelChoice>,
         /// The family's length scale, or one for each column, in the data's units.
         length_scale: impl Into<LengthScale>,
-        /// The ridge's λ.
+        /// The noise, as a ridge's λ.
         lambda: f64,
-        /// The most centres. With no more distinct inputs than this, the ridge is exact.
+        /// The most centres. With no more distinct inputs than this, nothing is left out.
         rank: usize,
-        /// The number of nearest rows that correct a low-rank ridge. 0 turns that off.
+        /// The number of nearest rows that correct what the centres leave out. 0 turns that off.
         neighbours: usize,
-        /// Whether skewed inputs and targets may be compressed by a logarithm-like warp.
+        /// Whether a skewed target may be compressed by a logarithm-like warp.
         warp: bool,
     }
 
@@ -68,7 +68,7 @@ impl MeanStage {
 
 /// Every conditional quantile from one fit. Whatever is not set is tuned.
 ///
-/// A ridge first fits the mean. Its leave-one-out residuals, over their predicted spread, are the
+/// A Gaussian process on the learned kernel first fits the mean. Its leave-one-out residuals, over their predicted spread, are the
 /// targets of an [`InfiniteTask`](crate::InfiniteTask) with the [`Pinball`](crate::Pinball) loss,
 /// which the settings here belong to. The result is sorted in θ at every input, so no two quantiles
 /// cross. Time grows linearly with the rows past a few thousand.
@@ -105,7 +105,7 @@ impl QuantileRegression {
 
     setters! {
         /// Whether to fit the residuals of a model of the mean. It is on unless the fit is plain or
-        /// given centres, or one value holds most rows and cross-validation prefers it off. Without it,
+        /// given centres. Without it,
         /// the infinite task fits the standardised target.
         residual_stage: bool,
         /// The settings of that model.
@@ -115,7 +115,8 @@ impl QuantileRegression {
         /// No quantile goes above this, and no target may.
         upper_bound: f64,
         /// Whether quantiles are moved to the nearest value that the target took. By default they
-        /// are if it took only a few, each many times.
+        /// are if it took only a few, each many times. `false` also turns off point masses, whole numbers, and
+        /// floors and caps that were not stated.
         discrete: bool,
     }
 

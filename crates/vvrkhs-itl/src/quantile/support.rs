@@ -3,17 +3,48 @@
 use vvrkhs_kernels::internal::stats::Sorted;
 use vvrkhs_solvers::internal::TrainingSet;
 
-use crate::defaults::quantile::{BOUND_ROWS, BOUND_SHARE, MOST_ATOMS, ROWS_PER_ATOM};
+use crate::defaults::quantile::{
+    BOUND_ROWS, BOUND_SHARE, MOST_ATOMS, ROWS_PER_ATOM, ROWS_PER_COUNT,
+};
 
 /// The values that a target can take.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Support {
     /// Bounds that the user stated.
     pub(crate) stated: [Option<f64>; 2],
-    /// Extremes that the data hit often enough to be a floor or a cap.
+    /// A floor or a cap that the data show.
     pub(crate) observed: [Option<f64>; 2],
-    /// Every value of a discrete target, in order.
+    /// Every value that a discrete target took, in order.
     pub(crate) atoms: Vec<f64>,
+    /// Whether it is a whole number wherever the atoms do not reach.
+    pub(crate) whole: bool,
+}
+
+/// The rising values of a table's target, and how often each occurs. Unless the table is a tally, rows are counted and
+/// not weighed, so that copies of one row prove nothing.
+pub(super) struct Frequencies {
+    pub(super) values: Vec<f64>,
+    pub(super) counts: Vec<f64>,
+    total: f64,
+}
+
+impl Frequencies {
+    pub(super) fn new(rows: &TrainingSet<'_>) -> Self {
+        let sample = &rows.sample;
+        let each = if rows.is_tally { sample.weights.clone() } else { vec![1.0; sample.rows()] };
+        let (Sorted { values, shares }, total) =
+            (Sorted::new(sample.y.as_slice(), &each), each.iter().sum::<f64>());
+        let count = |(share, below): (&f64, &f64)| (1e6 * total * (share - below)).round() / 1e6;
+        Self {
+            values,
+            counts: shares.iter().zip([0.0].iter().chain(&shares)).map(count).collect(),
+            total,
+        }
+    }
+
+    pub(super) fn is_often(&self, index: usize) -> bool {
+        self.counts[index] >= BOUND_ROWS.max(BOUND_SHARE * self.total)
+    }
 }
 
 impl Support {
@@ -21,52 +52,65 @@ impl Support {
         Self { stated, ..Self::default() }
     }
 
-    /// Adds what a table's targets show. Unless it is a tally, rows are counted and not
-    /// weighed, so that copies of one row prove nothing.
-    pub(super) fn learn(self, rows: &TrainingSet<'_>, discrete: Option<bool>) -> Self {
-        let sample = &rows.sample;
-        let counts = if rows.is_tally { sample.weights.clone() } else { vec![1.0; sample.rows()] };
-        let (Sorted { values, shares }, n) =
-            (Sorted::new(sample.y.as_slice(), &counts), counts.iter().sum::<f64>());
-        let last = values.len() - 1;
-        let often = |share: f64| last == 0 || (share * n >= BOUND_ROWS && share >= BOUND_SHARE);
-        let top = 1.0 - last.checked_sub(1).map_or(0.0, |k| shares[k]);
-        let observed = [often(shares[0]).then_some(values[0]), often(top).then_some(values[last])];
-        let few = values.len() <= MOST_ATOMS && n >= ROWS_PER_ATOM * values.len() as f64;
-        let observed = if discrete == Some(false) && last > 0 { [None; 2] } else { observed };
-        Self { observed, atoms: if discrete.unwrap_or(few) { values } else { Vec::new() }, ..self }
+    /// Adds what a table's targets show.
+    pub(super) fn learn(self, frequencies: &Frequencies, discrete: Option<bool>) -> Self {
+        let Frequencies { values, counts, total } = frequencies;
+        let (last, rows_per_value) = (values.len() - 1, total / values.len() as f64);
+        if discrete == Some(false) && last > 0 {
+            return self;
+        }
+        let [low, high] =
+            [0, last].map(|k| (last == 0 || frequencies.is_often(k)).then_some(values[k]));
+        let is_whole = values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15);
+        // Counts end at 0, and so do amounts that hit it more than once.
+        let ends_at_zero = (is_whole && values[0] >= 0.0) || (values[0] == 0.0 && counts[0] > 1.0);
+        let floor = ends_at_zero.then_some(self.stated[0].map_or(0.0, |stated| stated.max(0.0)));
+        let few = values.len() <= MOST_ATOMS && rows_per_value >= ROWS_PER_ATOM;
+        Self {
+            observed: [low.or(floor), high],
+            atoms: if discrete.unwrap_or(few) { values.clone() } else { Vec::new() },
+            whole: discrete.is_none() && is_whole && rows_per_value >= ROWS_PER_COUNT,
+            ..self
+        }
     }
 
     fn limits(&self) -> [f64; 2] {
-        [
-            self.observed[0].or(self.stated[0]).unwrap_or(f64::MIN),
-            self.observed[1].or(self.stated[1]).unwrap_or(f64::MAX),
-        ]
+        let low = self.observed[0].or(self.stated[0]).unwrap_or(f64::MIN);
+        let high = self.observed[1].or(self.stated[1]).unwrap_or(f64::MAX);
+        if self.whole { [low.ceil(), high.floor()] } else { [low, high] }
+    }
+
+    /// The values that the target can take on either side of `y`: at or below it, and above it. A target that is
+    /// continuous there has neither.
+    #[inline]
+    fn around(&self, y: f64) -> [Option<f64>; 2] {
+        let k = self.atoms.partition_point(|&atom| atom <= y);
+        match [k.wrapping_sub(1), k].map(|k| self.atoms.get(k).copied()) {
+            [None, _] | [_, None] if self.whole => [Some(y.floor()), Some(y.floor() + 1.0)],
+            atoms => atoms,
+        }
     }
 
     #[inline]
     pub(super) fn nearest(&self, y: f64) -> f64 {
         let [low, high] = self.limits();
         let y = y.max(low).min(high);
-        match self.atoms.partition_point(|&atom| atom < y) {
-            0 => self.atoms.first().copied().unwrap_or(y),
-            k => self
-                .atoms
-                .get(k)
-                .copied()
-                .filter(|above| above - y < y - self.atoms[k - 1])
-                .unwrap_or(self.atoms[k - 1]),
+        match self.around(y) {
+            [Some(below), Some(above)] if above - y < y - below => above,
+            [below, above] => below.or(above).unwrap_or(y),
         }
     }
 
     /// The largest value whose nearest is at most `y`; infinite if all or none are.
     pub(super) fn reach(&self, y: f64) -> f64 {
-        let ([low, high], k) = (self.limits(), self.atoms.partition_point(|&atom| atom <= y));
-        match self.atoms.len() {
-            count if y < low || (count > 0 && k == 0) => f64::NEG_INFINITY,
-            count if y >= high || (count > 0 && k == count) => f64::INFINITY,
-            0 => y,
-            _ => self.atoms[k - 1].midpoint(self.atoms[k]),
+        let [low, high] = self.limits();
+        match self.around(y) {
+            _ if y < low => f64::NEG_INFINITY,
+            _ if y >= high => f64::INFINITY,
+            [None, Some(_)] => f64::NEG_INFINITY,
+            [Some(_), None] => f64::INFINITY,
+            [None, None] => y,
+            [Some(below), Some(above)] => below.midpoint(above),
         }
     }
 }

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{v1, v2};
-use crate::classes::{self, CostModel};
+use crate::classes::{self, Correction, CostModel};
 use crate::curves::{self, CurveModel};
 use crate::engine::{Surface, TaskModel};
 use crate::level_sets::{self, LevelSetModel};
+use crate::quantile::masses::{Mass, Masses};
+use crate::quantile::support::Support;
+use crate::quantile::tails::Tails;
 use crate::quantile::{self, Mean, QuantileModel};
 
 #[derive(Serialize, Deserialize)]
@@ -67,8 +70,9 @@ enum StoredQuantile {
 
 impl Serialize for QuantileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let quantile::model::Fitted { location, raw, knots, support, conformal } =
+        let quantile::model::Fitted { location, raw, knots, tails, masses, support, conformal } =
             (*self.0).clone();
+        let Support { stated, observed, atoms, whole } = support;
         let (process, mean) = match location {
             None => (None, None),
             Some(Mean::Process(process)) => (Some(process), None),
@@ -78,31 +82,45 @@ impl Serialize for QuantileModel {
             mean,
             raw,
             knots: knots.into(),
-            support: support.into(),
+            support: v1::Support { stated, observed, atoms },
             conformal: conformal.map(Into::into),
         };
-        match process {
-            None => StoredQuantile::V1(stored).serialize(serializer),
-            Some(process) => StoredQuantile::V2(v2::Quantile { process, quantiles: stored })
-                .serialize(serializer),
+        if !self.0.outgrows_format_1() {
+            return StoredQuantile::V1(stored).serialize(serializer);
         }
+        let tails = [tails.nominal, tails.actual];
+        let masses = masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect();
+        StoredQuantile::V2(v2::Quantile { process, quantiles: stored, tails, masses, whole })
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for QuantileModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (process, stored) = match StoredQuantile::deserialize(deserializer)? {
-            StoredQuantile::V1(stored) => (None, stored),
-            StoredQuantile::V2(v2::Quantile { process, quantiles }) => (Some(process), quantiles),
+        let stored = match StoredQuantile::deserialize(deserializer)? {
+            StoredQuantile::V1(quantiles) => v2::Quantile {
+                process: None,
+                quantiles,
+                tails: Default::default(),
+                masses: Vec::new(),
+                whole: false,
+            },
+            StoredQuantile::V2(stored) => stored,
         };
-        let v1::Quantile { mean, raw, knots, support, conformal } = stored;
+        let v2::Quantile { process, quantiles, tails: [nominal, actual], masses, whole } = stored;
+        let v1::Quantile { mean, raw, knots, support, conformal } = quantiles;
+        let v1::Support { stated, observed, atoms } = support;
         let fitted = quantile::model::Fitted {
             location: process
                 .map(Mean::Process)
                 .or(mean.map(|location| Mean::Format1(location.into()))),
             raw,
             knots: knots.into(),
-            support: support.into(),
+            tails: Tails { nominal, actual },
+            masses: Masses(
+                masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
+            ),
+            support: Support { stated, observed, atoms, whole },
             conformal: conformal.map(Into::into),
         };
         fitted.validate().map_err(de::Error::custom)?;
@@ -114,22 +132,37 @@ impl<'de> Deserialize<'de> for QuantileModel {
 #[serde(rename_all = "snake_case")]
 enum StoredClasses {
     V1(v1::Classes),
+    V2(v2::Classes),
 }
 
 impl Serialize for CostModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let classes::model::Fitted { raw, grid, classes } = (*self.0).clone();
+        let classes::model::Fitted { raw, grid, classes, correction } = (*self.0).clone();
         let stored = v1::Classes { raw, grid: grid.into(), classes: classes.map(Into::into) };
-        StoredClasses::V1(stored).serialize(serializer)
+        match correction {
+            None => StoredClasses::V1(stored).serialize(serializer),
+            Some(Correction(correction)) => {
+                StoredClasses::V2(v2::Classes { classes: stored, correction }).serialize(serializer)
+            }
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for CostModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredClasses::V1(stored) = StoredClasses::deserialize(deserializer)?;
+        let (stored, correction) = match StoredClasses::deserialize(deserializer)? {
+            StoredClasses::V1(stored) => (stored, None),
+            StoredClasses::V2(v2::Classes { classes, correction }) => {
+                (classes, Some(Correction(correction)))
+            }
+        };
         let v1::Classes { raw, grid, classes } = stored;
-        let fitted =
-            classes::model::Fitted { raw, grid: grid.into(), classes: classes.map(Into::into) };
+        let fitted = classes::model::Fitted {
+            raw,
+            grid: grid.into(),
+            classes: classes.map(Into::into),
+            correction,
+        };
         fitted.validate().map_err(de::Error::custom)?;
         Ok(Self(fitted.into()))
     }

@@ -7,7 +7,6 @@ use crate::engine::Basis;
 use crate::level_sets::scorer::Scorer;
 use crate::quantile::conformal::Conformal;
 use crate::quantile::distribution::Knots;
-use crate::quantile::support::Support;
 use crate::share::{Grid, Scores};
 
 /// Converts both ways between a part and a stored form that has the same fields. A field that only one
@@ -31,7 +30,6 @@ macro_rules! same_fields {
 same_fields!(Basis { kernel, anchors, combinations, error });
 same_fields!(TargetMap { warp, centre, unit });
 same_fields!(Knots { scores, levels });
-same_fields!(Support { stated, observed, atoms });
 same_fields!(Conformal { scores, counts });
 same_fields!(Grid { points, ends });
 same_fields!(Scores { values, shares });

@@ -12,9 +12,22 @@ pub(super) struct Task {
     pub(super) task: v1::Task,
 }
 
-/// Quantiles of what a process leaves. They have no `mean` of their own.
+/// With a process, the quantiles are of what it leaves, and have no `mean` of their own.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Quantile {
-    pub(super) process: Process,
+    pub(super) process: Option<Process>,
     pub(super) quantiles: v1::Quantile,
+    /// Nominal scores, and the actual ones.
+    pub(super) tails: [Vec<f64>; 2],
+    /// Each value, and its chance among rows that have none of those before.
+    pub(super) masses: Vec<(f64, Process)>,
+    pub(super) whole: bool,
+}
+
+/// A classifier that was calibrated.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Classes {
+    pub(super) classes: v1::Classes,
+    /// The factors on ln p and −ln(1 − p) in the corrected log odds, and their intercept.
+    pub(super) correction: [f64; 3],
 }

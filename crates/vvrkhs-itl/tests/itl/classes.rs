@@ -38,9 +38,9 @@ fn theta_reaches_the_wanted_sensitivity_and_specificity() {
     let x = normal(1500, 2, 2);
     let positive = labels(&x, 2);
     let y: Vec<f64> = positive.iter().map(|&positive| f64::from(positive)).collect();
-    let recall = |theta: f64, class: bool| {
+    let recall = |model: &CostModel, theta: f64, class: bool| {
         mean(
-            MODEL
+            model
                 .decide(&x, theta)
                 .unwrap()
                 .iter()
@@ -53,8 +53,8 @@ fn theta_reaches_the_wanted_sensitivity_and_specificity() {
         [(&*MODEL, 0.05, 0.05), (&MODEL.calibrate(Data::new(&x, &y)).unwrap(), 0.0, 0.003)]
     {
         for found in [
-            recall(model.theta_for_sensitivity(0.9).unwrap(), true),
-            recall(model.theta_for_specificity(0.9).unwrap(), false),
+            recall(model, model.theta_for_sensitivity(0.9).unwrap(), true),
+            recall(model, model.theta_for_specificity(0.9).unwrap(), false),
         ] {
             assert!((0.9 - below..0.9 + above).contains(&found), "{found}");
         }

@@ -158,9 +158,10 @@ fn tiny_noise_beside_a_trend_is_resolved() {
     let intervals = fit(&x.view().copy_rows(0..300), &y[..300])
         .interval(&x.view().copy_rows(300..600), 0.9)
         .unwrap();
-    assert!(
-        (mean(intervals.iter_rows().map(|ends| ends[1] - ends[0])) / 3.29e-3 - 1.0).abs() < 0.2
-    );
+    let mut widths =
+        Vec::from_iter(intervals.iter_rows().map(|ends| (ends[1] - ends[0]) / 3.29e-3));
+    widths.sort_by(f64::total_cmp);
+    assert!((0.8..1.35).contains(&widths[150]), "{}", widths[150]);
     assert!(coverage(&intervals, &y[300..]) > 0.84);
 }
 

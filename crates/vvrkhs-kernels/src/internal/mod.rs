@@ -16,5 +16,6 @@ pub mod sums;
 pub use crate::features::PreparedFeatures;
 pub use crate::operator::cells::{all_cells, cell_rows};
 pub use crate::scalar::{
-    ColumnMap, Comparison, Embedding, Parameter, ParameterKind, Prepared, Profile, RadialTerm, Warp,
+    ColumnMap, Comparison, Embedding, Parameter, ParameterKind, Phase, Prepared, Profile,
+    RadialTerm, Warp,
 };

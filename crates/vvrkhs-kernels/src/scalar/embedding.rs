@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use super::{KernelFamily, Profile};
+use super::{KernelFamily, Phase, Profile};
 use crate::internal::{check, linalg};
 use crate::{Matrix, Result};
 
@@ -41,6 +41,9 @@ pub enum ColumnMap {
     /// Linear between rising knots. The two rows of `slopes` continue it below and above them.
     Curve {
         column: usize,
+        /// What is read of a date, if not the date itself.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        phase: Option<Phase>,
         coordinate: usize,
         knots: Vec<f64>,
         values: Matrix,
@@ -238,8 +241,8 @@ impl Embedding {
                 {
                     add(&mut out[*coordinate..], 1.0, gap);
                 }
-                ColumnMap::Curve { coordinate, knots, values, slopes, .. } => {
-                    let out = &mut out[*coordinate..];
+                ColumnMap::Curve { phase, coordinate, knots, values, slopes, .. } => {
+                    let (x, out) = (phase.map_or(x, |phase| phase.of(x)), &mut out[*coordinate..]);
                     let above = knots.partition_point(|&knot| knot <= x);
                     if above == 0 || above == knots.len() {
                         let end = above.saturating_sub(1);

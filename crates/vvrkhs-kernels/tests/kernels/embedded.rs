@@ -14,6 +14,7 @@ fn matrix<const D: usize>(rows: &[[f64; D]]) -> Matrix {
 fn embedding(takes_gaps: bool) -> Embedding {
     let maps = vec![
         ColumnMap::Curve {
+            phase: None,
             column: 0,
             coordinate: 0,
             knots: vec![0.0, 1.0, 3.0],

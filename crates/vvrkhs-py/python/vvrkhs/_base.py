@@ -7,11 +7,12 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_outlier_detector
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -42,6 +43,7 @@ class Estimator(BaseEstimator):
     length_scale: ArrayLike | None = None
     lam: float | str | None = None
     validation: str | Mapping[str, int] | None = None
+    weight_kind: str = "counts"
     plain: bool = False
     route: str | None = None
     rank: int | None = None
@@ -64,7 +66,8 @@ class Estimator(BaseEstimator):
         return tags
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        # An older pickle lacks the parameters that came later.
+        super().__setstate__({field.name: field.default for field in fields(self)} | state)
         # 0.1.0 pickled no encoder.
         if "_model" in state and "_encoder" not in state:
             self._restore_columns(self._model, None)
@@ -79,8 +82,8 @@ class Estimator(BaseEstimator):
 
     def _settings(self) -> dict[str, Any]:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in ("n_jobs", "max_memory", "verbose"):
-            del settings[name]
+        for name in ("time", "weight_kind", "n_jobs", "max_memory", "verbose"):
+            settings.pop(name, None)
         settings["seed"] = _bridge.seed(settings.pop("random_state"))
         if self.centres is not None:
             settings["centres"] = _bridge.stored_matrix(self.centres, "centres")
@@ -108,7 +111,7 @@ class Estimator(BaseEstimator):
         as_numbers = _native.needs_numbers(self._task, settings)
         # If no row counts, the fit will say why.
         weights = counts if (counts := counted(rows)).any() else None
-        survey = _encoder.survey(table, self._columns(), weights, as_numbers)
+        survey = _encoder.survey(table, self._roles(), weights, as_numbers)
         self._learn_columns([survey], as_numbers)
         x, remarks = self._encoder.encode(table, self._resources())
         _encoder.warn(remarks)
@@ -128,6 +131,14 @@ class Estimator(BaseEstimator):
 
     def _columns(self) -> list[str]:
         return list(getattr(self, "feature_names_in_", _frames.placeholders(self.n_features_in_)))
+
+    def _roles(self) -> _encoder.Roles:
+        columns, time = self._columns(), getattr(self, "time", None)
+        if isinstance(time, Integral) and -len(columns) <= int(time) < len(columns):
+            time = columns[int(time)]
+        if not isinstance(time, str | None):
+            raise ValueError(f"time is {time!r}, but it must be the name or place of a column of X")
+        return _encoder.Roles(columns, time, str(self.weight_kind))
 
     def _learn_columns(self, surveys: list[bytes], as_numbers: bool) -> None:
         schema, remarks = _native.Schema.learn(surveys, as_numbers)
@@ -200,6 +211,9 @@ class Estimator(BaseEstimator):
     def _describe(self, facts: dict[str, Any]) -> None:
         """Set the fitted attributes."""
         self.report_: dict[str, Any] = facts["report"]
+        if column := facts["dates_validated_at_random"]:
+            advice = f"which is too kind to forecasts: for those, set time={column!r}"
+            self.report_["note"] = f"validated at random, {advice}"
         self.lam_: float = self.report_["lambda"]
         self.kernel_ = from_dict(facts["kernel"])
 
@@ -235,7 +249,13 @@ class Estimator(BaseEstimator):
         return x
 
     def _ask(self, X: ArrayLike, query: Query) -> Array:
-        return self._fitted.predict(query, self._inputs(X), self._resources())
+        return self._answer(self._inputs(X), query)
+
+    def _answer(self, x: Array, query: Query) -> Array:
+        # To find far rows is what an outlier detector is for.
+        if hasattr(self, "_encoder") and not is_outlier_detector(self):
+            _encoder.warn(self._encoder.schema.far_rows(x))
+        return self._fitted.predict(query, x, self._resources())
 
 
 def counted(rows: Rows) -> Array:

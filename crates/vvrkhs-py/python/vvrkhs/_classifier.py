@@ -35,7 +35,7 @@ class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
         λ, or the values among which cross-validation chooses it. At θ = 0, `SVC`'s `C` is 1/(4nλ).
     anchors, theta_kernel, theta_length_scale, bias_kernel, bias_lambda, crossing_penalty, \
 hard_non_crossing, regulariser, smoothing, plain, route, rank, centres, tol, max_evaluations, \
-folds, validation, random_state, n_jobs, max_memory, verbose
+folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         As in `InfiniteQuantileRegressor`.
 
     Attributes
@@ -89,7 +89,7 @@ folds, validation, random_state, n_jobs, max_memory, verbose
         return self._fitted.theta_for_specificity(specificity)
 
     def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """From now on, judge sensitivity and specificity on these held-out rows."""
+        """Correct the probabilities on these held-out rows, and judge sensitivity on them."""
         return self._calibrate(X, y, sample_weight)
 
     def __sklearn_tags__(self) -> Tags:

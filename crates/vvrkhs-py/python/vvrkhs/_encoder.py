@@ -41,17 +41,27 @@ class Encoder(NamedTuple):
         return is_numbers and is_whole and bool(np.isfinite(table).all())
 
 
+class Roles(NamedTuple):
+    """What an estimator says of its table."""
+
+    columns: list[str]
+    time: str | None
+    weight_kind: str
+
+
 def survey(
-    table: Any, called: list[str], weights: Array | None, as_numbers: bool, first_row: int = 0
+    table: Any, roles: Roles, weights: Array | None, as_numbers: bool, first_row: int = 0
 ) -> bytes:
     """What the schema is learned from. Settings that count the columns get every numeric one."""
-    columns = _frames.columns(table, called, range(len(called)))
+    columns = _frames.columns(table, roles.columns, range(len(roles.columns)))
     numeric = [
         column.name
         for column in columns
-        if as_numbers and column.name and column.kind in ("numbers", "integers", "flags")
+        if as_numbers
+        and column.name not in ("", roles.time)
+        and column.kind in ("numbers", "integers", "flags")
     ]
-    return _native.survey(columns, weights, numeric, first_row)
+    return _native.survey(columns, weights, numeric, roles.time, roles.weight_kind, first_row)
 
 
 def warn(remarks: Iterable[str]) -> None:

@@ -52,6 +52,7 @@ class InfiniteEstimator(Estimator):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class SupervisedEstimator(InfiniteEstimator):
+    time: str | int | None = None
     learn_kernel: bool | None = None
     lambdas: ArrayLike | None = None
     bias_lambda: float | None = None

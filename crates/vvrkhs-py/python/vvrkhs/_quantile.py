@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
     """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
 
-    A ridge first fits the mean. The parameters, but for `mean`, belong to the second stage, which
-    fits the quantiles of its residuals.
+    A Gaussian process first fits the mean. The parameters, but for `mean`, belong to the second
+    stage, which fits the quantiles of its residuals.
 
     Parameters
     ----------
@@ -60,6 +60,11 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         or the Nyström centres themselves.
     tol, max_evaluations, folds
         The solver's limits, and the number of cross-validation folds.
+    time : str or int
+        The column of dates or numbers by which later rows are predicted from earlier ones.
+        Validation then goes forward, and the level may drift.
+    weight_kind : {"counts", "precisions", "survey"}
+        What `sample_weight` stands for.
     learn_kernel : bool
         Whether to learn the scales, variances and periods of the `kernel` that is given.
     validation : str or dict
@@ -125,7 +130,7 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
     def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:
         x = self._inputs(X)
         targets = _bridge.numbers(np.full(len(x), y) if np.isscalar(y) else y, "y")
-        return self._fitted.predict(Query(name, targets), x, self._resources())[:, 0]
+        return self._answer(x, Query(name, targets))[:, 0]
 
     def _settings(self) -> dict[str, Any]:
         mean = rust_names(self.mean) if isinstance(self.mean, Mapping) else self.mean

@@ -42,6 +42,11 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     coupling : float, array-like, "full" or {"low_rank": r}
         How tasks are related: the ω of a mixed effect (0 for independent tasks), a task matrix, or
         the form of the matrix to learn.
+    time : str or int
+        The column of dates or numbers by which later rows are predicted from earlier ones.
+        Validation then goes forward, and the level may drift.
+    weight_kind : {"counts", "precisions", "survey"}
+        What `sample_weight` stands for.
     learn_kernel : bool
         Whether to learn the scales, variances and periods of the `kernel` that is given.
     validation : str or dict
@@ -80,6 +85,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     _task = "ridge"
 
+    time: str | int | None = None
     learn_kernel: bool | None = None
     coupling: ArrayLike | Mapping[str, Any] | None = None
     lambdas: ArrayLike | None = None

@@ -116,7 +116,9 @@ impl Model {
 
     /// The report, the kernels and whatever else the model can tell without inputs.
     fn facts(&self) -> Result<String> {
-        json::write(&query::facts(self.kind()))
+        let mut facts = query::facts(self.kind());
+        facts["dates_validated_at_random"] = self.0.dates_validated_at_random().into();
+        json::write(&facts)
     }
 
     fn effective_kernel(&self) -> Result<String> {

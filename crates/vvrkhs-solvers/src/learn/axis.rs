@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::{self, Sorted};
-use vvrkhs_kernels::internal::{ColumnMap, robust};
+use vvrkhs_kernels::internal::{ColumnMap, Phase, robust};
 use vvrkhs_kernels::{ColumnKind, Matrix};
 
+use super::calendar;
 use crate::rows::Sample;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub(crate) enum Shape {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Axis {
     pub(crate) column: usize,
+    /// What it reads of a date, if not the date itself.
+    pub(crate) phase: Option<Phase>,
     pub(crate) shape: Shape,
     /// For each ramp or level, a weight under which the column has a spread of about 1.
     pub(crate) widths: Vec<f64>,
@@ -41,10 +44,12 @@ pub(crate) struct Place {
     pub(crate) fraction: f64,
 }
 
-/// The axes of the columns that vary, each with at most so many ramps.
+/// The axes of the columns that vary, each with at most so many ramps. Time comes first, and has one: a warp
+/// learned on the past would say nothing of the future.
 pub(crate) fn axes(sample: &Sample, ramps: usize) -> Vec<Axis> {
     let mut axes = Vec::new();
-    for column in 0..sample.x.cols() {
+    let others = (0..sample.x.cols()).filter(|&column| Some(column) != sample.time);
+    for column in sample.time.into_iter().chain(others) {
         let (values, weights) = present(sample, column);
         if values.is_empty() {
             continue;
@@ -53,20 +58,20 @@ pub(crate) fn axes(sample: &Sample, ramps: usize) -> Vec<Axis> {
         if sample.kind(column) == ColumnKind::Category {
             if sorted.values.len() + usize::from(has_gaps) > 1 {
                 let widths = vec![1.0; sorted.values.len() + 1];
-                axes.push(Axis { column, shape: Shape::Levels { codes: sorted.values }, widths });
+                axes.push(Axis::new(column, Shape::Levels { codes: sorted.values }, widths));
             }
             continue;
         }
         if sorted.values.len() > 1 {
-            axes.push(Axis::ramps(
-                column,
-                &sorted,
-                robust::input_moments(&values, &weights).1,
-                ramps,
-            ));
+            let count = if sample.time == Some(column) { 1 } else { ramps };
+            axes.push(Axis::ramps(column, &values, &weights, count));
+        }
+        for phase in calendar::phases(sample, column) {
+            let values = Vec::from_iter(values.iter().map(|&date| phase.of(date)));
+            axes.push(Axis { phase: Some(phase), ..Axis::ramps(column, &values, &weights, ramps) });
         }
         if has_gaps {
-            axes.push(Axis { column, shape: Shape::Gap, widths: vec![1.0] });
+            axes.push(Axis::new(column, Shape::Gap, vec![1.0]));
         }
     }
     axes
@@ -79,8 +84,18 @@ pub(super) fn present(sample: &Sample, column: usize) -> (Vec<f64>, Vec<f64>) {
 }
 
 impl Axis {
+    fn new(column: usize, shape: Shape, widths: Vec<f64>) -> Self {
+        Self { column, phase: None, shape, widths }
+    }
+
+    pub(super) fn cycle(column: usize, origin: f64, period: f64) -> Self {
+        Self::new(column, Shape::Cycle { origin, period }, vec![2f64.sqrt()])
+    }
+
     /// Most knots follow the rows. A quarter follow the distinct values, so that a column that is mostly 0 has some.
-    fn ramps(column: usize, sorted: &Sorted, deviation: f64, count: usize) -> Self {
+    fn ramps(column: usize, values: &[f64], weights: &[f64], count: usize) -> Self {
+        let (sorted, (_, deviation)) =
+            (Sorted::new(values, weights), robust::input_moments(values, weights));
         let last = sorted.values.len() - 1;
         // The slack keeps a tie from being settled by rounding.
         let at_share =
@@ -104,7 +119,7 @@ impl Axis {
         };
         let knots = chosen.iter().map(|&k| sorted.values[k]).collect();
         let shape = Shape::Ramps { knots, fill: sorted.values[at_share(0.5)] };
-        let mut axis = Self { column, shape, widths: chosen.windows(2).map(width).collect() };
+        let mut axis = Self::new(column, shape, chosen.windows(2).map(width).collect());
 
         let heights = heights(&axis.widths);
         let (coordinates, shares): (Vec<f64>, Vec<f64>) = (0..=last)
@@ -115,6 +130,20 @@ impl Axis {
             if last == 1 { heights[1] / 1.5 } else { stats::moments(&coordinates, &shares).1 };
         axis.widths.iter_mut().for_each(|width| *width /= unit);
         axis
+    }
+
+    pub(crate) fn place_of(&self, row: &[f64]) -> Place {
+        let x = row[self.column];
+        self.place(self.phase.map_or(x, |phase| phase.of(x)))
+    }
+
+    /// Whether it runs along its column's own values.
+    pub(crate) fn is_amount(&self) -> bool {
+        self.phase.is_none() && matches!(self.shape, Shape::Ramps { .. })
+    }
+
+    pub(crate) fn is_time(&self, sample: &Sample) -> bool {
+        self.is_amount() && sample.time == Some(self.column)
     }
 
     /// An unseen level has the index just past the gaps'.
@@ -160,6 +189,7 @@ impl Axis {
         let column = self.column;
         let curve = |knots: &[f64], at_knots: &[f64]| ColumnMap::Curve {
             column,
+            phase: self.phase,
             coordinate,
             knots: knots.into(),
             values: Matrix::from_column(at_knots.into()),
@@ -205,6 +235,18 @@ impl Axis {
             Shape::Gap | Shape::Cycle { .. } => {}
         }
         self.function(coordinate, &values)
+    }
+
+    /// The same, but going on beyond the knots at its mean slope.
+    pub(super) fn continued(&self, coordinate: usize, weights: &[f64], unseen: f64) -> ColumnMap {
+        let mut map = self.embedding(coordinate, weights, unseen);
+        if let (ColumnMap::Curve { slopes, .. }, Shape::Ramps { knots, .. }) =
+            (&mut map, &self.shape)
+        {
+            let slope = weights.iter().sum::<f64>() / (knots[knots.len() - 1] - knots[0]);
+            slopes.as_mut_slice().fill(slope);
+        }
+        map
     }
 }
 

@@ -5,18 +5,17 @@ use std::f64::consts::TAU;
 
 use vvrkhs_kernels::internal::{linalg, parallel, simd};
 
-use super::axis::{Axis, Shape, heights};
+use super::axis::{Axis, heights};
 use crate::defaults::cycles::{COLUMNS, LEAST_TURNS, LEAST_VALUES, ODDS, ROWS, SEGMENTS};
 use crate::rows::Sample;
 
 /// The plainest cycle of each column that has one, in the first target.
 pub(super) fn find(sample: &Sample, axes: &[Axis]) -> Vec<Axis> {
-    let numeric = axes.iter().filter(|axis| matches!(axis.shape, Shape::Ramps { .. }));
+    let numeric = axes.iter().filter(|axis| axis.is_amount());
     let columns: Vec<usize> = numeric.map(|axis| axis.column).take(COLUMNS).collect();
     let of_column = |k: usize| {
         let series = Series::new(sample, columns[k])?;
-        let shape = Shape::Cycle { origin: series.origin, period: series.period(columns.len())? };
-        Some(Axis { column: columns[k], shape, widths: vec![2f64.sqrt()] })
+        Some(Axis::cycle(columns[k], series.origin, series.period(columns.len())?))
     };
     parallel::map(columns.len(), of_column).into_iter().flatten().collect()
 }

@@ -25,9 +25,11 @@ impl Effects {
         let (mut maps, mut axis_of) = (Vec::new(), Vec::new());
         for (index, axis) in layout.axes.iter().enumerate() {
             maps.push(match axis.shape {
-                Shape::Ramps { fill, .. } => line(sample, axis.column, axis_of.len(), fill),
+                Shape::Ramps { fill, .. } if axis.is_amount() => {
+                    line(sample, axis.column, axis_of.len(), fill)
+                }
                 Shape::Cycle { .. } => axis.embedding(axis_of.len(), &axis.widths, 0.0),
-                Shape::Gap | Shape::Levels { .. } => continue,
+                Shape::Ramps { .. } | Shape::Gap | Shape::Levels { .. } => continue,
             });
             axis_of.resize(axis_of.len() + axis.dimension(), index);
         }
@@ -166,6 +168,7 @@ fn line(sample: &Sample, column: usize, coordinate: usize, fill: f64) -> ColumnM
     let gap = vec![((fill - centre) / unit).clamp(-STRAIGHT, STRAIGHT)];
     ColumnMap::Curve {
         column,
+        phase: None,
         coordinate,
         knots,
         values: Matrix::from_column(heights),

@@ -20,8 +20,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(sample: &Sample, axes: Vec<Axis>) -> Self {
-        let of_axis =
-            |axis: &Axis| sample.x.iter_rows().map(|row| axis.place(row[axis.column])).collect();
+        let of_axis = |axis: &Axis| sample.x.iter_rows().map(|row| axis.place_of(row)).collect();
         let (columns, takes_gaps) = (sample.x.cols(), sample.kinds.is_some());
         Self { places: axes.iter().map(of_axis).collect(), axes, columns, takes_gaps }
     }

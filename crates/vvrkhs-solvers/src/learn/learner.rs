@@ -12,7 +12,7 @@ use super::noise::NoiseModel;
 use super::parameters::Parameters;
 use super::table::TableKernel;
 use super::target::Warps;
-use super::{cycles, radial};
+use super::{calendar, cycles, radial};
 use crate::defaults::learning::RAMPS;
 use crate::rows::{Counts, Sample};
 
@@ -31,16 +31,11 @@ pub(crate) struct Learner<'a> {
 
 impl Learner<'_> {
     /// The sample's targets have no gaps.
-    pub(crate) fn learn(
-        &self,
-        sample: &Sample,
-        counts: &Counts,
-        context: &Context<'_>,
-    ) -> Result<Learned> {
+    pub(crate) fn learn(&self, sample: &Sample, context: &Context<'_>) -> Result<Learned> {
         let (mut axes, groups): (Vec<_>, Vec<_>) =
             axes(sample, RAMPS).into_iter().partition(|axis| Some(axis.column) != self.groups);
         if self.start.is_none() {
-            axes.extend(cycles::find(sample, &axes));
+            axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
         }
         let interacting = axes.len();
         axes.extend(groups);
@@ -56,7 +51,7 @@ impl Learner<'_> {
             .collect();
         let descent = Descent {
             sample,
-            counts,
+            counts: &Counts::for_noise(sample),
             layout: &layout,
             parameters,
             covariance: &mut *covariance,
@@ -69,9 +64,10 @@ impl Learner<'_> {
 }
 
 /// A Gaussian kernel that has learned nothing: every column counts alike, half way between its values and its ranks.
-/// Its length scale is this multiple of the typical distance between rows.
+/// Its length scale is this multiple of the typical distance between rows. Time has no part in it.
 pub(crate) fn unlearned(sample: &Sample, multiple: f64) -> Result<Kernel> {
-    let layout = Layout::new(sample, axes(sample, RAMPS));
+    let axes = axes(sample, RAMPS).into_iter().filter(|axis| !axis.is_time(sample));
+    let layout = Layout::new(sample, axes.collect());
     let weights: Vec<_> = layout.axes.iter().map(|axis| axis.widths.clone()).collect();
     let length_scale = multiple * (2.0 * layout.dimension()).sqrt();
     radial::embedded(

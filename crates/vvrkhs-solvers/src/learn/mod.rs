@@ -1,6 +1,7 @@
 //! The one kernel learner.
 
 mod axis;
+mod calendar;
 mod composed;
 mod covariance;
 mod cycles;

@@ -3,7 +3,7 @@
 use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, MatrixView, Result};
 
 use super::learner::Learner;
-use crate::rows::{Counts, Data, Intake, Sample, task_moments};
+use crate::rows::{Data, Intake, Sample, task_moments};
 use crate::setters;
 
 /// Learns a kernel from inputs and targets, by the Gaussian marginal likelihood.
@@ -78,7 +78,7 @@ impl KernelLearner {
         let is_complete = sample.tasks.is_none() && !sample.y.as_slice().iter().any(|y| y.is_nan());
         let cells = (!is_complete).then(|| cells(sample, self.start.is_none()));
         let rows = cells.as_ref().unwrap_or(sample);
-        let learned = learner.learn(rows, &Counts::new(rows), context)?;
+        let learned = learner.learn(rows, context)?;
         let kernel =
             learned.parts.whole(rows)?.embedded_in(sample.x.cols(), sample.kinds.is_some());
         Ok(LearnedKernel { kernel, noise_variance: learned.noise.typical })
@@ -120,6 +120,8 @@ fn cells(sample: &Sample, with_tasks: bool) -> Sample {
         .chain(with_tasks.then_some(ColumnKind::Category));
     Sample {
         kinds: Some(kinds.collect()),
+        weight_kind: sample.weight_kind,
+        time: sample.time,
         ..Sample::new(
             Matrix::from_fn(observed.len(), columns + usize::from(with_tasks), input),
             y,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vvrkhs_kernels::internal::{ColumnMap, Comparison, RadialTerm, linalg};
+use vvrkhs_kernels::internal::{Comparison, RadialTerm, linalg};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
 use super::axis::Shape;
@@ -184,15 +184,7 @@ pub(super) fn embedded(
     let (mut maps, mut dimension) = (Vec::new(), 0);
     for (axis, weights) in layout.axes.iter().zip(weights) {
         let unseen = (linalg::dot(weights, weights) / weights.len() as f64).sqrt();
-        let mut map = axis.embedding(dimension, weights, unseen);
-        if let (ColumnMap::Curve { slopes, .. }, Shape::Ramps { knots, .. }) =
-            (&mut map, &axis.shape)
-        {
-            slopes
-                .as_mut_slice()
-                .fill(weights.iter().sum::<f64>() / (knots[knots.len() - 1] - knots[0]));
-        }
-        maps.push(map);
+        maps.push(axis.continued(dimension, weights, unseen));
         dimension += axis.dimension();
     }
     Kernel::embedded(layout.embedding(dimension, maps), Comparison::Radial(terms))

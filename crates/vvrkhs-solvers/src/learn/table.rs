@@ -1,6 +1,10 @@
-//! The kernel for a table: two radial parts that start at different reaches, and main effects.
+//! The kernel for a table: two radial parts that start at different reaches, and main effects. With a time column,
+//! that has a radial part of its own, and its main effect is a drift that never ends.
 
-use vvrkhs_kernels::{Matrix, Result};
+use std::collections::HashSet;
+
+use vvrkhs_kernels::internal::Comparison;
+use vvrkhs_kernels::{Kernel, Matrix, Result};
 
 use super::axis::Shape;
 use super::covariance::{Covariance, Parts};
@@ -8,12 +12,14 @@ use super::effects::Effects;
 use super::layout::Layout;
 use super::parameters::Parameters;
 use super::radial::{Evaluated, Radial};
-use crate::defaults::learning::REACHES;
+use crate::defaults::learning::{REACHES, reach_in_time};
 use crate::rows::Sample;
 
 pub(super) struct TableKernel<'a> {
     layout: &'a Layout,
-    radials: [Radial; 2],
+    /// Whether the first axis is time.
+    has_time: bool,
+    radials: Vec<Radial>,
     effects: Effects,
     evaluated: Vec<Evaluated>,
 }
@@ -26,9 +32,17 @@ impl<'a> TableKernel<'a> {
         interacting: usize,
         sample: &Sample,
     ) -> Self {
-        let radials = REACHES.map(|reach| Radial::new(parameters, layout, interacting, reach));
+        let mut radials =
+            Vec::from(REACHES.map(|reach| Radial::new(parameters, layout, interacting, reach)));
+        let has_time = layout.axes.first().is_some_and(|axis| axis.is_time(sample));
+        if has_time {
+            let times = layout.places[0].iter().map(|place| place.fraction.to_bits());
+            let reach = reach_in_time(times.collect::<HashSet<_>>().len());
+            radials.push(Radial::new(parameters, layout, 1, reach * layout.dimension().sqrt()));
+        }
         Self {
             layout,
+            has_time,
             radials,
             effects: Effects::new(parameters, layout, sample),
             evaluated: Vec::new(),
@@ -62,15 +76,25 @@ impl Covariance for TableKernel<'_> {
     }
 
     fn parts(&self, values: &[f64]) -> Result<Parts> {
-        let [wide, narrow] = self.radials.each_ref().map(|part| part.kernel(self.layout, values));
+        let radials = self.radials.iter().map(|part| part.kernel(self.layout, values));
+        let mut near = radials.collect::<Result<Vec<_>>>()?;
+        if self.has_time {
+            // Knots would be too coarse for it, and would stop with the data.
+            let drift = self.layout.axes[0].continued(0, &[self.effects.variance(values, 0)], 0.0);
+            near.push(Kernel::embedded(
+                self.layout.embedding(1, vec![drift]),
+                Comparison::Brownian,
+            )?);
+        }
         let axes = self
             .layout
             .axes
             .iter()
             .enumerate()
+            .skip(usize::from(self.has_time))
             .filter(|(_, axis)| !matches!(axis.shape, Shape::Cycle { .. }));
         Ok(Parts {
-            near: wide? + narrow?,
+            near: near.into_iter().reduce(|sum, part| sum + part).expect("there are radial parts"),
             trend: Some(self.effects.linear_kernel(values)?),
             effects: axes
                 .map(|(index, axis)| (axis.clone(), self.effects.variance(values, index)))
@@ -81,7 +105,7 @@ impl Covariance for TableKernel<'_> {
 
 #[cfg(test)]
 mod tests {
-    use vvrkhs_kernels::ColumnKind::{Category, Number};
+    use vvrkhs_kernels::ColumnKind::{Category, Date, Number};
     use vvrkhs_kernels::internal::linalg;
     use vvrkhs_kernels::internal::random::Random;
 
@@ -92,7 +116,9 @@ mod tests {
     fn the_gradient_is_that_of_finite_differences_and_the_kernel_that_of_the_blocks() {
         let mut random = Random::new(0);
         let cell = |i: usize, c| {
-            if i % 7 == c {
+            if c == 3 {
+                1.3 * i as f64
+            } else if i % 7 == c {
                 f64::NAN
             } else if c == 1 {
                 (i % 3) as f64
@@ -101,14 +127,10 @@ mod tests {
             }
         };
         let mut sample =
-            Sample::new(Matrix::from_fn(20, 3, cell), Matrix::zeros(20, 1), vec![1.0; 20]);
-        sample.kinds = Some(vec![Number, Category, Number]);
+            Sample::new(Matrix::from_fn(20, 4, cell), Matrix::zeros(20, 1), vec![1.0; 20]);
+        (sample.kinds, sample.time) = (Some(vec![Number, Category, Number, Date]), Some(3));
         let mut axes = axes(&sample, 4);
-        axes.push(Axis {
-            column: 2,
-            shape: Shape::Cycle { origin: 0.0, period: 0.7 },
-            widths: vec![1.0],
-        });
+        axes.push(Axis::cycle(2, 0.0, 0.7));
         let (layout, mut parameters) = (Layout::new(&sample, axes), Parameters::default());
         let mut kernel = TableKernel::new(&mut parameters, &layout, layout.axes.len(), &sample);
         let values: Vec<f64> = parameters.values.iter().map(|_| random.normal() / 3.0).collect();

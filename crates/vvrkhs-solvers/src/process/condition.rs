@@ -9,6 +9,7 @@ use super::centres::Centres;
 use super::design::{Design, Posterior, Sums, Whitening, independent, precision_times};
 use super::local::{Local, Neighbour};
 use super::prior::Prior;
+use super::unseen;
 use crate::defaults::process::{NEGLIGIBLE_REST, NEIGHBOURS_AT_PREDICTION};
 use crate::rows::Sample;
 use crate::sites::{LeftOut, Sites};
@@ -134,9 +135,12 @@ impl<'a> Conditioning<'a> {
         let (prior, posterior) = (self.prior, &solution.posterior);
         let (of_hats, of_dense) = posterior.coefficients.split_at(self.design.hats);
         let root = Cholesky::with_jitter(|| posterior.dense_precision.clone())?.inverse_root();
-        // The main effects' uncertainty is not kept row by row, but as their share of the degrees of freedom.
+        let (novelties, of_levels) =
+            prior.effects.novelties(|slot| solution.sums.normal[(slot, slot)]);
+        // The ramps' uncertainty is not kept row by row, but as their share of the degrees of freedom.
         let of_dense_alone: f64 = root.iter_rows().map(|row| 1.0 - linalg::dot(row, row)).sum();
-        let share = (posterior.determined.iter().sum::<f64>() - of_dense_alone) / rows as f64;
+        let share =
+            (posterior.determined.iter().sum::<f64>() - of_dense_alone - of_levels) / rows as f64;
         let local = self.local.as_ref().map(|_| v2::Local {
             points: self.points.clone(),
             residuals: self.residuals(solution),
@@ -149,11 +153,11 @@ impl<'a> Conditioning<'a> {
             maps,
             takes_gaps: self.takes_gaps,
         };
-        Ok(v2::Function {
+        let mut function = v2::Function {
             near: prior.near.clone(),
             trend: prior.trend.clone(),
             effects: sum(prior.effects.functions(of_hats)),
-            novelty: sum(prior.effects.novelties()),
+            novelty: sum(novelties),
             centres: prior.centres.clone(),
             coefficients: of_dense.into(),
             root: root
@@ -161,9 +165,11 @@ impl<'a> Conditioning<'a> {
                 .enumerate()
                 .flat_map(|(k, row)| row[k..].iter().copied())
                 .collect(),
-            local,
+            local: None,
             inflation: 1.0 / (1.0 - share.clamp(0.0, 0.5)),
-        })
+        };
+        unseen::widen(&mut function, &self.points)?;
+        Ok(v2::Function { local, ..function })
     }
 }
 

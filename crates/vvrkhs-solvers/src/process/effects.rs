@@ -62,7 +62,7 @@ impl Effects {
     /// The features of a row that are not 0, by rising slot.
     pub(super) fn entries(&self, row: &[f64]) -> Vec<(usize, f64)> {
         let of_effect = |effect: &Effect| {
-            let Place { index, fraction } = effect.axis.place(row[effect.axis.column]);
+            let Place { index, fraction } = effect.axis.place_of(row);
             [(effect.first + index, 1.0 - fraction), (effect.first + index + 1, fraction)]
         };
         self.0.iter().flat_map(of_effect).filter(|entry| entry.1 != 0.0).collect()
@@ -104,16 +104,24 @@ impl Effects {
         }
     }
 
-    /// The variance of the effects of levels that training never saw.
-    pub(super) fn novelties(&self) -> Vec<ColumnMap> {
-        let novelty = |effect: &Effect| {
-            let mut map = effect.axis.function(0, &vec![0.0; effect.slots().len()]);
+    /// The variance that is left of each level's effect, given the others and the precision with which rows show each
+    /// hat; and how many levels those rows determine.
+    pub(super) fn novelties(&self, precision: impl Fn(usize) -> f64) -> (Vec<ColumnMap>, f64) {
+        let (mut maps, mut determined) = (Vec::new(), 0.0);
+        for effect in self.0.iter().filter(|effect| effect.axis.is_nominal()) {
+            let left = |(slot, variance): (usize, &f64)| {
+                let shown = variance * precision(slot);
+                determined += shown / (1.0 + shown);
+                variance / (1.0 + shown)
+            };
+            let variances = Vec::from_iter(effect.weighted().zip(&effect.variances).map(left));
+            let mut map = effect.axis.function(0, &variances);
             if let ColumnMap::Levels { unseen, .. } = &mut map {
                 unseen.fill(effect.variance);
             }
-            map
-        };
-        self.0.iter().filter(|effect| effect.axis.is_nominal()).map(novelty).collect()
+            maps.push(map);
+        }
+        (maps, determined)
     }
 
     /// The functions that have these values at the knots and levels.

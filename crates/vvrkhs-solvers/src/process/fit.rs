@@ -7,10 +7,12 @@ use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
 
 use super::condition::{Conditioning, Solution};
 use super::design::Sums;
+use super::doubt::Doubt;
 use super::function::Function;
 use super::model::{Estimates, Fitted, Process, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
+use super::smearing::{correction, strata};
 use crate::defaults::process as defaults;
 use crate::learn::{Learned, Learner};
 use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
@@ -41,6 +43,8 @@ pub struct ProcessSettings {
     pub neighbours: Option<usize>,
     /// If it separates relatives, rows are left out along with theirs.
     pub validation: Validation,
+    /// Rows past the sample that have one of these targets do not count.
+    pub skipped: Vec<f64>,
     pub seed: u64,
 }
 
@@ -81,6 +85,7 @@ impl ProcessSettings {
             rank: None,
             neighbours: None,
             validation,
+            skipped: Vec::new(),
             seed,
         }
     }
@@ -136,7 +141,7 @@ impl<'a> Fitter<'a> {
             groups: self.has_groups.then(|| sample.x.cols() - 1),
             seed: settings.seed,
         };
-        let mut learned = learner.learn(sample, counts, self.context)?;
+        let mut learned = learner.learn(sample, self.context)?;
         if let Some(lambda) = settings.lambda {
             let variance =
                 stats::mean(&learned.parts.whole(sample)?.diagonal(&sample.x), &sample.weights);
@@ -260,20 +265,16 @@ impl<'a> Fitter<'a> {
         self.leave_relatives_out((&prior, &sites), &as_new, &mut left_out)?;
 
         let noises = learned.noise.at(&as_new);
-        let spreads: Vec<f64> = left_out
-            .variances
-            .iter()
-            .zip(noises)
-            .map(|(variance, noise)| (variance + noise).sqrt())
-            .collect();
+        let doubt = Doubt::usual(&left_out.variances, &noises, sample);
+        let left_out = doubt.estimates(left_out, &noises, 1.0);
         let optimism = defaults::optimism(
             learned.determined,
             sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
         );
-        let scaled = Vec::from_iter(
-            (0..sample.rows())
-                .map(|i| optimism * (sites.targets[i] - left_out.means[i]) / spreads[i]),
-        );
+        let scaled =
+            Vec::from_iter((0..sample.rows()).map(|i| {
+                optimism * (sites.targets[i] - left_out.centres[i]) / left_out.spreads[i]
+            }));
         let fitted = Fitted {
             function,
             kernel: prior
@@ -282,12 +283,12 @@ impl<'a> Fitter<'a> {
             has_groups: self.has_groups,
             target: learned.target,
             noise: learned.noise,
+            doubt,
             optimism,
-            residuals: strata(&scaled, &sample.weights),
+            residuals: strata(&scaled, &sample.clone().into_distribution().weights),
             correction: [0.0, 1.0],
         };
-        let (mut process, left_out) =
-            (Process(fitted.into()), Estimates { centres: left_out.means, spreads });
+        let mut process = Process(fitted.into());
         if self.settings.response == Response::Mean && process.target().warp.is_some() {
             let correction = correction(&process.moments(&left_out).0, sample);
             Arc::make_mut(&mut process.0).correction = correction;
@@ -323,6 +324,7 @@ impl<'a> Fitter<'a> {
             observation,
             has_groups: self.has_groups,
             unit: self.counts.unit,
+            skipped: self.settings.skipped.clone(),
         };
         let ([normal, moments], of_sample) =
             (rows.run(&pass, self.context)?, pass.run(rows.sample.data(), 0, self.context)?);
@@ -339,6 +341,9 @@ impl<'a> Fitter<'a> {
         left_out: &mut LeftOut,
     ) -> Result<()> {
         let validation = match self.settings.validation {
+            // The kernel knows of a time column, and so already of how errors grow with the horizon.
+            _ if self.sample.time.is_some() && !self.sample.has_groups() => return Ok(()),
+            _ if self.sample.time.is_some() => Validation::Grouped(defaults::GROUP_FOLDS),
             other if other.separates_relatives() => other,
             Validation::Holdout if self.sample.has_groups() => {
                 Validation::Grouped(defaults::GROUP_FOLDS)
@@ -360,40 +365,4 @@ impl<'a> Fitter<'a> {
         }
         Ok(())
     }
-}
-
-/// The means of equally likely slices of a distribution.
-fn strata(values: &[f64], weights: &[f64]) -> Vec<f64> {
-    let (sorted, count) = (stats::Sorted::new(values, weights), defaults::STRATA as f64);
-    let (mut means, mut below) = (vec![0.0; defaults::STRATA], 0.0);
-    for (value, share) in sorted.values.iter().zip(&sorted.shares) {
-        let above = share * count;
-        for (k, mean) in
-            means.iter_mut().enumerate().take(above.ceil() as usize).skip(below as usize)
-        {
-            *mean += value * (above.min(k as f64 + 1.0) - f64::max(below, k as f64));
-        }
-        below = above;
-    }
-    means
-}
-
-/// The line from left-out means to the targets. Residuals mapped back give the mean only if they have one shape
-/// everywhere, which many zeros, for one, rule out. The slope stays near 1 unless the rows say otherwise.
-fn correction(means: &[f64], sample: &Sample) -> [f64; 2] {
-    let (y, weights) = (sample.y.as_slice(), &sample.weights);
-    let ((mean, spread), (centre, deviation)) =
-        (stats::moments(means, weights), stats::moments(y, weights));
-    if spread == 0.0 || deviation == 0.0 {
-        return [0.0, 1.0];
-    }
-    let products = Vec::from_iter(
-        means.iter().zip(y).map(|(m, y)| (m - mean) / spread * ((y - centre) / deviation)),
-    );
-    let (correlation, ratio) = (stats::mean(&products, weights), deviation / spread);
-    let slope = (correlation * ratio).max(0.0);
-    let uncertainty = (1.0 - correlation.powi(2)).max(0.0) * ratio.powi(2) / y.len() as f64;
-    let belief = defaults::SLOPE_DEVIATION.powi(2) + (slope - 1.0).powi(2);
-    let slope = stats::between(1.0, slope, belief / (belief + uncertainty));
-    [centre - slope * mean, slope]
 }

@@ -4,6 +4,7 @@
 mod centres;
 mod condition;
 mod design;
+mod doubt;
 mod effects;
 mod fit;
 mod function;
@@ -11,7 +12,10 @@ mod local;
 mod model;
 mod passes;
 mod prior;
+mod smearing;
+mod unseen;
 
+pub(crate) use doubt::Doubt;
 pub use fit::{ProcessFit, ProcessSettings, Response};
 pub(crate) use function::Function;
 pub(crate) use model::Fitted;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use vvrkhs_kernels::internal::{check, linalg, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 
+use super::doubt::Doubt;
 use super::function::Function;
 use crate::learn::Noise;
 use crate::rows::TargetMap;
@@ -22,6 +23,7 @@ pub(crate) struct Fitted {
     pub(crate) has_groups: bool,
     pub(crate) target: TargetMap,
     pub(crate) noise: Noise,
+    pub(crate) doubt: Doubt,
     /// How much larger new residuals are than the training rows', which the kernel was learned on.
     pub(crate) optimism: f64,
     /// Equally likely values of a residual over its spread.
@@ -35,6 +37,8 @@ pub(crate) struct Fitted {
 pub struct Estimates {
     pub centres: Vec<f64>,
     pub spreads: Vec<f64>,
+    /// The share of the variance that comes from knowing less of the row than of most training rows.
+    pub novelties: Vec<f64>,
 }
 
 impl Estimates {
@@ -58,9 +62,16 @@ impl Estimates {
     }
 }
 
+/// No category or group has it.
+pub(super) const UNSEEN_CODE: f64 = -1.0;
+
 /// Adds the code of a group that training never saw, if the function has a column for it.
 pub(super) fn with_new_group(x: Matrix, has_groups: bool) -> Matrix {
-    if has_groups { linalg::beside(&x, &Matrix::from_column(vec![-1.0; x.rows()])) } else { x }
+    if has_groups {
+        linalg::beside(&x, &Matrix::from_column(vec![UNSEEN_CODE; x.rows()]))
+    } else {
+        x
+    }
 }
 
 impl Process {
@@ -68,15 +79,14 @@ impl Process {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         self.0.kernel.check_inputs("x", x)?;
         let (x, function) = (with_new_group(x.to_matrix(), self.0.has_groups), &self.0.function);
-        let values = function.at(&x)?;
-        let spread = |(variance, noise): (&f64, f64)| {
-            (function.stored.inflation * (variance + noise)).sqrt()
-        };
-        let spreads: Vec<f64> =
-            values.variances.iter().zip(self.0.noise.at(&x)).map(spread).collect();
-        check::computed("the prediction", &values.means)?;
-        check::computed("the prediction", &spreads)?;
-        Ok(Estimates { centres: values.means, spreads })
+        let estimates = self.0.doubt.estimates(
+            function.at(&x)?,
+            &self.0.noise.at(&x),
+            function.stored.inflation,
+        );
+        check::computed("the prediction", &estimates.centres)?;
+        check::computed("the prediction", &estimates.spreads)?;
+        Ok(estimates)
     }
 
     /// The mean and standard deviation in the target's own units. Under a warp they are those of the residuals mapped
@@ -152,6 +162,9 @@ impl Process {
         {
             check::positive(name, value)?;
         }
+        check::non_negative("the least doubt", self.0.doubt.least)?;
+        check::non_negative("the usual doubt", self.0.doubt.most)?;
+        check::positive("the caution", self.0.doubt.caution)?;
         check::count("the number of residuals", residuals.len(), 1, usize::MAX)?;
         target.validate()
     }

@@ -33,6 +33,8 @@ pub(crate) struct ProcessSums {
     pub(super) has_groups: bool,
     /// The weight of one observation.
     pub(super) unit: f64,
+    /// Targets whose rows do not count.
+    pub(super) skipped: Vec<f64>,
 }
 
 impl Pass for ProcessSums {
@@ -41,9 +43,10 @@ impl Pass for ProcessSums {
     fn run(&self, shard: Data<'_>, _: usize, context: &Context<'_>) -> Result<Vec<Matrix>> {
         let (centres, rows) = (Centres::new(&self.kernel, &self.centres)?, shard.x.rows());
         let zeros = || Sums::zeros(self.effects.size() + 1 + self.centres.rows());
+        let is_used = |&row: &usize| !shard.outputs(row).any(|(_, y)| self.skipped.contains(&y));
         let parts = parallel::fold(rows, BLOCK, zeros, |sums, block| {
             context.step("summing over the rows", block.start, Some(rows))?;
-            let Sample { x, y, weights, .. } = Sample::gather(shard, block);
+            let Sample { x, y, weights, .. } = Sample::gather(shard, block.filter(is_used));
             let x = with_new_group(x, self.has_groups);
             let design = Design::new(&self.effects, &x, centres.at(&x));
             let rests = &design.dense.rests;

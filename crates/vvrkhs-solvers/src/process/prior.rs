@@ -151,7 +151,7 @@ fn main_effects(parts: &Parts, sample: &Sample, gain: f64) -> (Effects, Levels) 
             levels.push((axis.clone(), axis.shared_out(variance), variance));
         } else if ramps > 0 {
             let same = |other: &&Axis| {
-                other.column == axis.column
+                (other.column, other.phase) == (axis.column, axis.phase)
                     && std::mem::discriminant(&other.shape) == std::mem::discriminant(&axis.shape)
             };
             effects.push(finer.iter().find(same).unwrap_or(axis).clone(), variance);

@@ -77,11 +77,10 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn validation(&self) -> Validation {
-        self.settings.validation.unwrap_or(if self.sample.has_groups() {
-            Validation::Grouped(GROUP_FOLDS)
-        } else {
-            Validation::LeaveOneOut
-        })
+        let stated = self.settings.validation.map(|stated| stated.for_rows(&self.sample));
+        stated
+            .or(Validation::of_relatives(&self.sample, GROUP_FOLDS))
+            .unwrap_or(Validation::LeaveOneOut)
     }
 
     /// The rows that make a system of about this size.

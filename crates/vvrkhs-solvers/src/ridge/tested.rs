@@ -27,7 +27,7 @@ impl MultiTaskRidge {
     ) -> Result<RidgeModel> {
         let (sample, tasks) = (&rows.sample, rows.observed.len());
         self.validate(tasks)?;
-        let validation = self.validation.unwrap_or(Validation::Holdout);
+        let validation = self.validation.unwrap_or(Validation::Holdout).for_rows(sample);
         let unit = |(mean, deviation): (f64, f64)| {
             if deviation > 0.0 { deviation } else { mean.abs().max(1.0) }
         };
@@ -62,18 +62,15 @@ impl Tested<'_> {
     }
 
     fn fit_process(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
-        // Rows are not left out with their relatives, since only a warp's mean depends on the residuals.
-        let settings = ProcessSettings::new(
-            Response::Mean,
-            Validation::LeaveOneOut,
-            self.settings.seed_or_default(),
-        );
+        let leaves_out =
+            matches!(self.validation, Validation::LeaveOneOut | Validation::Generalised);
+        let validation = if leaves_out { self.validation } else { Validation::Holdout };
+        let settings =
+            ProcessSettings::new(Response::Mean, validation, self.settings.seed_or_default());
         let ProcessFit { process, left_out, squares: [misfit, norm] } =
             settings.fit(rows, context)?;
         let lambda = process.0.noise.typical * rows.unit / rows.weight;
-        let is_left_out =
-            matches!(self.validation, Validation::LeaveOneOut | Validation::Generalised)
-                && rows.sample.rows() > 1;
+        let is_left_out = leaves_out && rows.sample.rows() > 1;
         let errors = || {
             self.errors(
                 &Vec::from_iter(0..rows.sample.rows()),

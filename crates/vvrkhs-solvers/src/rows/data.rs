@@ -3,6 +3,8 @@
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{ColumnKind, Error, MatrixView, Result};
 
+use super::weights::WeightKind;
+
 const MOST_TASKS: usize = 4096;
 const MOST_CATEGORIES: f64 = 1e6;
 
@@ -14,6 +16,8 @@ pub struct Data<'a> {
     #[doc(hidden)]
     pub y: Option<MatrixView<'a>>,
     pub(super) weights: Option<&'a [f64]>,
+    pub(super) weight_kind: WeightKind,
+    pub(super) time: Option<usize>,
     pub(super) groups: Option<&'a [usize]>,
     pub(super) tasks: Option<&'a [usize]>,
     pub(super) kinds: Option<&'a [ColumnKind]>,
@@ -27,13 +31,35 @@ impl<'a> Data<'a> {
 
     /// Inputs alone, for level sets.
     pub fn unlabelled(x: impl Into<MatrixView<'a>>) -> Self {
-        Self { x: x.into(), y: None, weights: None, groups: None, tasks: None, kinds: None }
+        Self {
+            x: x.into(),
+            y: None,
+            weights: None,
+            weight_kind: WeightKind::Counts,
+            time: None,
+            groups: None,
+            tasks: None,
+            kinds: None,
+        }
     }
 
     /// How often each row counts: weight 2 is the row twice, and weight 0 removes it.
     #[must_use]
     pub fn weights(self, weights: &'a [f64]) -> Self {
         Self { weights: Some(weights), ..self }
+    }
+
+    /// What the weights stand for, if they are not counts.
+    #[must_use]
+    pub fn weight_kind(self, weight_kind: WeightKind) -> Self {
+        Self { weight_kind, ..self }
+    }
+
+    /// Later rows are to be predicted from earlier ones, by this column of `x`. Validation then goes forward, and a
+    /// learned kernel lets the level drift. Declare it a [`ColumnKind::Date`] to bring in the calendar too.
+    #[must_use]
+    pub fn time(self, column: usize) -> Self {
+        Self { time: Some(column), ..self }
     }
 
     /// A label for each row. Validation keeps rows with the same label together.
@@ -103,6 +129,7 @@ impl<'a> Data<'a> {
             Some(kinds) => self.check_codes(kinds)?,
             None => check::finite("x", self.x)?,
         }
+        self.time.iter().try_for_each(|&column| self.check_time(column))?;
         if let Some(y) = self.y {
             check::count("the number of columns of y", y.cols(), 1, MOST_TASKS)?;
             let rule = "a target must be a number between -1e150 and 1e150";
@@ -134,6 +161,16 @@ impl<'a> Data<'a> {
             1,
             "with a task for each row it",
         )
+    }
+
+    fn check_time(&self, column: usize) -> Result<()> {
+        check::count("the time column", column, 0, self.x.cols() - 1)?;
+        let is_ordered = self.kinds.is_none_or(|kinds| kinds[column] != ColumnKind::Category);
+        check::require(is_ordered, "the time column", column, "it holds categories")?;
+        match (0..self.x.rows()).find(|&i| self.x.get(i, column).is_nan() && self.counts(i)) {
+            Some(row) => Err(Error::entry("x", (row, column), f64::NAN, "each row needs a time")),
+            None => Ok(()),
+        }
     }
 
     fn check_codes(&self, kinds: &[ColumnKind]) -> Result<()> {

@@ -9,7 +9,7 @@ use super::data::Data;
 use super::pass::Pass;
 use super::sample::Sample;
 use super::source::{Shards, Source};
-use super::weights;
+use super::weights::{self, WeightKind};
 use crate::defaults::{LEAST_SAMPLE_ROWS, MOST_ITERATIVE, SAMPLE_ROWS};
 use crate::settings::KernelChoice;
 
@@ -120,7 +120,7 @@ impl Intake<'_> {
         context: &Context<'_>,
     ) -> Result<TrainingSet<'a>> {
         check::count("the number of rows", source.rows(), 1, usize::MAX)?;
-        let [counts, observed, kinds] = source.run(&self.survey(), context)?;
+        let [counts, observed, kinds, times, weight_kinds] = source.run(&self.survey(), context)?;
         let &[rows, weight, cells, inputs] = counts.as_slice() else {
             return Err(Error::Shard("the totals are malformed".into()));
         };
@@ -135,8 +135,10 @@ impl Intake<'_> {
         let mut sample = take(source, wanted as f64 / rows, self.seed, context)?;
         let whole = sample.rows() == rows as usize;
         sample.kinds = agreed_kinds(&kinds)?;
+        sample.time = agreed(times.as_slice(), "the time column")?.checked_sub(1);
+        sample.weight_kind = WeightKind::ALL[agreed(weight_kinds.row(0), "the kind of weights")?];
         if self.targets == Targets::Ignored {
-            sample.y = Matrix::zeros(sample.rows(), 0);
+            (sample.y, sample.time) = (Matrix::zeros(sample.rows(), 0), None);
         }
         let sample = sample.canonical();
         let unit = weights::unit_weight(&sample, weights::distinct_inputs(&sample));
@@ -196,6 +198,12 @@ impl<'a> TrainingSet<'a> {
         }
     }
 
+    /// The same rows behind the seam, of which only those like this part of the sample will be used.
+    pub fn narrowed(&self, sample: Sample) -> Self {
+        let weight = self.weight * sample.total_weight() / self.sample.total_weight();
+        Self { weight, observed: vec![weight], sample, ..self.clone() }
+    }
+
     /// The set of a later stage or a trial, whose only rows are this sample's.
     pub fn derived<'b>(&self, sample: &'b Sample) -> TrainingSet<'b> {
         let (data, mut observed, mut cells) = (sample.data(), vec![0.0; self.observed.len()], 0);
@@ -216,7 +224,7 @@ impl<'a> TrainingSet<'a> {
     }
 }
 
-/// Asks for the totals of the rows, each task's weight, and a vote for each column's kind.
+/// Asks for the totals of the rows, each task's weight, and votes on what the columns and weights are.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Survey {
     targets: Targets,
@@ -264,19 +272,31 @@ impl Pass for Survey {
         let kinds = shard.kinds.unwrap_or_default();
         let votes =
             Matrix::from_fn(kinds.len(), KINDS.len(), |c, k| f64::from(kinds[c] == KINDS[k]));
-        Ok(vec![Matrix::from_column(counts), Matrix::from_column(observed), votes])
+        let time = shard.time.map_or(0, |column| column + 1);
+        Ok(vec![
+            Matrix::from_column(counts),
+            Matrix::from_column(observed),
+            votes,
+            Matrix::from_fn(time + 1, 1, |k, _| f64::from(k == time)),
+            Matrix::from_fn(1, WeightKind::ALL.len(), |_, k| {
+                f64::from(shard.weight_kind == WeightKind::ALL[k])
+            }),
+        ])
+    }
+}
+
+/// The one choice that has any votes.
+fn agreed(votes: &[f64], matter: &str) -> Result<usize> {
+    let mut chosen = (0..votes.len()).filter(|&k| votes[k] > 0.0);
+    match (chosen.next(), chosen.next()) {
+        (Some(choice), None) => Ok(choice),
+        _ => Err(Error::Shard(format!("the shards disagree on {matter}"))),
     }
 }
 
 fn agreed_kinds(votes: &Matrix) -> Result<Option<Vec<ColumnKind>>> {
-    let agreed = |(column, votes): (usize, &[f64])| {
-        let mut named = KINDS.iter().zip(votes).filter(|(_, votes)| **votes > 0.0);
-        match (named.next(), named.next()) {
-            (Some((&kind, _)), None) => Ok(kind),
-            _ => Err(Error::Shard(format!("the shards disagree on the kind of column {column}"))),
-        }
-    };
-    (votes.rows() > 0).then(|| votes.iter_rows().enumerate().map(agreed).collect()).transpose()
+    let kind = |(column, votes)| Ok(KINDS[agreed(votes, &format!("the kind of column {column}"))?]);
+    (votes.rows() > 0).then(|| votes.iter_rows().enumerate().map(kind).collect()).transpose()
 }
 
 /// Every shard draws the same subset of all the rows, and returns its part.

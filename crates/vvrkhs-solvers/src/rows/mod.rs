@@ -19,3 +19,4 @@ pub use sample::Sample;
 pub use source::Shards;
 pub use target::TargetMap;
 pub(crate) use weights::Counts;
+pub use weights::WeightKind;

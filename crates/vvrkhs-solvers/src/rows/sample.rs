@@ -7,6 +7,7 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::{ColumnKind, Matrix};
 
 use super::data::Data;
+use super::weights::WeightKind;
 
 /// Owned rows, each of positive weight.
 #[derive(Debug, Clone)]
@@ -14,10 +15,13 @@ pub struct Sample {
     pub x: Matrix,
     pub y: Matrix,
     pub weights: Vec<f64>,
+    pub weight_kind: WeightKind,
+    /// The column by which rows are earlier or later.
+    pub time: Option<usize>,
     pub groups: Option<Vec<usize>>,
     pub tasks: Option<Vec<usize>>,
     pub kinds: Option<Vec<ColumnKind>>,
-    /// Where each row first stood in the data, which forward validation takes for its time.
+    /// Where each row first stood in the data, which stands in for a time column.
     pub positions: Vec<usize>,
 }
 
@@ -31,7 +35,17 @@ pub(super) fn compare(a: &[f64], b: &[f64]) -> Ordering {
 impl Sample {
     pub fn new(x: Matrix, y: Matrix, weights: Vec<f64>) -> Self {
         let positions = (0..x.rows()).collect();
-        Self { x, y, weights, groups: None, tasks: None, kinds: None, positions }
+        Self {
+            x,
+            y,
+            weights,
+            weight_kind: WeightKind::Counts,
+            time: None,
+            groups: None,
+            tasks: None,
+            kinds: None,
+            positions,
+        }
     }
 
     /// A copy of all the rows that count.
@@ -47,6 +61,8 @@ impl Sample {
             x: data.x.select_rows(&rows),
             y: data.y.map_or(Matrix::zeros(rows.len(), 0), |y| y.select_rows(&rows)),
             weights: rows.iter().map(|&i| data.weight(i)).collect(),
+            weight_kind: data.weight_kind,
+            time: data.time,
             groups: data.groups.map(pick),
             tasks: data.tasks.map(pick),
             kinds: data.kinds.map(<[ColumnKind]>::to_vec),
@@ -59,6 +75,8 @@ impl Sample {
             x: self.x.view(),
             y: (self.y.cols() > 0).then(|| self.y.view()),
             weights: Some(&self.weights),
+            weight_kind: self.weight_kind,
+            time: self.time,
             groups: self.groups.as_deref(),
             tasks: self.tasks.as_deref(),
             kinds: self.kinds.as_deref(),
@@ -98,8 +116,8 @@ impl Sample {
         self.select(&Random::new(seed).subset(self.rows(), count))
     }
 
-    /// Sorts the rows and merges identical ones into weights. What is fitted to the result depends
-    /// on neither, and no validation can test on a copy of a training row.
+    /// Sorts the rows and merges identical ones into weights, if those are counts. What is fitted to the result
+    /// depends on neither, and no validation can test on a copy of a training row.
     pub fn canonical(&self) -> Self {
         let label = |labels: &Option<Vec<usize>>, i: usize| labels.as_ref().map(|labels| labels[i]);
         let order = |&a: &usize, &b: &usize| {
@@ -109,10 +127,12 @@ impl Sample {
                 .then_with(|| label(&self.groups, a).cmp(&label(&self.groups, b)))
         };
         let mut rows: Vec<usize> = (0..self.rows()).collect();
-        rows.sort_by(order);
-        let runs = || rows.chunk_by(|a, b| order(a, b).is_eq());
+        rows.sort_by(|a, b| order(a, b).then(self.weights[*a].total_cmp(&self.weights[*b])));
+        let merges = self.weight_kind == WeightKind::Counts;
+        let runs = || rows.chunk_by(|a, b| merges && order(a, b).is_eq());
         let weights = runs().map(|run| run.iter().map(|&i| self.weights[i]).sum()).collect();
-        let mut merged = self.select(&runs().map(|run| run[0]).collect::<Vec<_>>());
+        let mut merged =
+            self.select(&Vec::from_iter(runs().flat_map(|run| run.iter().copied().min())));
         // Fronts number the groups in different ways, which must not change the folds.
         let mut numbers = HashMap::new();
         for group in merged.groups.iter_mut().flatten() {

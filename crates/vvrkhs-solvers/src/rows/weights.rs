@@ -1,17 +1,44 @@
-//! The one rule for what weights mean.
+//! What weights mean.
 //!
-//! In an objective, weight 2 is always the row twice. Tuning also has to know how many observations
-//! a row stands for. It takes the mean weight for one, so that the scale of the weights does not
-//! matter, unless the inputs repeat so much that large weights are plainly counts.
+//! In an objective, weight 2 is always the row twice. Tuning also has to know how many observations a row stands for.
+//! Of counts it takes the mean for one, so that their scale does not matter, unless the inputs repeat so much that
+//! large weights are plainly meant.
 
-use vvrkhs_kernels::internal::stats::Sorted;
+use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use super::sample::{Sample, compare};
 use crate::defaults::weights::{COARSE_VALUES, DISTINCT_SHARE, HEAVY_CELL, TALLY};
 
+/// What the weights of rows stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WeightKind {
+    /// How often each row occurred. The fit is that of the rows repeated.
+    #[default]
+    Counts,
+    /// One over the variance of each row's noise, up to a factor. Precise rows pull harder on the mean, but each row
+    /// counts once in a distribution, which is that of a new row of unknown precision.
+    Precisions,
+    /// How much of a population each row represents. Heavy rows are no less noisy, distributions are those of the
+    /// population, and unequal weights count as fewer rows.
+    Survey,
+}
+
+impl WeightKind {
+    pub(super) const ALL: [Self; 3] = [Self::Counts, Self::Precisions, Self::Survey];
+}
+
 /// The weight of one observation, among rows with so many distinct inputs.
 pub(super) fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
     let mean = sample.total_weight() / sample.rows() as f64;
+    match sample.weight_kind {
+        WeightKind::Counts => {}
+        WeightKind::Precisions => return mean,
+        // The total over it is Kish's (1965) effective number of rows.
+        WeightKind::Survey => return stats::mean(&sample.weights, &sample.weights),
+    }
     let repeats = (distinct_inputs as f64) < DISTINCT_SHARE * sample.rows() as f64;
     // Without a target, merging has left no repeats. Heavy rows on a coarse grid show that there were.
     let is_coarse =
@@ -31,6 +58,36 @@ pub(super) fn distinct_inputs(sample: &Sample) -> usize {
 /// values.
 pub(super) fn is_tally(sample: &Sample, unit: f64) -> bool {
     sample.total_weight() > TALLY * unit * sample.rows() as f64
+}
+
+impl Sample {
+    /// The same rows, each weighted by how much of a distribution it makes up. The total stays.
+    #[must_use]
+    pub fn into_distribution(mut self) -> Self {
+        if self.weight_kind == WeightKind::Precisions {
+            let mean = self.total_weight() / self.rows() as f64;
+            self.weights.fill(mean);
+        }
+        self
+    }
+
+    /// How many independent observations each row is worth, in calibration.
+    pub fn observations(&self) -> Vec<f64> {
+        match self.weight_kind {
+            WeightKind::Counts => self.weights.clone(),
+            WeightKind::Precisions => vec![1.0; self.rows()],
+            WeightKind::Survey => Counts::new(self).weights,
+        }
+    }
+
+    /// The share of the observations that repeat an earlier one, in inputs and targets alike.
+    pub(crate) fn share_of_copies(&self) -> f64 {
+        if self.weight_kind != WeightKind::Counts {
+            return 0.0;
+        }
+        let least = self.weights.iter().copied().fold(f64::INFINITY, f64::min);
+        1.0 - least * self.rows() as f64 / self.total_weight()
+    }
 }
 
 /// How many observations each row of a canonical sample stands for.
@@ -53,9 +110,22 @@ impl Counts {
         };
         let ties = |i: usize| {
             let is_tied = shares_input(i, i + 1) || shares_input(i, i.wrapping_sub(1));
-            if is_tied { (weights[i] - 1.0).max(0.0) } else { 0.0 }
+            if is_tied && sample.weight_kind == WeightKind::Counts {
+                (weights[i] - 1.0).max(0.0)
+            } else {
+                0.0
+            }
         };
         Self { ties: (0..sample.rows()).map(ties).collect(), weights, unit }
+    }
+
+    /// For learning how noisy rows are, of which survey weights say nothing.
+    pub(crate) fn for_noise(sample: &Sample) -> Self {
+        let mut counts = Self::new(sample);
+        if sample.weight_kind == WeightKind::Survey {
+            counts.weights.fill(1.0);
+        }
+        counts
     }
 
     pub(crate) fn select(&self, rows: &[usize]) -> Self {

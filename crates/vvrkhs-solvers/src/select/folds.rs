@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, parallel};
-use vvrkhs_kernels::{Context, Error, Result};
+use vvrkhs_kernels::{ColumnKind, Context, Error, Result};
 
 use super::path::{Walk, search};
-use crate::defaults::{HOLDOUT_FOLDS, HOLDOUT_ROWS, MOST_REFITS};
+use crate::defaults::{
+    FORWARD_BLOCKS, FORWARD_PARTS, HOLDOUT_FOLDS, HOLDOUT_ROWS, MOST_REFITS, WILD_RANGES,
+};
 use crate::rows::Sample;
 
 /// How held-out error is estimated. nλ stays fixed as rows are left out.
@@ -28,9 +30,11 @@ pub enum Validation {
     KFold(usize),
     /// This many folds that keep the data's groups whole.
     Grouped(usize),
-    /// For rows in time order: this many later blocks, each predicted from all that precede it.
+    /// This many later blocks, each predicted from all that precede it. With a [time column](crate::Data::time) they are the
+    /// last tenths of the rows, or smaller. Without one, the rows are taken to be in time order and are cut evenly.
     Forward(usize),
     /// A fifth of the rows, in whole groups if there are any; and further fifths until 150 rows have been tested.
+    /// With a time column it goes forward, over the last two to five tenths.
     Holdout,
 }
 
@@ -46,6 +50,24 @@ impl Validation {
             }
             Self::LeaveOneOut | Self::Generalised | Self::Holdout => Ok(()),
         }
+    }
+
+    /// What it comes to for these rows.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_rows(self, sample: &Sample) -> Self {
+        if self != Self::Holdout || sample.time.is_none() {
+            return self;
+        }
+        let [least, most] = FORWARD_BLOCKS;
+        Self::Forward((HOLDOUT_ROWS * FORWARD_PARTS).div_ceil(sample.rows()).clamp(least, most))
+    }
+
+    /// So many folds of the kind that these rows call for, if they have a time or groups.
+    #[doc(hidden)]
+    pub fn of_relatives(sample: &Sample, folds: usize) -> Option<Self> {
+        let grouped = sample.has_groups().then_some(Self::Grouped(folds));
+        sample.time.map(|_| Self::Forward(folds)).or(grouped)
     }
 
     /// Whether a row is held out along with those that resemble it more than a new row will.
@@ -69,7 +91,7 @@ pub struct Folds(Vec<Split>);
 impl Folds {
     pub fn new(validation: Validation, sample: &Sample, seed: u64) -> Result<Self> {
         let rows: Vec<usize> = (0..sample.rows()).collect();
-        let mut splits = match (validation, &sample.groups) {
+        let mut splits = match (validation.for_rows(sample), &sample.groups) {
             (Validation::LeaveOneOut | Validation::Generalised, _) => {
                 shuffled(&rows, MOST_REFITS, seed)
             }
@@ -90,10 +112,28 @@ impl Folds {
                 });
                 splits
             }
-            (Validation::Forward(count), _) => forward(&sample.positions, count),
+            (Validation::Forward(count), _) => forward(sample, count),
         };
         splits.retain(|split| !split.train.is_empty() && !split.test.is_empty());
         Ok(Self(splits))
+    }
+
+    /// Tests no row that has an input wildly outside those that train, such as 99999 for a gap. A trend carried out to
+    /// it would decide the score alone.
+    pub(super) fn without_wild_rows(mut self, sample: &Sample) -> Self {
+        for Split { train, test } in &mut self.0 {
+            for column in 0..sample.x.cols() {
+                let values = || train.iter().map(|&row| sample.x[(row, column)]);
+                let [low, high] = [f64::min, f64::max].map(|pick| values().fold(f64::NAN, pick));
+                let reach = WILD_RANGES * (high - low);
+                let is_wild = |value: f64| reach > 0.0 && (low - value).max(value - high) > reach;
+                if sample.kind(column) != ColumnKind::Category {
+                    test.retain(|&row| !is_wild(sample.x[(row, column)]));
+                }
+            }
+        }
+        self.0.retain(|split| !split.test.is_empty());
+        self
     }
 
     pub fn splits(&self) -> &[Split] {
@@ -155,14 +195,20 @@ fn shuffled(labels: &[usize], count: usize, seed: u64) -> Vec<Split> {
     (0..count).map(split).collect()
 }
 
-fn forward(positions: &[usize], count: usize) -> Vec<Split> {
-    let mut by_time: Vec<usize> = (0..positions.len()).collect();
-    by_time.sort_by_key(|&i| positions[i]);
-    let blocks = |from: usize, to: usize| {
-        let edge = |block: usize| block * positions.len() / (count + 1);
-        let mut rows = by_time[edge(from)..edge(to)].to_vec();
-        rows.sort_unstable();
-        rows
+/// Rows of one time stay together.
+fn forward(sample: &Sample, count: usize) -> Vec<Split> {
+    let (times, parts): (Vec<f64>, _) = match sample.time {
+        Some(column) => (sample.x.column(column), FORWARD_PARTS.max(count + 1)),
+        None => (sample.positions.iter().map(|&position| position as f64).collect(), count + 1),
     };
-    (1..=count).map(|k| Split { train: blocks(0, k), test: blocks(k, k + 1) }).collect()
+    let mut rising = times.clone();
+    rising.sort_by(f64::total_cmp);
+    let start = |part: usize| *rising.get(part * times.len() / parts).unwrap_or(&f64::INFINITY);
+    let between =
+        |from: f64, to: f64| (0..times.len()).filter(|&i| (from..to).contains(&times[i])).collect();
+    let split = |part: usize| Split {
+        train: between(f64::NEG_INFINITY, start(part)),
+        test: between(start(part), start(part + 1)),
+    };
+    (parts - count..parts).map(split).collect()
 }

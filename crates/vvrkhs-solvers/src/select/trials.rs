@@ -28,6 +28,7 @@ pub struct Trials {
     pub answers: Matrix,
     pub weights: Vec<f64>,
     pub folds: usize,
+    pub validation: Validation,
 }
 
 impl Trials {
@@ -38,7 +39,8 @@ impl Trials {
         (validation, seed): (Validation, u64),
         context: &Context<'_>,
     ) -> Result<(P::Model, Option<Self>)> {
-        let (sample, folds) = (&rows.sample, Folds::new(validation, &rows.sample, seed)?);
+        let (sample, validation) = (&rows.sample, validation.for_rows(&rows.sample));
+        let folds = Folds::new(validation, sample, seed)?.without_wild_rows(sample);
         // Most observations in a tally's row belong to other folds.
         let splits_rows =
             rows.is_tally && !validation.separates_relatives() && !sample.has_groups();
@@ -90,9 +92,10 @@ impl Trials {
             answers: Matrix::from_rows(&Vec::from_iter(
                 tested.clone().flat_map(|(_, answers)| answers.iter_rows()),
             ))?,
-            weights: tested_rows.iter().map(|&i| sample.weights[i]).collect(),
+            weights: sample.select(&tested_rows).into_distribution().weights,
             rows: tested_rows,
             folds: tested.count(),
+            validation,
         };
         trials.confirm(procedure, &model, sample)?;
         Ok((model, Some(trials)))

@@ -4,13 +4,22 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{v1, v2};
 use crate::learn::Noise;
-use crate::process::{Fitted, Function, Process};
+use crate::process::{Doubt, Fitted, Function, Process};
 use crate::rows::TargetMap;
 
 impl Serialize for Process {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Fitted { function, kernel, has_groups, target, noise, optimism, residuals, correction } =
-            &*self.0;
+        let Fitted {
+            function,
+            kernel,
+            has_groups,
+            target,
+            noise,
+            doubt,
+            optimism,
+            residuals,
+            correction,
+        } = &*self.0;
         let stored = v2::Process {
             function: function.stored.clone(),
             kernel: kernel.clone(),
@@ -21,6 +30,7 @@ impl Serialize for Process {
                 function: noise.function.clone(),
                 range: noise.range,
             },
+            doubt: [doubt.least, doubt.most, doubt.caution],
             optimism: *optimism,
             residuals: residuals.clone(),
             correction: *correction,
@@ -37,6 +47,7 @@ impl<'de> Deserialize<'de> for Process {
             has_groups,
             target,
             noise,
+            doubt: [least, most, caution],
             optimism,
             residuals,
             correction,
@@ -50,6 +61,7 @@ impl<'de> Deserialize<'de> for Process {
                 has_groups,
                 target,
                 noise,
+                doubt: Doubt { least, most, caution },
                 optimism,
                 residuals,
                 correction,

@@ -20,6 +20,8 @@ pub(super) struct Process {
     pub(super) has_groups: bool,
     pub(super) target: TargetMap,
     pub(super) noise: Noise,
+    /// The usual range of the function's variance over the noise's, and a factor on what goes beyond.
+    pub(super) doubt: [f64; 3],
     pub(super) optimism: f64,
     pub(super) residuals: Vec<f64>,
     pub(super) correction: [f64; 2],
@@ -31,7 +33,7 @@ pub(crate) struct Function {
     pub(crate) near: Kernel,
     pub(crate) trend: Option<Kernel>,
     pub(crate) effects: Embedding,
-    /// The variance of the main effects of unseen levels.
+    /// The variance of the main effect of each level.
     pub(crate) novelty: Embedding,
     pub(crate) centres: Matrix,
     /// Of a constant and the whitened Nyström features.

@@ -1,11 +1,11 @@
 //! A classifier for every cost.
 
 use super::question::Question;
-use super::scores::{Figures, RowLosses, Score};
+use super::scores::{Figures, RowLosses, Score, TAILS};
 use super::traits::{Fit, Fitted};
 use crate::itl::shard::Shards;
 use crate::model::{Model, Task};
-use crate::score::{DecisionScore, ProbabilityScore, losses};
+use crate::score::{DecisionScore, ProbabilityScore, TailScore, losses};
 use crate::table::{Observations, Schema};
 use crate::{Context, CostClassification, CostModel, Data, Matrix, MatrixView, Result};
 
@@ -45,14 +45,17 @@ impl Fitted for CostModel {
 
     fn score(&self, rows: &Observations, _: &Schema, thetas: &[f64]) -> Result<Score> {
         let thetas = if thetas.is_empty() { &USUAL_THETAS } else { thetas };
-        let (x, observed, weights) = (&rows.x, rows.positives(), rows.weights.as_deref());
-        let score = ProbabilityScore::new(&observed, &self.probability(x)?, weights)?;
+        let (x, observed, weights) = (&rows.x, rows.positives(), rows.frequencies());
+        let probabilities = self.probability(x)?;
+        let score = ProbabilityScore::new(&observed, &probabilities, weights)?;
+        let tail = |level| TailScore::of_probabilities(&observed, &probabilities, level, weights);
+        let tails = TAILS.into_iter().map(tail).collect::<Result<_>>()?;
         let accuracy = DecisionScore::new(&observed, &self.predict(x)?, 0.0, weights)?.accuracy;
         let decided = self.decisions(x, thetas)?;
         let decisions = DecisionScore::for_each(&observed, &decided, thetas, weights)?;
         let values = losses::cost(&observed, &decided, thetas)?;
         Ok(Score {
-            figures: Figures::Classes { score, accuracy, decisions },
+            figures: Figures::Classes { score, accuracy, decisions, tails },
             losses: Some(RowLosses { name: "cost", values }),
         })
     }

@@ -43,7 +43,7 @@ impl Fitted for LevelSetModel {
     fn score(&self, rows: &Observations, _: &Schema, thetas: &[f64]) -> Result<Score> {
         let thetas = if thetas.is_empty() { &USUAL_SHARES } else { thetas };
         let outliers = self.outliers(&rows.x, thetas)?;
-        let score = LevelSetScore::new(&outliers, thetas, rows.weights.as_deref())?;
+        let score = LevelSetScore::new(&outliers, thetas, rows.frequencies())?;
         Ok(Score { figures: Figures::LevelSets(score), losses: None })
     }
 

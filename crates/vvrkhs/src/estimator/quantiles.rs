@@ -1,11 +1,11 @@
 //! Every quantile.
 
 use super::question::Question;
-use super::scores::{Figures, RowLosses, Score};
+use super::scores::{Figures, RowLosses, Score, TAILS};
 use super::traits::{Fit, Fitted};
 use crate::itl::shard::Shards;
 use crate::model::{Model, Task};
-use crate::score::{QuantileScore, losses};
+use crate::score::{QuantileScore, TailScore, losses};
 use crate::table::{Observations, Schema};
 use crate::{Context, Data, Error, Matrix, MatrixView, QuantileModel, QuantileRegression, Result};
 
@@ -49,13 +49,21 @@ impl Fitted for QuantileModel {
 
     fn score(&self, rows: &Observations, _: &Schema, thetas: &[f64]) -> Result<Score> {
         let levels = if thetas.is_empty() { &USUAL_LEVELS } else { thetas };
-        let (x, y, weights) = (&rows.x, rows.y.as_slice(), rows.weights.as_deref());
+        let (x, y, weights) = (&rows.x, rows.y.as_slice(), rows.frequencies());
         let predicted = self.predict(x, levels)?;
         let score = QuantileScore::new(y, &predicted, levels, weights)?;
         let crps = losses::mean(&self.crps(x, y)?, weights)?;
+        // A model calibrated on few rows has no answer for the outer levels.
+        let first = x.select_rows(&[0]);
+        let known = Vec::from_iter(
+            TAILS.into_iter().filter(|&level| self.predict(&first, &[level]).is_ok()),
+        );
+        let edges = self.predict(x, &known)?;
+        let tail = |(k, &level)| TailScore::of_quantiles(y, &edges.column(k), level, weights);
+        let tails = known.iter().enumerate().map(tail).collect::<Result<_>>()?;
         let values = losses::pinball(y, &predicted, levels)?;
         Ok(Score {
-            figures: Figures::Quantiles { score, crps },
+            figures: Figures::Quantiles { score, crps, tails },
             losses: Some(RowLosses { name: "pinball loss", values }),
         })
     }

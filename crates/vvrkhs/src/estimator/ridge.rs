@@ -72,7 +72,7 @@ impl Fitted for RidgeModel {
     }
 
     fn score(&self, rows: &Observations, schema: &Schema, _: &[f64]) -> Result<Score> {
-        let (y, weights) = (&rows.y, rows.weights.as_deref());
+        let (y, weights) = (&rows.y, rows.frequencies());
         let question = rows.tasks.as_deref().map_or(Question::Outputs, Question::OutputOf);
         let predicted = self.answer(question, rows.x.view())?;
         let targets = named_scores(schema.targets(), weights, |target| {

@@ -3,8 +3,11 @@
 use serde::Serialize;
 
 use crate::score::{
-    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore,
+    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore, TailScore,
 };
+
+/// The edges at which a score counts rare outcomes.
+pub(super) const TAILS: [f64; 4] = [0.001, 0.01, 0.99, 0.999];
 
 /// What [`Model::score`](crate::Model::score) finds.
 #[derive(Clone, Debug)]
@@ -39,12 +42,14 @@ pub enum Figures {
         #[serde(flatten)]
         score: QuantileScore,
         crps: f64,
+        tails: Vec<TailScore>,
     },
     Classes {
         #[serde(flatten)]
         score: ProbabilityScore,
         accuracy: f64,
         decisions: Vec<DecisionScore>,
+        tails: Vec<TailScore>,
     },
     LevelSets(LevelSetScore),
 }

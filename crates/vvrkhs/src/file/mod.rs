@@ -12,7 +12,7 @@ use std::path::Path;
 pub use destination::Destination;
 
 use crate::table::Schema;
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Report, Result, Validation};
 
 /// The newest version of the format. This release reads it and all before it, and writes the lowest that holds a model.
 pub const FORMAT_VERSION: u32 = 2;
@@ -100,6 +100,17 @@ impl ModelFile {
         let parameters = if self.parameters.is_some() { 2 } else { 1 };
         let schema = self.schema.as_ref().map_or(1, Schema::format_version);
         self.model.format_version().max(schema).max(parameters)
+    }
+
+    /// A column of dates, if validation mixed earlier and later rows, which is too kind to forecasts.
+    #[doc(hidden)]
+    pub fn dates_validated_at_random(&self) -> Option<&str> {
+        let is_forward = match self.model.report() {
+            _ if matches!(self.model, Model::Density(_)) => return None,
+            Report::Ridge(report) => matches!(report.validation?, Validation::Forward(_)),
+            Report::Task(report) => report.held_out.as_ref()?.forward,
+        };
+        self.schema.as_ref()?.dates_without_time().filter(|_| !is_forward)
     }
 
     /// The model.

@@ -12,6 +12,12 @@ use crate::{Error, Matrix, Result};
 pub struct ProbabilityScore {
     /// The mean squared difference between the probability and the class as 0 or 1.
     pub brier: f64,
+    /// The mean of minus the logarithm of the observed class's probability, which counts as at least 10⁻¹⁵.
+    pub log_loss: f64,
+    /// The mean probability.
+    pub predicted: f64,
+    /// The share of positives, which should be near that.
+    pub observed: f64,
     /// The area under the ROC curve. `None` if only one class was observed.
     pub auc: Option<f64>,
 }
@@ -28,6 +34,11 @@ impl ProbabilityScore {
         let rows = Rows::new(observed.len(), probabilities.len(), weights)?;
         Ok(Self {
             brier: rows.mean(|row| (probabilities[row] - f64::from(observed[row])).powi(2)),
+            log_loss: rows.mean(|row| {
+                -(probabilities[row] - f64::from(!observed[row])).abs().max(1e-15).ln()
+            }),
+            predicted: rows.mean(|row| probabilities[row]),
+            observed: rows.mean(|row| f64::from(observed[row])),
             auc: (!curve.is_empty()).then(|| curve.windows(2).map(strip).sum()),
         })
     }

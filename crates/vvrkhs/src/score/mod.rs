@@ -15,6 +15,7 @@ mod level_sets;
 pub mod losses;
 mod quantiles;
 mod regression;
+mod tails;
 
 pub use classes::{
     DecisionScore, ProbabilityScore, ReliabilityBin, RocPoint, reliability, roc_curve,
@@ -22,6 +23,7 @@ pub use classes::{
 pub use level_sets::{FlaggedShare, LevelSetScore};
 pub use quantiles::{IntervalScore, LevelScore, QuantileScore};
 pub use regression::RegressionScore;
+pub use tails::TailScore;
 
 use crate::{Error, Result};
 

@@ -15,6 +15,8 @@ pub struct RegressionScore {
     pub rmse: f64,
     /// The mean absolute error.
     pub mae: f64,
+    /// The mean of the prediction less the observation.
+    pub bias: f64,
     /// One less the mean squared error over the observations' variance. `None` if they are all equal.
     pub r2: Option<f64>,
 }
@@ -41,6 +43,7 @@ impl RegressionScore {
             rows: present().count(),
             rmse: squared_error.sqrt(),
             mae: mean(&|y, f| (y - f).abs())?,
+            bias: mean(&|y, f| f - y)?,
             r2: (variance > 0.0).then(|| 1.0 - squared_error / variance),
         })
     }

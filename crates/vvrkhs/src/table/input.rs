@@ -14,12 +14,17 @@ use super::warning::Event;
 use super::written::{Quantity, is_missing};
 use super::{Representation, Result, Warnings};
 
+/// A value is far once it is outside the training range by this share of it, which chance alone seldom does.
+const FAR: f64 = 0.25;
+
 /// A column that a model reads.
 #[derive(Clone)]
 pub struct Input {
     pub(super) name: String,
     pub(super) encoding: Encoding,
     pub(super) representation: Representation,
+    /// The least and the greatest number or date in training.
+    pub(super) range: Option<[f64; 2]>,
     /// Finds a category. It is kept, since one row may be asked for among 100,000 categories.
     lookup: OnceLock<Lookup>,
 }
@@ -50,7 +55,15 @@ pub enum Encoding {
 
 impl Input {
     pub(super) fn new(name: String, encoding: Encoding, representation: Representation) -> Self {
-        Self { name, encoding, representation, lookup: OnceLock::new() }
+        Self { name, encoding, representation, range: None, lookup: OnceLock::new() }
+    }
+
+    pub(super) fn with_range(self, range: Option<[f64; 2]>) -> Self {
+        Self { range, ..self }
+    }
+
+    pub(super) fn is_far(&self, value: f64) -> bool {
+        self.range.is_some_and(|[low, high]| (low - value).max(value - high) > FAR * (high - low))
     }
 
     /// The column's name.
@@ -149,8 +162,8 @@ impl Input {
 
 impl PartialEq for Input {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.encoding, self.representation)
-            == (&other.name, &other.encoding, other.representation)
+        (&self.name, &self.encoding, self.representation, self.range)
+            == (&other.name, &other.encoding, other.representation, other.range)
     }
 }
 

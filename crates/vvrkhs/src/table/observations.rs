@@ -11,7 +11,7 @@ use super::usable::{RowCounts, usable_rows};
 use super::warning::Event;
 use super::written::{Quantity, is_gap, is_missing};
 use super::{Representation, Result, Schema, Table, Warnings, listed};
-use crate::{Classes, Data, Label, Matrix};
+use crate::{Classes, Data, Label, Matrix, WeightKind};
 
 /// The rows of a table that have a target and a positive weight, as numbers.
 #[derive(Clone, Debug)]
@@ -25,6 +25,10 @@ pub struct Observations {
     pub y: Matrix,
     /// The weights, if the table has the schema's weight column.
     pub weights: Option<Vec<f64>>,
+    /// What they stand for.
+    pub weight_kind: WeightKind,
+    /// The column of `x` that is time, if one is.
+    pub time: Option<usize>,
     /// A number for each row's group, if the table has the schema's group column.
     pub groups: Option<Vec<usize>>,
     /// The index of each row's task, if a column names the tasks.
@@ -42,9 +46,15 @@ impl Observations {
             Data::new(&self.x, &self.y)
         };
         let data = self.weights.iter().fold(data, |data, weights| data.weights(weights));
+        let data = self.time.into_iter().fold(data.weight_kind(self.weight_kind), Data::time);
         let data = self.groups.iter().fold(data, |data, groups| data.groups(groups));
         let data = self.kinds.iter().fold(data, |data, kinds| data.kinds(kinds));
         self.tasks.iter().fold(data, |data, tasks| data.tasks(tasks))
+    }
+
+    /// The weights for a score, in which precisions have no part.
+    pub fn frequencies(&self) -> Option<&[f64]> {
+        self.weights.as_deref().filter(|_| self.weight_kind != WeightKind::Precisions)
     }
 
     /// The observations with these indices. Panics if one is missing, as indexing does.
@@ -60,6 +70,7 @@ impl Observations {
             groups: self.groups.as_deref().map(|groups| pick(groups, indices)),
             tasks: self.tasks.as_deref().map(|tasks| pick(tasks, indices)),
             kinds: self.kinds.clone(),
+            ..*self
         }
     }
 
@@ -163,6 +174,8 @@ impl Schema {
             x,
             y,
             weights: weight_parser.map(|_| weights),
+            weight_kind: self.weight_kind,
+            time: self.time_column(),
             groups: groups.map(|field| group_numbers(field, &rows)).transpose()?,
             tasks: tasks.transpose()?,
             kinds: (self.representation() == Representation::Codes).then(|| self.kinds()),

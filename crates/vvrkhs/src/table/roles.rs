@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Table, TableError, quoted};
+use crate::WeightKind;
 
 /// The part that each named column plays. Every column that has none is an input.
 #[derive(Clone, Debug, Default)]
 pub struct Roles {
     named: Vec<(String, Role)>,
+    pub(super) weight_kind: WeightKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +18,7 @@ pub(super) enum Role {
     Weight,
     Group,
     Task,
+    Time,
     Ignored,
     Categorical,
     Numeric,
@@ -35,6 +38,16 @@ impl Roles {
     /// Names the column of sample weights.
     pub fn weight(self, column: impl Into<String>) -> Self {
         self.with(column, Role::Weight)
+    }
+
+    /// Says what the weights stand for, if they are not counts.
+    pub fn weight_kind(self, weight_kind: WeightKind) -> Self {
+        Self { weight_kind, ..self }
+    }
+
+    /// Names the input of dates or numbers by which later rows are to be predicted from earlier ones.
+    pub fn time(self, column: impl Into<String>) -> Self {
+        self.with(column, Role::Time)
     }
 
     /// Names the column of groups that validation keeps together.
@@ -78,7 +91,8 @@ impl Roles {
             };
             for index in indices {
                 let (name, part) = (quoted(name), role.name());
-                let is_single = matches!(role, Role::Weight | Role::Group | Role::Task);
+                let is_single =
+                    matches!(role, Role::Weight | Role::Group | Role::Task | Role::Time);
                 let rival = is_single.then(|| cast.iter().find(|other| other.1 == *role)).flatten();
                 let problem = match (taken[index].replace(*role), rival) {
                     (Some(Role::Ignored), _) if *role == Role::Ignored => continue,
@@ -111,6 +125,7 @@ impl Role {
             Self::Weight => "the weight",
             Self::Group => "the group",
             Self::Task => "the task column",
+            Self::Time => "the time",
             Self::Ignored => "ignored",
             Self::Categorical => "a categorical input",
             Self::Numeric => "a numeric input",

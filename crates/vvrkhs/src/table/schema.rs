@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use vvrkhs_kernels::{ColumnKind, Context, Matrix};
+use vvrkhs_kernels::{ColumnKind, Context, Matrix, MatrixView};
 
 use super::lookup::Lookup;
 use super::notation::Notation;
+use super::warning::Event;
 use super::{Encoding, Input, MAX_CELLS, Result, Table, TableError, Warnings};
 use super::{indicators, listed, quoted};
+use crate::{Data, WeightKind};
 
 /// The names of a model's columns, and how each input becomes numbers.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +18,10 @@ pub struct Schema {
     pub(super) targets: Vec<String>,
     pub(super) tasks: Option<Tasks>,
     pub(super) weight: Option<String>,
+    pub(super) weight_kind: WeightKind,
     pub(super) group: Option<String>,
+    /// The index of the input that is time.
+    pub(super) time: Option<usize>,
     /// By name, the columns that were not written as programs write them.
     pub(super) notations: BTreeMap<String, Notation>,
 }
@@ -53,7 +58,9 @@ impl Schema {
             targets: targets.into_iter().map(Into::into).collect(),
             tasks: None,
             weight: None,
+            weight_kind: WeightKind::default(),
             group: None,
+            time: None,
             notations: BTreeMap::new(),
         }
     }
@@ -106,6 +113,44 @@ impl Schema {
     /// The column that names each row's task.
     pub fn task_column(&self) -> Option<&str> {
         self.tasks.as_ref().map(|tasks| tasks.column.as_str())
+    }
+
+    /// The input by which later rows are predicted from earlier ones.
+    pub fn time(&self) -> Option<&Input> {
+        self.time.map(|index| &self.inputs[index])
+    }
+
+    /// Its place among the columns of the encoded inputs.
+    pub(super) fn time_column(&self) -> Option<usize> {
+        self.time.map(|index| self.inputs[..index].iter().map(Input::width).sum())
+    }
+
+    /// Encoded rows, with what the schema knows of their time column and weights.
+    #[doc(hidden)]
+    pub fn describe<'a>(&self, data: Data<'a>) -> Data<'a> {
+        self.time_column().into_iter().fold(data.weight_kind(self.weight_kind), Data::time)
+    }
+
+    /// A column of dates, if there is one and none is the time.
+    pub(crate) fn dates_without_time(&self) -> Option<&str> {
+        let dates = self.inputs.iter().find(|input| input.kind() == ColumnKind::Date);
+        dates.filter(|_| self.time.is_none()).map(Input::name)
+    }
+
+    /// Warns of how many of these encoded rows have a number or date outside its training range by over a quarter of
+    /// that range. Schemas from the first format know no ranges.
+    pub fn count_far_rows<'a>(&self, x: impl Into<MatrixView<'a>>, warnings: &mut Warnings) {
+        let (x, mut bounded, mut column) = (x.into(), Vec::new(), 0);
+        for input in &self.inputs {
+            bounded.extend((input.range.is_some() && column < x.cols()).then_some((column, input)));
+            column += input.width();
+        }
+        let far =
+            |row: usize| bounded.iter().find(|(column, input)| input.is_far(x.get(row, *column)));
+        let mut found = (0..x.rows()).filter_map(far);
+        if let Some((_, input)) = found.next() {
+            warnings.count(Event::Far { column: input.name.clone() }, 1 + found.count());
+        }
     }
 
     /// The names of the model's outputs: the tasks if a column names them, else the targets.
@@ -189,6 +234,11 @@ impl Schema {
         for (column, (input, field)) in self.inputs.iter().zip(fields).enumerate() {
             let places = coded.as_mut_slice().iter_mut().skip(column).step_by(width);
             input.code(field, &self.notations, rows.iter().copied().zip(places), warnings)?;
+            if self.time == Some(column)
+                && let Some(gap) = (0..rows.len()).find(|&k| coded[(k, column)].is_nan())
+            {
+                return Err(field.refuse(rows[gap], "is a gap, but each row needs a time"));
+            }
         }
         Ok(coded)
     }

@@ -10,6 +10,7 @@ use super::notation::Notation;
 use super::schema::Tasks;
 use super::written::Reading;
 use super::{Encoding, Input, Representation, Result, Schema, TableError};
+use crate::WeightKind;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,15 @@ pub(crate) struct StoredSchema {
     /// Since format 2.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     notations: BTreeMap<String, StoredNotation>,
+    /// Since format 2: by the index of each input that has one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ranges: Vec<(usize, [f64; 2])>,
+    /// Since format 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    time: Option<usize>,
+    /// Since format 2, if they are not counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weight_kind: Option<WeightKind>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +56,10 @@ impl Schema {
     /// The lowest version of the model file that holds this schema.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        let is_plain = self.notations.is_empty();
+        let is_plain = self.notations.is_empty()
+            && self.weight_kind == WeightKind::Counts
+            && self.time.is_none()
+            && self.inputs.iter().all(|input| input.range.is_none());
         if is_plain && self.representation() == Representation::Indicators { 1 } else { 2 }
     }
 
@@ -79,7 +92,9 @@ pub(super) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 impl From<Schema> for StoredSchema {
     fn from(schema: Schema) -> Self {
         let codes = schema.representation() == Representation::Codes;
-        let Schema { inputs, targets, tasks, weight, group, notations } = schema;
+        let Schema { inputs, targets, tasks, weight, weight_kind, group, time, notations } = schema;
+        let ranges =
+            inputs.iter().enumerate().filter_map(|(k, input)| Some((k, input.range?))).collect();
         let input = |Input { name, encoding, .. }| match encoding {
             Encoding::Number { fill } => (name, StoredEncoding::Number { fill }),
             Encoding::Date { fill } => (name, StoredEncoding::Date { fill }),
@@ -96,6 +111,9 @@ impl From<Schema> for StoredSchema {
             weight,
             group,
             codes,
+            ranges,
+            time,
+            weight_kind: Some(weight_kind).filter(|&kind| kind != WeightKind::Counts),
             notations: notations.into_iter().map(notation).collect(),
         }
     }
@@ -105,7 +123,18 @@ impl TryFrom<StoredSchema> for Schema {
     type Error = Error;
 
     fn try_from(stored: StoredSchema) -> Result<Self, Error> {
-        let StoredSchema { inputs, targets, tasks, weight, group, codes, notations } = stored;
+        let StoredSchema {
+            inputs,
+            targets,
+            tasks,
+            weight,
+            group,
+            codes,
+            notations,
+            ranges,
+            time,
+            weight_kind,
+        } = stored;
         let representation = if codes { Representation::Codes } else { Representation::Indicators };
         let input = |(name, encoding): (String, StoredEncoding)| {
             let (sound, encoding) = match encoding {
@@ -129,8 +158,16 @@ impl TryFrom<StoredSchema> for Schema {
             let reading = comma_or_month_first.map(|second| Reading::BOTH[usize::from(second)]);
             (name, Notation { reading, unit })
         };
+        let mut inputs = inputs.into_iter().map(input).collect::<Result<Vec<_>, Error>>()?;
+        let mut indices = ranges.iter().map(|range| range.0).chain(time);
+        if let Some(index) = indices.find(|&index| index >= inputs.len()) {
+            return Err(Error::invalid("the index of an input", index, "there are not so many"));
+        }
+        ranges.into_iter().for_each(|(index, range)| inputs[index].range = Some(range));
         Ok(Self {
-            inputs: inputs.into_iter().map(input).collect::<Result<_, Error>>()?,
+            inputs,
+            time,
+            weight_kind: weight_kind.unwrap_or_default(),
             targets,
             tasks: tasks.map(|(column, names)| Tasks { column, names }),
             weight,

@@ -14,6 +14,7 @@ pub(super) enum Event {
     Filled { column: String },
     Unseen { column: String, example: String },
     WithoutPercent { column: String },
+    Far { column: String },
     NoTarget,
 }
 
@@ -56,7 +57,7 @@ impl Event {
             (Self::Filled { column: a }, Self::Filled { column: b })
             | (Self::WithoutPercent { column: a }, Self::WithoutPercent { column: b })
             | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
-            (Self::NoTarget, Self::NoTarget) => true,
+            (Self::Far { .. }, Self::Far { .. }) | (Self::NoTarget, Self::NoTarget) => true,
             _ => false,
         }
     }
@@ -77,6 +78,11 @@ impl Event {
             ),
             Self::WithoutPercent { column } => format!(
                 "column {}: took {count} cell{s} without `%` for percentages, as in training",
+                quoted(column)
+            ),
+            Self::Far { column } => format!(
+                "{count} {} far outside the training data, as in column {}",
+                if count == 1 { "row lies" } else { "rows lie" },
                 quoted(column)
             ),
             Self::NoTarget => format!("dropped {count} row{s} with no target"),

@@ -94,6 +94,7 @@ def _on_numbers(estimator: Estimator) -> Any:
     """A copy that takes its inputs as the Rust model does, without names or encoding."""
     bare: Any = copy.copy(estimator)
     bare._inputs = _bridge.floats
+    vars(bare).pop("_encoder", None)
     return bare
 
 

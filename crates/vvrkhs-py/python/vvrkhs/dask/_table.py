@@ -124,7 +124,7 @@ def _table(x: Any) -> Any:
 def _survey(coder: Estimator, as_numbers: bool, *cells: Any) -> bytes:
     part = Part(*cells)
     weights = counted(coder._rows(np.empty((part.rows, 0)), part.y, part.weights))
-    return _encoder.survey(_table(part.x), coder._columns(), weights, as_numbers, part.first_row)
+    return _encoder.survey(_table(part.x), coder._roles(), weights, as_numbers, part.first_row)
 
 
 def _encoded(coder: Estimator, *cells: Any) -> Rows:

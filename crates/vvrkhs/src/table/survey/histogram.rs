@@ -54,6 +54,11 @@ impl Histogram {
         reaching(half, self.bins.iter()).midpoint(reaching(half, self.bins.iter().rev()))
     }
 
+    /// The least value, and the greatest to within a bin.
+    pub(super) fn range(&self) -> Option<[f64; 2]> {
+        Some([self.bins.first()?.0, self.bins.last()?.0])
+    }
+
     /// Whether these may be `count` values of which no two are equal.
     pub(super) fn may_be_distinct(&self, count: usize) -> bool {
         self.coarseness > 0 || self.bins.len() == count

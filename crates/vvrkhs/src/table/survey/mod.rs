@@ -17,7 +17,7 @@ use super::usable::{RowCounts, usable_rows};
 use super::written::{Quantity, is_missing};
 use super::{Encoding, Input, Representation, Result, Roles, Schema, Table, TableError, Warnings};
 use super::{MAX_CATEGORIES, MAX_COLUMNS, MAX_TASKS, listed, quoted, stored};
-use crate::Classes;
+use crate::{Classes, WeightKind};
 use labels::Labels;
 use profile::{Kind, Profile};
 use tally::warn_of_twins;
@@ -33,6 +33,7 @@ pub struct Survey(Findings);
 struct Findings {
     names: Vec<String>,
     cast: Vec<(usize, Role)>,
+    weight_kind: WeightKind,
     dialect: Dialect,
     rows: RowCounts,
     profiles: Vec<Profile>,
@@ -48,10 +49,11 @@ impl Survey {
         let targets: Vec<_> = fields(Role::Target).collect();
         let weights = fields(Role::Weight).next().map(Parser::provisional);
         let (usable, rows) = usable_rows(table, &targets, is_missing, weights.as_ref())?;
-        let roles = role_of_each(&cast, table.names().len());
-        let profile = |field: Field<'_>| Profile::of(field, &usable, roles[field.index]);
+        let parts = role_of_each(&cast, table.names().len());
+        let profile = |field: Field<'_>| Profile::of(field, &usable, parts[field.index]);
         Ok(Self(Findings {
             names: table.names().to_vec(),
+            weight_kind: roles.weight_kind,
             dialect: table.dialect,
             rows,
             profiles: table.fields().map(profile).collect(),
@@ -103,6 +105,7 @@ impl Survey {
         let mut schema = Schema::numeric([""; 0], named(Role::Target));
         rows.require_some(&schema.targets)?;
         (schema.weight, schema.group) = (named(Role::Weight).next(), named(Role::Group).next());
+        schema.weight_kind = self.0.weight_kind;
         if let Some(index) = playing(cast, Role::Task).next() {
             if schema.targets.len() != 1 {
                 return Err(TableError::invalid("a task column goes with exactly one target"));
@@ -120,14 +123,19 @@ impl Survey {
                 Some(Role::Ignored | Role::Group | Role::Task) => continue,
                 Some(Role::Target | Role::Weight) => profile.numbers.settle(name, &habits[0])?.0,
                 None if !is_named(index, name, profile, warnings)? => continue,
-                None | Some(Role::Categorical | Role::Numeric) => {
-                    let Some((encoding, notation)) = input(name, profile, role, &habits, warnings)?
+                None | Some(Role::Categorical | Role::Numeric | Role::Time) => {
+                    let Some(Settled { encoding, notation, range }) =
+                        input(name, profile, role, &habits, warnings)?
                     else {
                         continue;
                     };
                     // Later tables are searched by name, so the name must be this column's alone.
                     header.field(name)?;
-                    schema.inputs.push(Input::new(name.clone(), encoding, representation));
+                    schema.time =
+                        schema.time.or((role == Some(Role::Time)).then_some(schema.inputs.len()));
+                    schema
+                        .inputs
+                        .push(Input::new(name.clone(), encoding, representation).with_range(range));
                     notation
                 }
             };
@@ -202,6 +210,13 @@ fn role_of_each(cast: &[(usize, Role)], columns: usize) -> Vec<Option<Role>> {
     roles
 }
 
+/// How an input is read.
+struct Settled {
+    encoding: Encoding,
+    notation: Notation,
+    range: Option<[f64; 2]>,
+}
+
 /// How to read an input, or `None` if it has nothing to offer a model.
 fn input(
     name: &str,
@@ -209,7 +224,7 @@ fn input(
     role: Option<Role>,
     [number_habits, date_habits]: &[Habits; 2],
     warnings: &mut Warnings,
-) -> Result<Option<(Encoding, Notation)>> {
+) -> Result<Option<Settled>> {
     let unusable = |problem| TableError::UnusableInput { column: name.to_owned(), problem };
     match if role == Some(Role::Numeric) { Kind::Number } else { profile.kind(name) } {
         Kind::Number => {
@@ -217,12 +232,24 @@ fn input(
                 let remark = "looks like an identifier, but is used as an input; ignore it if so";
                 warnings.remark(name, remark);
             }
-            let (notation, median) = profile.numbers.settle(name, number_habits)?;
-            return Ok(Some((Encoding::Number { fill: Some(median) }, notation)));
+            let (notation, values) = profile.numbers.settle(name, number_habits)?;
+            let encoding = Encoding::Number { fill: Some(values.median()) };
+            return Ok(Some(Settled { encoding, notation, range: values.range() }));
         }
         Kind::Date => {
-            let (notation, median) = profile.dates.settle(name, date_habits)?;
-            return Ok(Some((Encoding::Date { fill: median }, notation)));
+            let (notation, values) = profile.dates.settle(name, date_habits)?;
+            let encoding = Encoding::Date { fill: values.median() };
+            return Ok(Some(Settled { encoding, notation, range: values.range() }));
+        }
+        kind if role == Some(Role::Time) => {
+            let cause = if let Kind::CategoriesFor(cell) = kind {
+                format!(", because of {}", quoted(cell))
+            } else {
+                String::new()
+            };
+            return Err(unusable(format!(
+                "is the time, but holds neither dates nor numbers{cause}"
+            )));
         }
         Kind::Empty => {
             warnings.remark(name, "has no values and is left out");
@@ -248,7 +275,11 @@ fn input(
     let too_many = || unusable(format!("has more than {MAX_CATEGORIES} categories, the limit"));
     let shares = profile.tally.shares().ok_or_else(too_many)?;
     warn_of_twins(name, &shares, warnings);
-    Ok(Some((Encoding::Categories { shares }, Notation::default())))
+    Ok(Some(Settled {
+        encoding: Encoding::Categories { shares },
+        notation: Notation::default(),
+        range: None,
+    }))
 }
 
 fn tasks(column: &str, profile: &Profile, warnings: &mut Warnings) -> Result<Tasks> {

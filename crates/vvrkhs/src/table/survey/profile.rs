@@ -57,7 +57,7 @@ impl Profile {
     pub(super) fn of(field: Field<'_>, rows: &[WeightedRow], role: Option<Role>) -> Self {
         let cells = field.cells();
         let is_declared = match role {
-            None => matches!(cells, Cells::Categories { .. } | Cells::Flags(_)),
+            None | Some(Role::Time) => matches!(cells, Cells::Categories { .. } | Cells::Flags(_)),
             Some(role) => matches!(role, Role::Categorical | Role::Task),
         };
         let mut profile = Self {

@@ -98,8 +98,8 @@ impl Values {
         self.range.filter(|_| is_serial)
     }
 
-    /// How the column is written, and its median when so read.
-    pub(super) fn settle(&self, name: &str, habits: &Habits) -> Result<(Notation, f64)> {
+    /// How the column is written, and its values when so read.
+    pub(super) fn settle(&self, name: &str, habits: &Habits) -> Result<(Notation, &Histogram)> {
         let Habits { quantity, dialect, agreed, is_mixed } = *habits;
         let clues = &self.clues;
         let known = dialect.given(quantity).or(clues.proven()).or(agreed);
@@ -122,7 +122,7 @@ impl Values {
         };
         let notation =
             Notation { reading: is_notable.then_some(reading), unit: self.unit().into() };
-        Ok((notation, self.histograms[reading as usize].median()))
+        Ok((notation, &self.histograms[reading as usize]))
     }
 }
 

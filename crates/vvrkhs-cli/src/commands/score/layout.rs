@@ -1,0 +1,174 @@
+//! Scores as tables of text.
+
+use vvrkhs::internal::{Figures, NamedScore};
+use vvrkhs::score::{DecisionScore, LevelSetScore, QuantileScore, TailScore};
+use vvrkhs::table::Schema;
+
+use super::parts::Part;
+use crate::text::{Grid, maybe, percent, short};
+
+/// Scores as they are printed: single figures, then tables.
+pub(super) struct Layout {
+    pub(super) headline: Vec<(&'static str, String)>,
+    pub(super) tables: Vec<Grid>,
+}
+
+pub(super) fn layout(figures: &Figures, schema: &Schema) -> Layout {
+    match figures {
+        Figures::Regression { targets, tasks } => {
+            let mut tables = vec![regression_table("target", targets)];
+            if let Some((column, tasks)) = schema.task_column().zip(tasks.as_ref()) {
+                tables.push(regression_table(column, tasks));
+            }
+            Layout { headline: Vec::new(), tables }
+        }
+        Figures::Quantiles { score, crps, tails } => Layout {
+            headline: vec![("Pinball loss", short(score.pinball)), ("CRPS", short(*crps))],
+            tables: quantile_tables(score)
+                .into_iter()
+                .chain((!tails.is_empty()).then(|| quantile_tails(tails)))
+                .collect(),
+        },
+        Figures::Classes { score, accuracy, decisions, tails } => Layout {
+            headline: vec![
+                ("Accuracy", percent(*accuracy)),
+                ("Brier score", short(score.brier)),
+                ("Log loss", short(score.log_loss)),
+                ("ROC area", maybe(score.auc)),
+            ],
+            tables: vec![decision_table(decisions), probability_tails(tails)],
+        },
+        Figures::LevelSets(score) => Layout {
+            headline: vec![("Largest gap", short(score.largest_gap))],
+            tables: vec![level_table(score)],
+        },
+    }
+}
+
+fn regression_table(heading: &str, scores: &[NamedScore]) -> Grid {
+    let mut table = Grid::headed([heading, "rows", "RMSE", "MAE", "R²"]);
+    for NamedScore { name, score } in scores {
+        table.row([
+            name.clone(),
+            score.rows.to_string(),
+            short(score.rmse),
+            short(score.mae),
+            maybe(score.r2),
+        ]);
+    }
+    table
+}
+
+fn quantile_tables(score: &QuantileScore) -> Vec<Grid> {
+    let mut levels = Grid::headed(["level", "pinball", "share below"]);
+    for one in &score.levels {
+        levels.row([one.level.to_string(), short(one.pinball), percent(one.share_below)]);
+    }
+    let mut intervals = Grid::headed(["interval", "coverage", "mean width"]);
+    for one in &score.intervals {
+        intervals.row([percent(one.nominal), percent(one.coverage), short(one.width)]);
+    }
+    if score.intervals.is_empty() { vec![levels] } else { vec![levels, intervals] }
+}
+
+fn decision_table(decisions: &[DecisionScore]) -> Grid {
+    let mut table = Grid::headed(["θ", "cost", "accuracy", "sensitivity", "specificity"]);
+    let share = |share: Option<f64>| share.map_or("-".into(), percent);
+    for one in decisions {
+        table.row([
+            short(one.theta),
+            short(one.cost),
+            percent(one.accuracy),
+            share(one.sensitivity),
+            share(one.specificity),
+        ]);
+    }
+    table
+}
+
+fn level_table(score: &LevelSetScore) -> Grid {
+    let mut table = Grid::headed(["θ", "flagged"]);
+    for level in &score.levels {
+        table.row([level.theta.to_string(), percent(level.flagged)]);
+    }
+    table
+}
+
+fn quantile_tails(tails: &[TailScore]) -> Grid {
+    let mut table = Grid::headed(["tail", "rows expected", "rows found"]);
+    for TailScore { level, expected, observed, .. } in tails {
+        let side = if *level < 0.5 { "below" } else { "above" };
+        table.row([format!("{side} {level}"), short(*expected), short(*observed)]);
+    }
+    table
+}
+
+fn probability_tails(tails: &[TailScore]) -> Grid {
+    let mut table = Grid::headed(["probability", "rows", "errors expected", "errors found"]);
+    for TailScore { level, rows, expected, observed, .. } in tails {
+        let side = if *level < 0.5 { "under" } else { "over" };
+        table.row([
+            format!("{side} {level}"),
+            rows.to_string(),
+            short(*expected),
+            short(*observed),
+        ]);
+    }
+    table
+}
+
+/// A line for each part, or for each of its targets.
+pub(super) fn parts_table(column: &str, parts: &[Part]) -> Grid {
+    let mut table = Grid::default();
+    let lines = parts
+        .iter()
+        .flat_map(|part| in_brief(&part.figures).into_iter().map(move |line| (part, line)));
+    for (index, (part, line)) in lines.enumerate() {
+        let (names, values): (Vec<_>, Vec<_>) = line.into_iter().unzip();
+        if index == 0 {
+            table.row([column.into(), "rows".into()].into_iter().chain(names));
+        }
+        table.row([part.name.clone(), part.rows.to_string()].into_iter().chain(values));
+    }
+    table
+}
+
+/// The named figures that show a part's calibration.
+fn in_brief(figures: &Figures) -> Vec<Vec<(String, String)>> {
+    let named = |name: &str, value: String| (name.to_owned(), value);
+    match figures {
+        Figures::Regression { targets, .. } => {
+            let line = |NamedScore { name, score }: &NamedScore| {
+                vec![
+                    named("target", name.clone()),
+                    named("RMSE", short(score.rmse)),
+                    named("bias", short(score.bias)),
+                ]
+            };
+            targets.iter().map(line).collect()
+        }
+        Figures::Quantiles { score, .. } => {
+            let widest = score.intervals.iter().max_by(|a, b| a.nominal.total_cmp(&b.nominal));
+            let mut line = vec![named("pinball", short(score.pinball))];
+            line.extend(widest.map(|one| {
+                (format!("in the {} interval", percent(one.nominal)), percent(one.coverage))
+            }));
+            let mut shown = vec![0, score.levels.len() / 2, score.levels.len() - 1];
+            shown.dedup();
+            let levels = shown.into_iter().map(|index| &score.levels[index]);
+            line.extend(
+                levels.map(|one| (format!("below {}", one.level), percent(one.share_below))),
+            );
+            vec![line]
+        }
+        Figures::Classes { score, .. } => vec![vec![
+            named("Brier score", short(score.brier)),
+            named("mean probability", percent(score.predicted)),
+            named("positive", percent(score.observed)),
+        ]],
+        Figures::LevelSets(score) => {
+            let levels = score.levels.iter();
+            vec![levels.map(|one| (format!("at {}", one.theta), percent(one.flagged))).collect()]
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Values that a target takes far more often than those beside them, such as zeros and caps.
+//!
+//! No smooth curve puts the right share exactly on one. So a classifier gives the chance of each, and the quantile curve
+//! describes the other rows (Cragg, 1971).
+
+use vvrkhs_kernels::internal::{check, stats};
+use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
+use vvrkhs_solvers::internal::{Process, ProcessSettings, Sample, TrainingSet};
+
+use super::support::Frequencies;
+use crate::defaults::quantile::{MASS_CONTRAST, MOST_MASSES};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mass {
+    pub(crate) value: f64,
+    /// Of this value, among rows that have none of the masses before it.
+    pub(crate) chance: Process,
+}
+
+/// By rising value.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Masses(pub(crate) Vec<Mass>);
+
+/// The values that call for a mass, in rising order. Some other value is left.
+pub(super) fn find(frequencies: &Frequencies) -> Vec<f64> {
+    let Frequencies { values, counts, .. } = frequencies;
+    let beside =
+        |k: usize| [k.wrapping_sub(1), k + 1].map(|k| counts.get(k).copied().unwrap_or(0.0));
+    let stands_out = |&k: &usize| {
+        let beside = beside(k)[0].max(beside(k)[1]);
+        beside > 0.0 && frequencies.is_often(k) && counts[k] >= MASS_CONTRAST * beside
+    };
+    let mut found: Vec<usize> = (0..values.len()).filter(stands_out).collect();
+    // More are answers rounded to a coarser step, which a smooth curve serves as well.
+    if found.len() > MOST_MASSES {
+        found.retain(|&k| k == 0 || k == values.len() - 1);
+    }
+    found.into_iter().map(|k| values[k]).collect()
+}
+
+impl Masses {
+    /// With the rows that have none of the values.
+    pub(super) fn fit(
+        values: &[f64],
+        rows: &TrainingSet<'_>,
+        classifier: &ProcessSettings,
+        context: &Context<'_>,
+    ) -> Result<(Self, Sample)> {
+        let (mut masses, mut rest) = (Vec::new(), rows.sample.clone());
+        for &value in values {
+            let is_mass = |row: usize| rest.y[(row, 0)] == value;
+            let labels = (0..rest.rows()).map(|row| f64::from(is_mass(row))).collect();
+            let labelled = rest.with_target(labels).into_distribution().canonical();
+            masses.push(Mass {
+                value,
+                chance: classifier.fit(&rows.derived(&labelled), context)?.process,
+            });
+            rest = rest.select(&Vec::from_iter((0..rest.rows()).filter(|&row| !is_mass(row))));
+        }
+        Ok((Self(masses), rest))
+    }
+
+    /// For each row the probability of each mass, and then that of none.
+    pub(super) fn at(&self, x: MatrixView<'_>) -> Result<Matrix> {
+        let mut shares = Matrix::from_fn(x.rows(), self.0.len() + 1, |_, _| 1.0);
+        for (k, mass) in self.0.iter().enumerate() {
+            for (i, score) in mass.chance.at(x)?.scores().into_iter().enumerate() {
+                let left = shares[(i, k)];
+                (shares[(i, k)], shares[(i, k + 1)]) =
+                    (left * stats::normal_cdf(score), left * stats::normal_cdf(-score));
+            }
+        }
+        Ok(shares)
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let rising = self.0.is_sorted_by(|a, b| a.value < b.value)
+            && self.0.iter().all(|mass| mass.value.is_finite());
+        check::require(rising, "the number of point masses", self.0.len(), "their values must rise")
+    }
+}
