@@ -347,7 +347,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__classify)
-            opts="-o -q -h --target --positive --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
+            opts="-o -q -h --target --positive --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --time --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -375,6 +375,10 @@ _vvrkhs() {
                     ;;
                 --weight)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight-kind)
+                    COMPREPLY=($(compgen -W "counts precisions survey" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -441,6 +445,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --anchors)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -477,7 +485,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__density)
-            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --uncalibrated --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --uncalibrated --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -501,6 +509,10 @@ _vvrkhs() {
                     ;;
                 --weight)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight-kind)
+                    COMPREPLY=($(compgen -W "counts precisions survey" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -683,7 +695,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__quantile)
-            opts="-o -q -h --target --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --time --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -707,6 +719,10 @@ _vvrkhs() {
                     ;;
                 --weight)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight-kind)
+                    COMPREPLY=($(compgen -W "counts precisions survey" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -770,6 +786,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -817,7 +837,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__ridge)
-            opts="-o -q -h --target --task-column --output --plot --weight --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --coupling --threads --memory --quiet --help"
+            opts="-o -q -h --target --task-column --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --time --coupling --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -845,6 +865,10 @@ _vvrkhs() {
                     ;;
                 --weight)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight-kind)
+                    COMPREPLY=($(compgen -W "counts precisions survey" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -908,6 +932,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1391,7 +1419,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__score)
-            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --at --costs --sensitivity --specificity --loss-bound --delta --json --threads --memory --quiet --help"
+            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --at --costs --sensitivity --specificity --by --loss-bound --delta --json --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1438,6 +1466,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --specificity)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --by)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

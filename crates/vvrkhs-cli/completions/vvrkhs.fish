@@ -34,7 +34,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "predict" -d 'Write a 
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "score" -d 'Measure a model on rows whose outcome is known'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "plot" -d 'Draw a model against a table, as SVG'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "inspect" -d 'Describe a model file'
-complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s thresholds on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s probabilities on rows that the model has not seen'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "reference" -d 'Print the help of every command, as Markdown'
@@ -55,6 +55,9 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
@@ -82,6 +85,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l coupling -d 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
@@ -92,6 +96,9 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
@@ -119,6 +126,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -136,6 +144,9 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
@@ -163,6 +174,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -177,6 +189,9 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
@@ -259,6 +274,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l by -d 'Score each part of the rows too: by the values of this column, or by fifths of its numbers or dates' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l loss-bound -d 'Certify the expected loss, given that no row\'s loss can exceed B and the model never saw these rows' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delta -d 'The probability with which the certificate may fail' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l threads -d 'Threads to use [default: one for each core]' -r
@@ -360,7 +376,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "score" -d 'Measure a model on rows whose outcome is known'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "plot" -d 'Draw a model against a table, as SVG'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "inspect" -d 'Describe a model file'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s thresholds on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s probabilities on rows that the model has not seen'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "reference" -d 'Print the help of every command, as Markdown'

@@ -14,7 +14,7 @@ import vvrkhs.dask
 def visits(days):
     dates = pd.date_range("2024-01-01", periods=days)
     noise = np.random.default_rng(0).normal(size=days)
-    return pd.DataFrame({"day": dates}), pd.Series(20 + 8 * (dates.dayofweek >= 5) + noise)
+    return pd.DataFrame({"day": dates}), pd.Series(20 + 8 * (dates.day_of_week >= 5) + noise)
 
 
 def test_a_time_column_is_validated_forward_and_kept(tmp_path):

@@ -166,6 +166,10 @@ class Schema:
         """
         The inputs that these columns stand for, and any warnings.
         """
+    def far_rows(self, /, x: Array) -> list[str]:
+        """
+        Any warning of encoded rows that lie far outside the training data.
+        """
     @property
     def is_numeric(self, /) -> bool:
         """
@@ -225,6 +229,8 @@ def survey(
     columns: SupportsGetItem[int, Column],
     weights: Array | None,
     numeric: SupportsGetItem[int, str],
+    time: str | None,
+    weight_kind: str,
     first_row: SupportsIndex,
 ) -> bytes:
     """
