@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Fit a model to a table. Whatever is not set is tuned
     #[command(subcommand)]
-    Fit(Estimator),
+    Fit(Box<Estimator>),
     /// Write a row of predictions for each row of a table
     Predict(Predict),
     /// Measure a model on rows whose outcome is known
