@@ -8,6 +8,7 @@ mod release;
 mod shell;
 
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::{Result, bail};
 
@@ -53,11 +54,16 @@ fn run() -> Result<()> {
 fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
     minimum_rust::check()?;
-    cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings").run()?;
-    cargo("doc --workspace --lib --all-features --no-deps --locked")
-        .env("RUSTDOCFLAGS", "--deny warnings")
-        .run()?;
-    package::lint()
+    // Installing Python's tools takes minutes of one core, which cargo often leaves idle.
+    thread::scope(|scope| {
+        let tools = scope.spawn(package::tools);
+        cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings")
+            .run()?;
+        cargo("doc --workspace --lib --all-features --no-deps --locked")
+            .env("RUSTDOCFLAGS", "--deny warnings")
+            .run()?;
+        package::lint(&tools.join().expect("installing does not panic")?)
+    })
 }
 
 fn test() -> Result<()> {

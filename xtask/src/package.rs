@@ -16,8 +16,7 @@ pub fn tools() -> Result<Environment> {
 }
 
 /// ruff on all Python, and mypy on the package's source.
-pub fn lint() -> Result<()> {
-    let tools = tools()?;
+pub fn lint(tools: &Environment) -> Result<()> {
     command(tools.program("ruff"), "format --check --no-cache").run()?;
     command(tools.program("ruff"), "check --no-cache").run()?;
     let mut mypy = command(tools.program("mypy"), "--cache-dir");
@@ -45,7 +44,7 @@ pub fn test() -> Result<()> {
     let module = if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" };
     fs::copy(&library, root().join(CRATE).join("python/vvrkhs").join(module))
         .with_context(|| format!("could not copy {}", library.display()))?;
-    command(tools.program("python"), "-m pytest --quiet -p no:cacheprovider")
+    command(tools.program("python"), "-m pytest --quiet -p no:cacheprovider -n 2 --dist worksteal")
         .env("VVRKHS_PROGRAM", program)
         .current_dir(root().join(CRATE))
         .run()

@@ -16,9 +16,7 @@ pub fn table(text: &str) -> Table {
 
 /// An input `x` with these cells, beside a target `y`.
 fn column(cells: impl IntoIterator<Item = impl ToString>) -> String {
-    cells
-        .into_iter()
-        .fold("x|y".to_owned(), |text, cell| format!("{text} / {}|1", cell.to_string()))
+    cells.into_iter().fold("x|y".to_owned(), |text, cell| text + " / " + &cell.to_string() + "|1")
 }
 
 fn y() -> Roles {
