@@ -1,5 +1,6 @@
 //! Tables as they come, read as the program reads them. The target is the last column.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -56,8 +57,8 @@ impl Set {
         &self.records[row][self.names.len() - 1]
     }
 
-    pub(super) fn has_amounts(&self) -> bool {
-        (0..self.rows()).all(|row| self.label(row).parse::<f64>().is_ok())
+    pub(super) fn has_two_classes(&self) -> bool {
+        HashSet::<&str>::from_iter((0..self.rows()).map(|row| self.label(row))).len() == 2
     }
 
     fn table(&self, rows: Range<usize>) -> Result<Table> {

@@ -42,10 +42,8 @@ pub fn against_trees(options: &Options) -> Result<Table> {
     for (title, folder, works, [most_score, most_ratio]) in parts {
         let (mut outcomes, mut edges) = (Vec::new(), Edges::default());
         for set in sets(options, folder)? {
-            for &work in works
-                .iter()
-                .filter(|&&work| works.len() == 1 || (work == Work::Classes) != set.has_amounts())
-            {
+            let suits = |work: &&Work| (**work == Work::Classes) == set.has_two_classes();
+            for &work in works.iter().filter(suits) {
                 outcomes.push(compare(work, &set, options, (&mut table, &mut edges))?);
             }
         }
