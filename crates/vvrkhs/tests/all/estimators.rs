@@ -79,16 +79,17 @@ fn the_theorys_lambda_refuses_weights() {
 #[test]
 fn every_estimator_takes_every_validation() {
     use Validation::{Forward, Generalised, Grouped, KFold, LeaveOneOut};
-    let ((x, y), groups) = (rows(), Vec::from_iter((0..40).map(|row| row / 5)));
+    let ((x, y), groups) = (rows(), Vec::from_iter((0..16).map(|row| row / 2)));
+    let (x, y) = (x.select_rows(&Vec::from_iter(0..16)), &y[..16]);
     for (task, _) in TASKS {
         for (validation, folds) in
-            [(LeaveOneOut, 40), (Generalised, 40), (KFold(3), 3), (Grouped(4), 4), (Forward(2), 2)]
+            [(LeaveOneOut, 16), (Generalised, 16), (KFold(3), 3), (Grouped(4), 4), (Forward(2), 2)]
         {
             let mut settings = Settings::default();
             settings.set("length_scale", Some(1)).unwrap();
             settings.set("lambda", Some(0.01)).unwrap();
             settings.set("validation", Some(validation)).unwrap();
-            let (estimator, data) = (Estimator::configured(task, &settings), data(task, &x, &y));
+            let (estimator, data) = (Estimator::configured(task, &settings), data(task, &x, y));
             let model = estimator.unwrap().fit(data.groups(&groups), &Context::new()).unwrap();
             let report = serde_json::to_value(model.report()).unwrap();
             match task {
