@@ -41,10 +41,10 @@ class Table:
     def amounts(self) -> Array:
         return np.asarray(self.target, dtype=np.float64)
 
-    def classes(self) -> tuple[Array, int]:
-        """The labels' codes, and the code of the first row, whose probability the driver scores."""
-        codes = np.unique(self.target.astype(str), return_inverse=True)[1]
-        return codes.astype(np.float64), int(codes[0])
+    @property
+    def codes(self) -> Array:
+        """The labels' places in their order, which for numbers is by value."""
+        return np.asarray(np.unique(self.target, return_inverse=True)[1], dtype=np.float64)
 
 
 def typed(column: pd.Series) -> pd.Series:
@@ -130,16 +130,23 @@ def forest_quantiles(table: Table) -> Array:
     return np.sort(best.predict(as_numbers(table.x_test), quantiles=LEVELS))
 
 
+def lightgbm_more_classes(table: Table) -> Array:
+    model = stop_early_and_refit(lightgbm.LGBMClassifier(), table.x, table.codes)
+    return np.asarray(model.predict_proba(table.x_test))
+
+
+def catboost_more_classes(table: Table) -> Array:
+    model = fit_catboost(CatBoostClassifier(max_ctr_complexity=2), table.x, table.codes)
+    return np.asarray(model.predict_proba(table.x_test))
+
+
 def lightgbm_classes(table: Table) -> Array:
-    codes, scored = table.classes()
-    model = stop_early_and_refit(lightgbm.LGBMClassifier(), table.x, codes)
-    return np.asarray(model.predict_proba(table.x_test)[:, scored])
+    """The driver scores the probability of the first row's class."""
+    return lightgbm_more_classes(table)[:, int(table.codes[0])]
 
 
 def catboost_classes(table: Table) -> Array:
-    codes, scored = table.classes()
-    model = fit_catboost(CatBoostClassifier(max_ctr_complexity=2), table.x, codes)
-    return np.asarray(model.predict_proba(table.x_test)[:, scored])
+    return catboost_more_classes(table)[:, int(table.codes[0])]
 
 
 def main(peer: str, path: str, training_rows: str, folder: str) -> None:

@@ -51,6 +51,13 @@ pub fn mean_squared_error(y: &[f64], predicted: &[f64]) -> f64 {
     mean(y.iter().zip(predicted).map(|(y, predicted)| (y - predicted).powi(2)))
 }
 
+/// Half the squared error of each row's probabilities, summed over the classes.
+pub fn brier(classes: &[usize], probabilities: &Matrix) -> f64 {
+    let errors =
+        probabilities.mapped(|row, class, p| (p - f64::from(classes[row] == class)).powi(2));
+    mean(errors.iter_rows().map(|row| row.iter().sum::<f64>() / 2.0))
+}
+
 pub fn largest_difference(a: &Matrix, b: &Matrix) -> f64 {
     assert_eq!((a.rows(), a.cols()), (b.rows(), b.cols()));
     largest(a.as_slice().iter().zip(b.as_slice()).map(|(a, b)| (a - b).abs()))

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use vvrkhs::internal::Kind;
 use vvrkhs::table::{Encoding, Input, Schema};
 use vvrkhs::{
-    HeldOut, Label, Matrix, Model, ModelFile, Report, RidgeModel, RidgeReport, Route, TaskReport,
-    Validation,
+    Classes, HeldOut, JointReport, Label, Matrix, Model, ModelFile, Report, RidgeModel,
+    RidgeReport, Route, TaskReport, Validation,
 };
 
 use crate::dataset::output_names;
@@ -34,6 +34,7 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
             ridge_entries(&mut grid, report, &output_names(model, file.schema()))
         }
         Report::Task(report) => task_entries(&mut grid, report),
+        Report::Joint(report) => joint_entries(&mut grid, report),
         _ => {}
     }
     file.schema().and_then(Schema::time).iter().for_each(|time| grid.entry("Time", time.name()));
@@ -67,6 +68,11 @@ fn heading(file: &ModelFile) -> String {
                 classes.positive(),
                 classes.negative()
             )
+        }
+        (Kind::JointQuantile(_), _) => format!("the joint distribution{of}"),
+        (Kind::MultiClass(_, classes), _) => {
+            let labels = Vec::from_iter(classes.labels().iter().map(Label::to_string));
+            format!("classification{of} into {} classes: {}", labels.len(), first_few(&labels, 8))
         }
         (Kind::Density(_), _) => "density level sets at every share of outliers".into(),
     }
@@ -152,6 +158,13 @@ fn task_entries(grid: &mut Grid, report: &TaskReport) {
     );
 }
 
+fn joint_entries(grid: &mut Grid, report: &JointReport) {
+    grid.entry("Rows", report.rows);
+    grid.entry("Mean", &report.kernel);
+    grid.entry("Cross-validated", report.held_out.as_ref().map_or("no".into(), held_out));
+    grid.entry("Status", report.status);
+}
+
 fn held_out(found: &HeldOut) -> String {
     let measure = match found.measure.as_str() {
         "pinball" => "pinball loss",
@@ -200,7 +213,16 @@ pub(crate) fn long(file: &ModelFile) -> String {
         Kind::Ridge(ridge) => {
             format!("{grid}{}", task_tables(ridge, model, &output_names(model, file.schema())))
         }
-        Kind::Quantile(_) | Kind::Classify(..) | Kind::Density(_) => grid.to_string(),
+        Kind::JointQuantile(joint) => {
+            let names = output_names(model, file.schema());
+            format!(
+                "{grid}\n{}",
+                correlation_table("Correlations given the inputs", joint.correlations(), &names)
+            )
+        }
+        Kind::Quantile(_) | Kind::Classify(..) | Kind::MultiClass(..) | Kind::Density(_) => {
+            grid.to_string()
+        }
     }
 }
 
@@ -217,42 +239,52 @@ fn task_tables(ridge: &RidgeModel, model: &Model, names: &[String]) -> String {
     }
     match task_correlations(model) {
         None => format!("\n{tasks}"),
-        Some(_) if names.len() > MOST_CORRELATED => {
-            format!("\n{tasks}\nTask correlations: see --json or --plot\n")
-        }
         Some(correlations) => {
-            let mut table = Grid::headed(
-                ["Task correlations"].into_iter().chain(names.iter().map(String::as_str)),
-            );
-            for (name, row) in names.iter().zip(correlations.iter_rows()) {
-                table.row(
-                    [name.clone()]
-                        .into_iter()
-                        .chain(row.iter().map(|value| format!("{value:5.2}"))),
-                );
-            }
-            format!("\n{tasks}\n{table}")
+            format!("\n{tasks}\n{}", correlation_table("Task correlations", &correlations, names))
         }
     }
 }
 
+fn correlation_table(title: &str, correlations: &Matrix, names: &[String]) -> String {
+    if names.len() > MOST_CORRELATED {
+        return format!("{title}: see --json or --plot\n");
+    }
+    let mut table = Grid::headed([title].into_iter().chain(names.iter().map(String::as_str)));
+    for (name, row) in names.iter().zip(correlations.iter_rows()) {
+        table.row([name.clone()].into_iter().chain(row.iter().map(|value| format!("{value:5.2}"))));
+    }
+    table.to_string()
+}
+
 pub(crate) fn task_correlations(model: &Model) -> Option<Matrix> {
-    let Model::Ridge(model) = model else { return None };
-    model.task_correlations().filter(|_| model.tasks() > 1)
+    match model {
+        Model::Ridge(model) => model.task_correlations().filter(|_| model.tasks() > 1),
+        Model::JointQuantile(model) => Some(model.correlations().clone()),
+        _ => None,
+    }
 }
 
 fn calibration_rows(model: &Model) -> Option<f64> {
-    if let Model::Quantile(model) = model { model.calibration_rows() } else { None }
+    match model.kind() {
+        Kind::Quantile(model) => model.calibration_rows(),
+        Kind::JointQuantile(model) => model.margins()[0].calibration_rows(),
+        Kind::MultiClass(model, _) => model.calibration_rows(),
+        Kind::Ridge(_) | Kind::Classify(..) | Kind::Density(_) => None,
+    }
 }
 
-pub(crate) fn json(file: &ModelFile) -> Value {
-    let (model, schema) = (file.model(), file.schema());
-    let label = |label: &Label| match label {
+pub(crate) fn labels(classes: &Classes) -> Vec<Value> {
+    let typed = |label: &Label| match label {
         Label::Bool(label) => json!(label),
         Label::Integer(label) => json!(label),
         Label::Float(label) => json!(label),
         text => json!(text.to_string()),
     };
+    classes.labels().iter().map(typed).collect()
+}
+
+pub(crate) fn json(file: &ModelFile) -> Value {
+    let (model, schema) = (file.model(), file.schema());
     let input = |input: &Input| match input.encoding() {
         Encoding::Number { fill, .. } => {
             json!({ "name": input.name(), "type": "number", "fill": fill })
@@ -292,8 +324,19 @@ pub(crate) fn json(file: &ModelFile) -> Value {
             );
         }
         Kind::Quantile(model) => json["calibration_rows"] = json!(model.calibration_rows()),
+        Kind::JointQuantile(joint) => {
+            json["calibration_rows"] = json!(calibration_rows(model));
+            json["correlations"] = json!(Vec::from_iter(joint.correlations().iter_rows()));
+            json["margins"] =
+                json!(Vec::from_iter(joint.margins().iter().map(|margin| margin.report())));
+        }
         Kind::Classify(_, classes) => {
-            json["classes"] = json!({ "negative": label(classes.negative()), "positive": label(classes.positive()) });
+            json["classes"] =
+                json!({ "negative": labels(classes)[0], "positive": labels(classes)[1] })
+        }
+        Kind::MultiClass(model, classes) => {
+            json["calibration_rows"] = json!(model.calibration_rows());
+            json["classes"] = labels(classes).into();
         }
         Kind::Density(model) => json["calibrated"] = model.is_calibrated().into(),
     }

@@ -190,6 +190,9 @@ pub(crate) mod quantile {
     /// A value that occurs often is a point mass if it outnumbers those beside it so many times. Each costs a fit.
     pub(crate) const MASS_CONTRAST: f64 = 4.5;
     pub(crate) const MOST_MASSES: usize = 3;
+    /// Rows that fix a correlation between targets to about 0.02, and the normal score past which one row could decide it.
+    pub(crate) const COPULA_ROWS: usize = 2500;
+    pub(crate) const COPULA_REACH: f64 = 3.5;
     /// Beyond this level the pinball loss sees too few rows, and the tails take over.
     pub(crate) const TAIL: f64 = 0.04;
 }
@@ -254,11 +257,15 @@ pub(crate) mod classes {
 
     /// nλ on a score, which is in probits already. It keeps a score that hardly varies from being magnified.
     pub(crate) const SCORE_ALPHA: f64 = 0.05;
+    /// The score past which certainty usually grows slowly, and how far the logarithms of the link's slope and of that
+    /// scale, and its intercept, usually are from their starts.
+    pub(crate) const LINK_SCALE: f64 = 1.5;
+    pub(crate) const LINK_DEVIATIONS: [f64; 3] = [0.3, 1.0, 0.5];
     /// The observations of each class that are counted for the other.
     pub(crate) const DOUBTS: f64 = 0.2;
 
     /// k_Θ and the bias's kernel on a score. The threshold is a line in the probit of the costs, so that the probability is
-    /// Φ(a · score + b) in the tails too.
+    /// Φ(a · warped score + b) in the tails too.
     pub(crate) fn score_kernels() -> Result<[Kernel; 2]> {
         let probit = (Kernel::constant(1.0)? + Kernel::linear()).warped(vec![Warp::Probit])?;
         // A hair wider than the range of θ, whose ends must have a probit.
@@ -282,6 +289,23 @@ pub(crate) mod classes {
         let smoothing = if preset.adapts { 1.0 } else { super::EFFORT.smoothing };
         Effort { smoothing, validation_rows: 6000, ..super::EFFORT }
     }
+}
+
+pub(crate) mod multi_class {
+    /// Fitted means of an indicator, crowded where most are.
+    pub(crate) const KNOTS: [f64; 9] = [-0.2, 0.0, 0.05, 0.12, 0.25, 0.4, 0.6, 0.8, 1.0];
+    /// The link starts near the logarithm, under which the means would be the probabilities.
+    pub(crate) fn slope(mean: f64) -> f64 {
+        2.0 + 1.0 / (mean.max(0.0) + 0.12)
+    }
+    /// How far from their starts these usually are: the logarithm of all slopes, the caution, the logarithm of one
+    /// slope, and a class's offset.
+    pub(crate) const DEVIATIONS: [f64; 4] = [0.7, 1.0, 0.4, 0.3];
+    /// The observations, in all, that are spread evenly over the classes.
+    pub(crate) const DOUBTS: f64 = 1.0;
+    pub(crate) const EVALUATIONS: usize = 80;
+    /// Of groups, if rows are left out with theirs.
+    pub(crate) const FOLDS: usize = super::EFFORT.folds;
 }
 
 pub(crate) mod level_sets {

@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod classes;
+mod conformal;
 mod curves;
 mod defaults;
 mod engine;
 mod level_sets;
 mod loss;
+mod multi_class;
 mod quantile;
 mod report;
 mod settings;
@@ -19,8 +21,9 @@ pub use curves::{CurveModel, CurveRegression};
 pub use engine::TaskModel;
 pub use level_sets::{LevelSetEstimation, LevelSetModel};
 pub use loss::{Expectile, Loss, LossValue, Pinball, WeightedHinge};
-pub use quantile::{MeanStage, QuantileModel, QuantileRegression};
-pub use report::{HeldOut, TaskReport};
+pub use multi_class::MultiClassModel;
+pub use quantile::{JointQuantileModel, MeanStage, QuantileModel, QuantileRegression};
+pub use report::{HeldOut, JointReport, TaskReport};
 pub use settings::{AnchorChoice, Regulariser};
 pub use task::InfiniteTask;
 pub use vvrkhs_kernels as kernels;

@@ -101,3 +101,22 @@ pub struct TaskReport {
     /// The cross-validated score, if there was any validation.
     pub held_out: Option<HeldOut>,
 }
+
+/// How several targets, or three or more classes, were fitted together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JointReport {
+    /// How the solvers ended: converged only if all did.
+    pub status: Status,
+    /// The model of the means, in words.
+    pub kernel: String,
+    /// λ, or the geometric mean of the targets' own.
+    pub lambda: f64,
+    /// The number of rows that counted.
+    pub rows: usize,
+    /// n, the sum of their weights.
+    pub total_weight: f64,
+    /// The cross-validated score, if there was any validation. A pinball loss is the mean over the targets, each in
+    /// its own standard deviation.
+    pub held_out: Option<HeldOut>,
+}

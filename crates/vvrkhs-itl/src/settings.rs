@@ -256,6 +256,28 @@ impl Settings {
         stated.or(Validation::of_relatives(sample, folds)).unwrap_or(Validation::KFold(folds))
     }
 
+    /// A setting that only a fit with θ can use, if one is set.
+    pub(crate) fn of_infinite_task(&self) -> Option<&'static str> {
+        let set = [
+            ("lambdas", self.lambdas.is_some()),
+            ("anchors", self.anchors.is_some()),
+            ("theta_kernel", self.theta_kernel.is_some()),
+            ("theta_length_scale", self.theta_length_scale.is_some()),
+            ("bias_kernel", self.bias_kernel.is_some()),
+            ("bias_lambda", self.bias_lambda.is_some()),
+            ("crossing_penalty", self.crossing_penalty.is_some()),
+            ("hard_non_crossing", self.hard_non_crossing.is_some()),
+            ("regulariser", self.regulariser.is_some()),
+            ("smoothing", self.smoothing.is_some()),
+            ("tolerance", self.tolerance.is_some()),
+            ("max_evaluations", self.max_evaluations.is_some()),
+            ("plain", self.plain == Some(true)),
+            ("route", self.route.is_some()),
+            ("centres", self.centres.is_some()),
+        ];
+        set.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
+    }
+
     pub(crate) fn order(&self) -> Order {
         match self.crossing_penalty {
             _ if self.hard_non_crossing == Some(true) => Order::Constraint,

@@ -162,8 +162,8 @@ impl Procedure for Tested<'_> {
         sample.rows() > 0
     }
 
-    fn answer(&self, model: &TaskModel, x: &Matrix) -> Result<Matrix> {
-        model.predict(x, self.objective.anchors.points())
+    fn answer(&self, model: &TaskModel, rows: &Sample) -> Result<Matrix> {
+        model.predict(&rows.x, self.objective.anchors.points())
     }
 
     fn loss(&self, h: &[f64], row: usize) -> f64 {

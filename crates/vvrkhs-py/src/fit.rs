@@ -21,10 +21,11 @@ pub fn fit<'py>(
     py: Python<'py>,
     task: &str,
     settings: &str,
+    outputs: usize,
     rows: Rows<'py>,
     resources: Resources<'py>,
 ) -> Result<Model> {
-    let (estimator, data) = (estimator(task, settings)?, rows.data()?);
+    let (estimator, data) = (estimator(task, settings)?.for_outputs(outputs), rows.data()?);
     let schema = rows.schema();
     let fit = resources.run(py, |context| {
         estimator.fit(data, context).map_err(|error| naming_column(error, schema))
@@ -53,11 +54,12 @@ pub fn fit_sharded<'py>(
     py: Python<'py>,
     task: &str,
     settings: &str,
+    outputs: usize,
     rows: usize,
     ask: &Bound<'py, PyAny>,
     resources: Resources<'py>,
 ) -> Result<Model> {
-    let estimator = estimator(task, settings)?;
+    let estimator = estimator(task, settings)?.for_outputs(outputs);
     let model = resources.run_asking(py, ask, |context, relay| {
         estimator.fit_sharded(&Remote { rows, relay }, context)
     });

@@ -130,6 +130,15 @@ impl Schema {
         self.schema.inputs().iter().map(|input| input.name()).collect()
     }
 
+    /// The name of each number or date, and its place among the encoded inputs.
+    #[getter]
+    fn amounts(&self) -> Vec<(&str, usize)> {
+        let places = self.schema.inputs().iter().zip(self.schema.places());
+        let amounts =
+            places.filter(|(input, _)| !matches!(input.encoding(), Encoding::Categories { .. }));
+        amounts.map(|(input, place)| (input.name(), place.start)).collect()
+    }
+
     /// Any warning of encoded rows that lie far outside the training data.
     fn far_rows(&self, x: Array<'_>) -> Result<Vec<String>> {
         let mut warnings = Warnings::new();

@@ -44,7 +44,7 @@ pub(crate) const MOST_ITERATIVE: usize = 100_000;
 /// Leaving rows out by refitting gains nothing from more folds than this.
 pub(crate) const MOST_REFITS: usize = 100;
 
-/// A holdout takes folds of a fifth until it has tested so many rows, which fixes an error to within about 6%.
+/// A holdout takes folds of a fifth until it has tested so many values, which fixes an error to within about 6%.
 pub(crate) const HOLDOUT_FOLDS: usize = 5;
 pub(crate) const HOLDOUT_ROWS: usize = 150;
 /// An input so many ranges outside the others is a slip, and no sample of what is to come.
@@ -109,6 +109,10 @@ pub(crate) mod ridge {
     pub(crate) const SCALES: [f64; 5] = [0.1, 0.3, 1.0, 3.0, 10.0];
     /// A few values say little of a task's spread, so it leans on the others' as on this many.
     pub(crate) const SPREAD_PRIOR: f64 = 5.0;
+    /// A covariance matrix of so many rows and columns takes 2 GB.
+    pub(crate) const MOST_COVARIED: usize = 16_384;
+    /// In spreads of a column. Rounding and curvature then each cost a slope about its seventh digit.
+    pub(crate) const GRADIENT_STEP: f64 = 1e-5;
     /// The rows that stand for the data in a low-rank model's standard deviations.
     pub(crate) const SUPPORT: usize = 2000;
 }
@@ -165,8 +169,38 @@ pub(crate) mod process {
     pub(crate) const CAUTION: f64 = 1.5;
     /// Rows in which a column's categories are swapped, enough for each that has a scale of its own to have a turn.
     pub(crate) const PROBES: usize = super::learning::MOST_LEVELS;
+    /// Rows that show how much of a shared kernel, and how much noise, each of its processes has; and the ratios tried.
+    pub(crate) const GAUGE_ROWS: usize = 600;
+    pub(crate) const NOISE_RATIOS: super::Geometric =
+        super::Geometric { first: 1e3, divisor: 1.4, count: 80 };
     pub(crate) const STRATA: usize = 64;
     pub(crate) const GROUP_FOLDS: usize = 5;
+}
+
+pub(crate) mod joint {
+    /// A task takes part in the factors if it has this share of the rows. Its gaps are filled with predictions, and
+    /// more of those would echo a row that is left out.
+    pub(crate) const LEAST_OBSERVED: f64 = 0.75;
+    /// Later factors are noise, or so particular that the tasks' own kernels serve better.
+    pub(crate) const MOST_FACTORS: usize = 24;
+    /// Estimated correlations of the noise are trusted so far in choosing the factors.
+    pub(crate) const TRUST: f64 = 0.8;
+    /// The pool's cost grows as the square of the observed values, and tasks with more have little to borrow.
+    pub(crate) const MOST_POOLED: usize = super::SAMPLE_ROWS;
+    pub(crate) const POOL_FOLDS: usize = 4;
+    /// A task enters the pool upside down if it goes against the others by this many of its deviations.
+    pub(crate) const OPPOSED: f64 = 0.25;
+    /// The inputs at which tasks' functions are compared.
+    pub(crate) const PROBES: usize = 128;
+    /// Shares are tried in steps of one in so many, and one below the second is none.
+    pub(crate) const SHARE_STEPS: usize = 10;
+    pub(crate) const LEAST_SHARE: f64 = 0.02;
+    /// Left-out errors are not independent, so they count as this share of as many observations.
+    pub(crate) const TEMPER: f64 = 0.5;
+    /// A task leans on the other tasks' shares, and on even ones as on so many tasks.
+    pub(crate) const EVEN_TASKS: f64 = 2.0;
+    /// In spreads. A larger error is an outlier, which must not decide the shares.
+    pub(crate) const MOST_ERROR: f64 = 5.0;
 }
 
 pub(crate) mod sites {
@@ -235,7 +269,7 @@ pub(crate) mod learning {
     pub(crate) fn reach_in_time(times: usize) -> f64 {
         0.4 * (times as f64).sqrt()
     }
-    /// From smooth to rough, with about the same fall at a distance of 1.
+    /// The families of a `Mixture`, from smooth to rough, with about the same fall at a distance of 1.
     pub(crate) const RADIAL_TERMS: [RadialTerm; 3] = [
         RadialTerm { family: KernelFamily::Gaussian, length_scale: 1.4, variance: 0.25 },
         RadialTerm { family: KernelFamily::Matern32, length_scale: 1.7, variance: 0.25 },

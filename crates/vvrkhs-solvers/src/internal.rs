@@ -1,5 +1,6 @@
 //! What `vvrkhs-itl` builds on. It is outside the compatibility promise.
 
+pub use crate::joint::{Joint, Member};
 pub use crate::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};
 pub use crate::process::{Estimates, Process, ProcessSettings, Response};

@@ -5,6 +5,7 @@ mod evidence;
 mod exact;
 #[doc(hidden)]
 pub mod internal;
+mod joint;
 mod learn;
 mod low_rank;
 mod macros;
@@ -19,7 +20,7 @@ mod sites;
 mod stored;
 
 pub use learn::{KernelLearner, LearnedKernel};
-pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport};
+pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport, Uncertainty};
 pub use rows::{Data, WeightKind};
 pub use select::Validation;
 pub use settings::{KernelChoice, Route, Status};
@@ -28,3 +29,8 @@ pub use vvrkhs_kernels::{
     ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, OperatorKernel, Result,
     TaskCoupling,
 };
+
+#[doc(hidden)]
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}

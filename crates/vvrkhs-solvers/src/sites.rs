@@ -1,22 +1,51 @@
 //! Each row as a Gaussian observation of the function. For classes that is the site of expectation propagation
 //! under a probit (Minka, 2001).
 
+use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::stats;
 
 use crate::defaults::sites::{DAMPING, LEAST_PRECISION, START_SITE};
 use crate::rows::Counts;
 
+/// A row's outputs stand together, and share one noise.
 #[derive(Debug, Clone)]
 pub(crate) struct Sites {
     pub(crate) targets: Vec<f64>,
     pub(crate) noises: Vec<f64>,
 }
 
-/// What the other rows say of each row's function value.
+/// What the other rows say of each row's function values, which stand together and share one variance.
 #[derive(Debug, Clone)]
 pub(crate) struct LeftOut {
     pub(crate) means: Vec<f64>,
     pub(crate) variances: Vec<f64>,
+}
+
+/// The values of these rows, out of so many.
+fn pick(all: &[f64], count: usize, rows: &[usize]) -> Vec<f64> {
+    let outputs = all.len() / count.max(1);
+    rows.iter().flat_map(|&row| &all[row * outputs..][..outputs]).copied().collect()
+}
+
+/// The reverse of [`pick`].
+fn place(all: &mut [f64], rows: &[usize], values: &[f64]) {
+    let outputs = values.len() / rows.len().max(1);
+    for (k, &row) in rows.iter().enumerate() {
+        all[row * outputs..][..outputs].copy_from_slice(&values[k * outputs..][..outputs]);
+    }
+}
+
+impl LeftOut {
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        let pick = |all| pick(all, self.variances.len(), rows);
+        Self { means: pick(&self.means), variances: pick(&self.variances) }
+    }
+
+    /// The reverse of [`Self::select`].
+    pub(crate) fn replace(&mut self, rows: &[usize], values: &Self) {
+        place(&mut self.means, rows, &values.means);
+        place(&mut self.variances, rows, &values.variances);
+    }
 }
 
 impl Sites {
@@ -28,16 +57,25 @@ impl Sites {
         }
     }
 
+    pub(crate) fn outputs(&self) -> usize {
+        self.targets.len() / self.noises.len().max(1)
+    }
+
+    /// With a row for each.
+    pub(crate) fn target_matrix(&self) -> Matrix {
+        let outputs = self.outputs();
+        Matrix::from_fn(self.noises.len(), outputs, |i, k| self.targets[i * outputs + k])
+    }
+
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        let pick = |all: &[f64]| rows.iter().map(|&row| all[row]).collect();
+        let pick = |all| pick(all, self.noises.len(), rows);
         Self { targets: pick(&self.targets), noises: pick(&self.noises) }
     }
 
     /// The reverse of [`Self::select`].
     pub(crate) fn replace(&mut self, rows: &[usize], sites: &Self) {
-        for (k, &row) in rows.iter().enumerate() {
-            (self.targets[row], self.noises[row]) = (sites.targets[k], sites.noises[k]);
-        }
+        place(&mut self.targets, rows, &sites.targets);
+        place(&mut self.noises, rows, &sites.noises);
     }
 
     /// From leaving out whole rows to leaving out all but `kept(row)` of each one's observations.
@@ -47,12 +85,14 @@ impl Sites {
         counts: &Counts,
         kept: impl Fn(usize) -> f64,
     ) -> LeftOut {
-        let of_row = |i: usize| {
-            let (mean, variance) = (left_out.means[i], left_out.variances[i]);
-            let gain = variance * kept(i) / counts.weights[i] / self.noises[i];
-            ((mean + gain * self.targets[i]) / (1.0 + gain), variance / (1.0 + gain))
+        let gain = |i: usize| left_out.variances[i] * kept(i) / counts.weights[i] / self.noises[i];
+        let mean = |(cell, mean): (usize, &f64)| {
+            let gain = gain(cell / self.outputs());
+            (mean + gain * self.targets[cell]) / (1.0 + gain)
         };
-        let (means, variances) = (0..self.targets.len()).map(of_row).unzip();
+        let means = left_out.means.iter().enumerate().map(mean).collect();
+        let variances =
+            (0..self.noises.len()).map(|i| left_out.variances[i] / (1.0 + gain(i))).collect();
         LeftOut { means, variances }
     }
 

@@ -38,7 +38,11 @@ pub fn ridge_estimates<'a>(
 pub fn effective_kernel(model: &Model) -> Result<OperatorKernel> {
     match model {
         Model::Ridge(model) => Ok(with_equal_noise(model)?.0),
-        Model::Quantile(_) | Model::Classify(..) | Model::Density(_) => Ok(model.kernel()),
+        Model::Quantile(_)
+        | Model::Classify(..)
+        | Model::Density(_)
+        | Model::JointQuantile(_)
+        | Model::MultiClass(..) => Ok(model.kernel()),
     }
 }
 
@@ -132,7 +136,11 @@ impl Bounds {
                 let estimates = Box::new(ridge_estimates(ridge, x, y, context)?);
                 Self::Rates { estimates, lambda: ridge.lambda(), delta }
             }
-            Model::Quantile(_) | Model::Classify(..) | Model::Density(_) => {
+            Model::Quantile(_)
+            | Model::Classify(..)
+            | Model::Density(_)
+            | Model::JointQuantile(_)
+            | Model::MultiClass(..) => {
                 let y = y.to_matrix();
                 Self::Risk(Box::new(RiskBounds::new(model, y.as_slice(), output_bound, delta)?))
             }
@@ -211,6 +219,8 @@ impl RiskBounds {
                 let largest = ends.iter().map(|&y| raw.scaled_target(y).abs()).fold(0.0, f64::max);
                 (raw, TaskLoss::Pinball { output_bound: largest }, output_bound.is_some())
             }
+            Model::JointQuantile(_) => return Err(unsupported("several targets' distribution")),
+            Model::MultiClass(..) => return Err(unsupported("three or more classes")),
             Model::Ridge(_) | Model::Density(_) => {
                 return Err(unsupported(&format!("a {} model", model.task())));
             }

@@ -1,6 +1,7 @@
-//! Class labels of any type, for classifiers that know only `true` and `false`.
+//! Class labels of any type, for classifiers that know only `true` and `false`, or numbers.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::fmt;
 use std::mem::discriminant;
 
@@ -61,7 +62,7 @@ macro_rules! label_from {
 }
 label_from!(bool => Bool, i32 => Integer, i64 => Integer, f64 => Float, &str => Text, String => Text);
 
-/// The labels that stand for a classifier's `false` and `true`.
+/// The labels that stand for a classifier's `false` and `true`, or for its classes 0, 1, 2 and so on.
 ///
 /// ```
 /// use vvrkhs::{Classes, Label};
@@ -73,36 +74,55 @@ label_from!(bool => Bool, i32 => Integer, i64 => Integer, f64 => Float, &str => 
 /// # Ok::<(), vvrkhs::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Classes {
-    negative: Label,
-    positive: Label,
-}
+pub struct Classes(Vec<Label>);
 
 impl Default for Classes {
     /// `false` and `true` themselves.
     fn default() -> Self {
-        Self { negative: false.into(), positive: true.into() }
+        Self(vec![false.into(), true.into()])
     }
 }
 
 impl Classes {
     /// Two different labels.
     pub fn new(negative: impl Into<Label>, positive: impl Into<Label>) -> Result<Self> {
-        let (negative, positive) = (negative.into(), positive.into());
-        if let Some(label) = [&negative, &positive]
-            .iter()
-            .find(|label| matches!(label, Label::Float(x) if !x.is_finite()))
-        {
-            return Err(Error::invalid("a label", label, "must be finite"));
-        }
-        if negative == positive || negative.to_string() == positive.to_string() {
+        Self::of([negative.into(), positive.into()])
+    }
+
+    /// Two or more different labels, in the order of the classes' numbers.
+    pub fn of(labels: impl IntoIterator<Item = impl Into<Label>>) -> Result<Self> {
+        let (labels, mut seen) =
+            (Vec::from_iter(labels.into_iter().map(Into::into)), HashSet::new());
+        if labels.len() < 2 {
             return Err(Error::invalid(
-                "each label",
-                quoted(&positive.to_string()),
-                "the two must differ",
+                "the number of classes",
+                labels.len(),
+                "must be at least 2",
             ));
         }
-        Ok(Self { negative, positive })
+        for label in &labels {
+            let text = match label {
+                Label::Float(x) if !x.is_finite() => {
+                    return Err(Error::invalid("a label", label, "must be finite"));
+                }
+                // −0 equals 0.
+                Label::Float(x) => Label::Float(x + 0.0).to_string(),
+                other => other.to_string(),
+            };
+            if let Some(text) = seen.replace(text) {
+                return Err(Error::invalid("each label", quoted(&text), "no two may be the same"));
+            }
+        }
+        Ok(Self(labels))
+    }
+
+    pub(crate) fn numbered(count: usize) -> Self {
+        Self((0..count as i64).map(Label::Integer).collect())
+    }
+
+    /// Every label, in the order of the classes' numbers. Of two, the negative one comes first.
+    pub fn labels(&self) -> &[Label] {
+        &self.0
     }
 
     /// The two labels that occur. The one that sorts last is positive.
@@ -128,12 +148,11 @@ impl Classes {
         )
     }
 
-    /// Two different labels as a table spells them. They take a type only if it is the same for both.
-    pub(crate) fn parse(negative: &str, positive: &str) -> Self {
-        let typed = [negative, positive].map(Label::parse);
-        let alike = discriminant(&typed[0]) == discriminant(&typed[1]);
-        let [negative, positive] = if alike { typed } else { [negative.into(), positive.into()] };
-        Self { negative, positive }
+    /// Different labels as a table spells them. They take a type only if it is the same for all.
+    pub(crate) fn parse(texts: &[&str]) -> Self {
+        let typed = Vec::from_iter(texts.iter().copied().map(Label::parse));
+        let alike = typed.iter().all(|label| discriminant(label) == discriminant(&typed[0]));
+        Self(if alike { typed } else { texts.iter().copied().map(Label::from).collect() })
     }
 
     /// The same two classes, with this one positive.
@@ -141,23 +160,24 @@ impl Classes {
         Ok(if self.is_positive(&label.into())? { self } else { self.swapped() })
     }
 
-    pub(crate) fn swapped(self) -> Self {
-        Self { negative: self.positive, positive: self.negative }
+    pub(crate) fn swapped(mut self) -> Self {
+        self.0.swap(0, 1);
+        self
     }
 
     /// The label for `false`.
     pub fn negative(&self) -> &Label {
-        &self.negative
+        &self.0[0]
     }
 
     /// The label for `true`.
     pub fn positive(&self) -> &Label {
-        &self.positive
+        &self.0[1]
     }
 
     /// The label for a classifier's decision.
     pub fn label(&self, positive: bool) -> &Label {
-        if positive { &self.positive } else { &self.negative }
+        &self.0[usize::from(positive)]
     }
 
     /// Whether each label is the positive one. A label of neither class is an error.
@@ -168,7 +188,7 @@ impl Classes {
     fn is_positive(&self, label: &Label) -> Result<bool> {
         [false, true].into_iter().find(|&class| self.label(class) == label).ok_or_else(|| {
             let [label, negative, positive] =
-                [label, &self.negative, &self.positive].map(|l| quoted(&l.to_string()));
+                [label, self.negative(), self.positive()].map(|l| quoted(&l.to_string()));
             Error::invalid("a label", label, format!("the classes are {negative} and {positive}"))
         })
     }

@@ -15,8 +15,8 @@ pub use model::{Model, Report};
 pub use vvrkhs_itl as itl;
 pub use vvrkhs_itl::{
     AnchorChoice, CostClassification, CostModel, CurveModel, CurveRegression, HeldOut,
-    InfiniteTask, LevelSetEstimation, LevelSetModel, MeanStage, QuantileModel, QuantileRegression,
-    Regulariser, TaskModel, TaskReport,
+    InfiniteTask, JointQuantileModel, JointReport, LevelSetEstimation, LevelSetModel, MeanStage,
+    MultiClassModel, QuantileModel, QuantileRegression, Regulariser, TaskModel, TaskReport,
 };
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
@@ -26,7 +26,7 @@ pub use vvrkhs_kernels::{
 pub use vvrkhs_solvers as solvers;
 pub use vvrkhs_solvers::{
     Coupling, Data, KernelChoice, KernelLearner, LearnedKernel, MultiTaskRidge, RidgeModel,
-    RidgeReport, Route, Status, Validation, WeightKind,
+    RidgeReport, Route, Status, Uncertainty, Validation, WeightKind,
 };
 pub use vvrkhs_theory as theory;
 
@@ -34,6 +34,6 @@ pub use vvrkhs_theory as theory;
 /// exhaustively.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::estimator::{Figures, NamedScore, RowLosses, Score, Settings};
+    pub use crate::estimator::{Figures, Named, RowLosses, Score, Settings};
     pub use crate::model::{Kind, Task};
 }

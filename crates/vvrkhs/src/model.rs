@@ -1,10 +1,11 @@
-//! The four kinds of model as one type.
+//! Every kind of model as one type.
 
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::internal::check;
 use crate::{
-    Classes, CostModel, LevelSetModel, OperatorKernel, QuantileModel, RidgeModel, RidgeReport,
-    Status, TaskModel, TaskReport,
+    Classes, CostModel, JointQuantileModel, JointReport, LevelSetModel, MultiClassModel,
+    OperatorKernel, QuantileModel, Result, RidgeModel, RidgeReport, Status, TaskModel, TaskReport,
 };
 
 /// A fitted model of any kind.
@@ -19,6 +20,10 @@ pub enum Model {
     Classify(CostModel, Classes),
     /// Every density level set.
     Density(LevelSetModel),
+    /// The distribution of several targets.
+    JointQuantile(JointQuantileModel),
+    /// A classifier of three or more classes, and their labels.
+    MultiClass(MultiClassModel, Classes),
 }
 
 /// A kind of model.
@@ -52,6 +57,8 @@ pub enum Kind<'a> {
     Quantile(&'a QuantileModel),
     Classify(&'a CostModel, &'a Classes),
     Density(&'a LevelSetModel),
+    JointQuantile(&'a JointQuantileModel),
+    MultiClass(&'a MultiClassModel, &'a Classes),
 }
 
 impl<'a> Kind<'a> {
@@ -59,8 +66,8 @@ impl<'a> Kind<'a> {
     pub fn task(self) -> Task {
         match self {
             Self::Ridge(_) => Task::Ridge,
-            Self::Quantile(_) => Task::Quantile,
-            Self::Classify(..) => Task::Classify,
+            Self::Quantile(_) | Self::JointQuantile(_) => Task::Quantile,
+            Self::Classify(..) | Self::MultiClass(..) => Task::Classify,
             Self::Density(_) => Task::Density,
         }
     }
@@ -68,7 +75,7 @@ impl<'a> Kind<'a> {
     /// The function h(x)(θ), if the model is one.
     pub fn raw(self) -> Option<&'a TaskModel> {
         match self {
-            Self::Ridge(_) => None,
+            Self::Ridge(_) | Self::JointQuantile(_) | Self::MultiClass(..) => None,
             Self::Quantile(model) => model.raw(),
             Self::Classify(model, _) => Some(model.raw()),
             Self::Density(model) => Some(model.raw()),
@@ -84,6 +91,8 @@ impl Model {
             Self::Quantile(model) => Kind::Quantile(model),
             Self::Classify(model, classes) => Kind::Classify(model, classes),
             Self::Density(model) => Kind::Density(model),
+            Self::JointQuantile(model) => Kind::JointQuantile(model),
+            Self::MultiClass(model, classes) => Kind::MultiClass(model, classes),
         }
     }
 
@@ -99,6 +108,8 @@ impl Model {
             Self::Quantile(model) => model.columns(),
             Self::Classify(model, _) => model.columns(),
             Self::Density(model) => model.columns(),
+            Self::JointQuantile(model) => model.columns(),
+            Self::MultiClass(model, _) => model.columns(),
         }
     }
 
@@ -106,7 +117,8 @@ impl Model {
     pub fn outputs(&self) -> usize {
         match self {
             Self::Ridge(model) => model.tasks(),
-            Self::Quantile(_) | Self::Classify(..) => 1,
+            Self::JointQuantile(model) => model.targets(),
+            Self::Quantile(_) | Self::Classify(..) | Self::MultiClass(..) => 1,
             Self::Density(_) => 0,
         }
     }
@@ -114,8 +126,8 @@ impl Model {
     /// The labels, if it is a classifier.
     pub fn classes(&self) -> Option<&Classes> {
         match self {
-            Self::Classify(_, classes) => Some(classes),
-            Self::Ridge(_) | Self::Quantile(_) | Self::Density(_) => None,
+            Self::Classify(_, classes) | Self::MultiClass(_, classes) => Some(classes),
+            Self::Ridge(_) | Self::Quantile(_) | Self::Density(_) | Self::JointQuantile(_) => None,
         }
     }
 
@@ -124,8 +136,15 @@ impl Model {
     pub fn with_classes(self, classes: Option<Classes>) -> Self {
         match (self, classes) {
             (Self::Classify(model, _), Some(classes)) => Self::Classify(model, classes),
+            (Self::MultiClass(model, _), Some(classes)) => Self::MultiClass(model, classes),
             (model, _) => model,
         }
+    }
+
+    pub(crate) fn check_labels(&self) -> Result<()> {
+        let classes = if let Self::MultiClass(model, _) = self { model.classes() } else { 2 };
+        let labels = self.classes().map_or(classes, |classes| classes.labels().len());
+        check::size("the number of labels", labels, classes, "that of classes")
     }
 
     /// The lowest version of the file format that holds the model.
@@ -135,16 +154,20 @@ impl Model {
             Self::Quantile(model) => model.format_version(),
             Self::Classify(model, _) => model.format_version(),
             Self::Density(model) => model.format_version(),
+            Self::JointQuantile(_) | Self::MultiClass(..) => 2,
         }
     }
 
-    /// The kernel on the inputs. For a quantile model of two stages it is the mean's.
+    /// The kernel on the inputs. For a quantile model of two stages it is the mean's, and of several targets
+    /// the first one's own.
     pub fn kernel(&self) -> OperatorKernel {
         match self {
             Self::Ridge(model) => model.kernel().clone(),
             Self::Quantile(model) => model.kernel().clone().into(),
             Self::Classify(model, _) => model.raw().kernel().clone().into(),
             Self::Density(model) => model.raw().kernel().clone().into(),
+            Self::JointQuantile(model) => model.margins()[0].kernel().clone().into(),
+            Self::MultiClass(model, _) => model.kernel().clone().into(),
         }
     }
 
@@ -155,6 +178,8 @@ impl Model {
             Self::Quantile(model) => Report::Task(model.report()),
             Self::Classify(model, _) => Report::Task(model.report()),
             Self::Density(model) => Report::Task(model.report()),
+            Self::JointQuantile(model) => Report::Joint(model.report()),
+            Self::MultiClass(model, _) => Report::Joint(model.report()),
         }
     }
 }
@@ -168,6 +193,8 @@ pub enum Report<'a> {
     Ridge(&'a RidgeReport),
     /// That of a model of infinitely many tasks.
     Task(&'a TaskReport),
+    /// That of several targets' distribution, or of three or more classes.
+    Joint(&'a JointReport),
 }
 
 impl Report<'_> {
@@ -176,6 +203,7 @@ impl Report<'_> {
         match self {
             Self::Ridge(report) => report.status,
             Self::Task(report) => report.status,
+            Self::Joint(report) => report.status,
         }
     }
 
@@ -184,6 +212,7 @@ impl Report<'_> {
         match self {
             Self::Ridge(report) => report.lambda,
             Self::Task(report) => report.lambda,
+            Self::Joint(report) => report.lambda,
         }
     }
 }
@@ -210,5 +239,19 @@ impl From<CostModel> for Model {
 impl From<LevelSetModel> for Model {
     fn from(model: LevelSetModel) -> Self {
         Self::Density(model)
+    }
+}
+
+impl From<JointQuantileModel> for Model {
+    fn from(model: JointQuantileModel) -> Self {
+        Self::JointQuantile(model)
+    }
+}
+
+impl From<MultiClassModel> for Model {
+    /// The classes are labelled 0, 1, 2 and so on.
+    fn from(model: MultiClassModel) -> Self {
+        let classes = Classes::numbered(model.classes());
+        Self::MultiClass(model, classes)
     }
 }

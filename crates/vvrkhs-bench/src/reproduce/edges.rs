@@ -93,7 +93,7 @@ impl Edges {
             table.at_most(
                 &format!("errors at under 0.01, of {expected:.1} expected"),
                 found,
-                1.5 * expected + 3.0,
+                (1.5 * expected + 3.0).floor(),
             );
             table.at_most(
                 "log loss over CatBoost's",

@@ -9,6 +9,7 @@ mod series;
 mod sets;
 mod tables;
 mod theory;
+mod together;
 
 use std::path::{Path, PathBuf};
 
@@ -50,6 +51,10 @@ pub enum Experiment {
     School,
     /// Nine sets with several outputs, against grid-searched KernelRidge
     MultiOutput,
+    /// Thirteen sets with several outputs, against our own separate fits
+    Together,
+    /// The same sets' joint draws, against independent ones
+    JointDraws,
     /// The error bounds beside the exact error, against rows and tasks, with their figure
     Bounds,
     /// The error under each choice of λ from the theory, against leave-one-out
@@ -82,6 +87,8 @@ impl Experiment {
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),
+            Self::Together => together::means(options),
+            Self::JointDraws => together::draws(options),
             Self::Bounds => theory::bounds(options),
             Self::LambdaChoice => theory::lambda_choice(options),
             Self::QuantilesSmall => quantiles::small(options),
@@ -113,9 +120,13 @@ impl Options {
         Rows::read(self.folder()?, &[path], targets)
     }
 
+    fn wants(&self, name: &str) -> bool {
+        self.sets.is_empty() || self.sets.iter().any(|set| set == name)
+    }
+
     /// Those of `all` that `--sets` asks for.
     fn chosen<T>(&self, all: impl IntoIterator<Item = T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
-        let wanted = |set: &T| self.sets.is_empty() || self.sets.iter().any(|s| s == name(set));
+        let wanted = |set: &T| self.wants(name(set));
         let (chosen, others): (Vec<T>, Vec<T>) = all.into_iter().partition(wanted);
         let names: Vec<&str> = others.iter().map(name).collect();
         anyhow::ensure!(!chosen.is_empty(), "--sets names none of {}", names.join(", "));

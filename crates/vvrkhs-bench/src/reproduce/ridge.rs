@@ -15,7 +15,7 @@ use crate::side::Side;
 use crate::table::{Table, cells, figure};
 
 /// Each set and its number of outputs.
-const MULTI_OUTPUT: [(&str, usize); 9] = [
+pub(super) const MULTI_OUTPUT: [(&str, usize); 9] = [
     ("andro", 6),
     ("atp1d", 6),
     ("edm", 2),
@@ -62,7 +62,7 @@ pub fn jura(options: &Options) -> Result<Table> {
     let mut table = Table::new(&["model", "mean absolute error"]);
     table.row(cells!["cadmium alone", figure(error(&each_task_alone(&split)?))]);
     table.row(cells!["cadmium, nickel and zinc", figure(together)]);
-    table.at_most("mean absolute error", together, 0.47);
+    table.at_most("mean absolute error", together, 0.455);
     Ok(table)
 }
 
@@ -89,6 +89,7 @@ pub fn school(options: &Options) -> Result<Table> {
     table.row(cells!["multi-task", figure(joint)]);
     table.row(cells!["one pooled model", figure(pooled)]);
     table.row(cells!["one model a school", figure(alone)]);
+    table.at_least("explained variance", joint, 0.38);
     table.at_least("gain over the better of the two", joint - largest([pooled, alone]), 0.02);
     table.below("peak memory, MB", largest(runs.iter().map(|run| run[4])), 500.0);
     table.note(format!(

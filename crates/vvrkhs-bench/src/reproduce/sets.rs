@@ -1,4 +1,4 @@
-//! Tables as they come, read as the program reads them. The target is the last column.
+//! Tables as they come, read as the program reads them. The targets are the last columns.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -15,11 +15,15 @@ use crate::exchange::Answer;
 use crate::side::{finish, python};
 use crate::workplace;
 
+/// The first rows train, and the rest test.
+const TRAINING_SHARE: f64 = 0.7;
 pub(super) const LEVELS: [f64; 10] = [0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95];
 
 pub(super) struct Set {
     pub(super) name: String,
     pub(super) names: Vec<String>,
+    /// How many of the last columns are targets.
+    pub(super) targets: usize,
     path: PathBuf,
     records: Vec<Vec<String>>,
 }
@@ -32,8 +36,7 @@ pub(super) fn sets(options: &Options, folder: &str) -> Result<Vec<Set>> {
     let named = paths
         .iter()
         .filter_map(|path| Some((path.file_name()?.to_str()?.strip_suffix(".csv.gz")?, path)));
-    let chosen = named
-        .filter(|(name, _)| options.sets.is_empty() || options.sets.iter().any(|set| set == name));
+    let chosen = named.filter(|(name, _)| options.wants(name));
     chosen.map(|(name, path)| Set::read(name, path)).collect()
 }
 
@@ -43,6 +46,7 @@ impl Set {
         let names = reader.headers()?.iter().map(String::from).collect();
         Ok(Self {
             name: name.into(),
+            targets: 1,
             path: path.into(),
             names,
             records: reader.deserialize().collect::<Result<_, _>>()?,
@@ -53,12 +57,16 @@ impl Set {
         self.records.len()
     }
 
+    pub(super) fn tested(&self) -> Range<usize> {
+        (TRAINING_SHARE * self.rows() as f64) as usize..self.rows()
+    }
+
     fn label(&self, row: usize) -> &str {
         &self.records[row][self.names.len() - 1]
     }
 
-    pub(super) fn has_two_classes(&self) -> bool {
-        HashSet::<&str>::from_iter((0..self.rows()).map(|row| self.label(row))).len() == 2
+    pub(super) fn distinct_targets(&self) -> usize {
+        HashSet::<&str>::from_iter((0..self.rows()).map(|row| self.label(row))).len()
     }
 
     fn table(&self, rows: Range<usize>) -> Result<Table> {
@@ -67,7 +75,7 @@ impl Set {
         Ok(table)
     }
 
-    /// All rows before `test`, and those. If the target has classes, the first row's is the positive one.
+    /// All rows before `test`, and those. If the target has two classes, the first row's is the positive one.
     pub(super) fn split(
         &self,
         test: Range<usize>,
@@ -76,9 +84,12 @@ impl Set {
     ) -> Result<[Observations; 2]> {
         let (train, test, mut warnings) =
             (self.table(0..test.start)?, self.table(test)?, Warnings::new());
-        let survey = Survey::of(&train, &roles.target(&self.names[self.names.len() - 1]))?;
+        let targets = &self.names[self.names.len() - self.targets..];
+        let survey = Survey::of(&train, &targets.iter().fold(roles, Roles::target))?;
         let schema = survey.schema(estimator.representation(), &mut warnings)?;
-        let classes = has_classes.then(|| survey.classes(Some(self.label(0)))).transpose()?;
+        let classes = has_classes
+            .then(|| survey.classes((self.distinct_targets() == 2).then(|| self.label(0))))
+            .transpose()?;
         let [train, test] =
             [train, test].map(|rows| schema.observations(&rows, classes.as_ref(), &mut warnings));
         Ok([train?, test?])

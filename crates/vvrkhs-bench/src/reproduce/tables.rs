@@ -13,14 +13,12 @@ use crate::exchange::Figures;
 use crate::score;
 use crate::table::{Table, cells, figure};
 
-/// The first rows train, and the rest test.
-const TRAINING_SHARE: f64 = 0.7;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Work {
     Quantiles,
     Ridge,
     Classes,
+    MultiClass,
 }
 
 /// Our loss over the best peer's, and the processor seconds of our side and of CatBoost.
@@ -34,15 +32,19 @@ pub fn against_trees(options: &Options) -> Result<Table> {
         ["work", "set", "rows", "ours", "best peer", "its loss", "ratio", "ours, s", "CatBoost, s"];
     let mut table = Table::new(&header);
     let parts = [
-        ("quantiles", "regression", &[Work::Quantiles][..], [0.93, 1.05]),
-        ("ridge", "regression", &[Work::Ridge], [0.95, 1.10]),
-        ("two classes", "binary", &[Work::Classes], [0.99, 1.10]),
-        ("uncut", "whole", &[Work::Quantiles, Work::Ridge, Work::Classes], [1.0, 1.05]),
+        ("quantiles", "regression", &[Work::Quantiles][..], [0.93, 1.05, 1.0]),
+        ("ridge", "regression", &[Work::Ridge], [0.95, 1.10, 0.5]),
+        ("two classes", "binary", &[Work::Classes], [0.99, 1.10, 0.25]),
+        ("more classes", "multiclass", &[Work::MultiClass], [0.98, 1.15, 0.5]),
+        ("uncut", "whole", &[Work::Quantiles, Work::Ridge, Work::Classes], [1.0, 1.05, 1.0]),
     ];
-    for (title, folder, works, [most_score, most_ratio]) in parts {
+    for (title, folder, works, [most_score, most_ratio, most_time]) in parts {
+        if std::env::var("ONLY").is_ok_and(|only| !only.contains(title)) {
+            continue;
+        }
         let (mut outcomes, mut edges) = (Vec::new(), Edges::default());
         for set in sets(options, folder)? {
-            let suits = |work: &&Work| (**work == Work::Classes) == set.has_two_classes();
+            let suits = |work: &&Work| (**work == Work::Classes) == (set.distinct_targets() == 2);
             for &work in works.iter().filter(suits) {
                 outcomes.push(compare(work, &set, options, (&mut table, &mut edges))?);
             }
@@ -60,7 +62,7 @@ pub fn against_trees(options: &Options) -> Result<Table> {
         table.at_most(&format!("{title}, worst table"), score::largest(ratios()), most_ratio);
         let [ours, theirs] =
             [0, 1].map(|side| outcomes.iter().map(|outcome| outcome.seconds[side]).sum::<f64>());
-        table.at_most(&format!("{title}, time over CatBoost's"), ours / theirs, 1.0);
+        table.at_most(&format!("{title}, time over CatBoost's"), ours / theirs, most_time);
         // The uncut tables have the rows of others again.
         if works.len() == 1 {
             edges.report(&mut table);
@@ -87,12 +89,19 @@ fn compare(
         }
         Work::Ridge => (MultiTaskRidge::new().into(), Question::Outputs),
         Work::Classes => (CostClassification::new().into(), Question::Probability),
+        Work::MultiClass => (
+            Estimator::from(CostClassification::new()).for_outputs(set.distinct_targets()),
+            Question::Probabilities,
+        ),
     };
-    let (tested, context) =
-        ((TRAINING_SHARE * set.rows() as f64) as usize..set.rows(), Context::new().threads(1));
+    let (tested, context) = (set.tested(), Context::new().threads(1));
     let mut figures = Figures::default();
     let (model, predictions, [train, test]) = figures.timed("work", || {
-        let rows = set.split(tested.clone(), Roles::new(), (&estimator, work == Work::Classes))?;
+        let rows = set.split(
+            tested.clone(),
+            Roles::new(),
+            (&estimator, matches!(work, Work::Classes | Work::MultiClass)),
+        )?;
         let model = estimator.fit(rows[0].data(), &context)?;
         let predictions = context.run(|| model.answer(question, &rows[1].x))?;
         anyhow::Ok((model, predictions, rows))
@@ -101,12 +110,28 @@ fn compare(
         Work::Quantiles => score::pinball(test.y.as_slice(), predictions, &LEVELS),
         Work::Ridge => score::mean_squared_error(test.y.as_slice(), predictions.as_slice()).sqrt(),
         Work::Classes => score::mean_squared_error(test.y.as_slice(), predictions.as_slice()),
+        Work::MultiClass => score::brier(&test.classes(), predictions),
     };
     let (name, peers): (_, &[_]) = match work {
         Work::Quantiles => ("quantiles", &["catboost", "lightgbm", "forest"]),
         Work::Ridge => ("mean", &["catboost", "lightgbm"]),
         Work::Classes => ("classes", &["catboost", "lightgbm"]),
+        Work::MultiClass => ("more_classes", &["catboost", "lightgbm"]),
     };
+    if std::env::var("NOPEER").is_ok() {
+        match work {
+            Work::Quantiles => edges.add_quantiles(&model, &train, &test)?,
+            Work::Classes => edges.add_probabilities(&test, [&predictions, &predictions])?,
+            _ => {}
+        }
+        println!(
+            "@ {name} {} {:.6} {:.2}",
+            set.name,
+            loss(&predictions),
+            figures.get("work_cpu_seconds")
+        );
+        return Ok(Outcome { ratio: 1.0, seconds: [1.0; 2] });
+    }
     let answers = peers
         .iter()
         .map(|peer| {
@@ -116,7 +141,7 @@ fn compare(
     match work {
         Work::Quantiles => edges.add_quantiles(&model, &train, &test)?,
         Work::Classes => edges.add_probabilities(&test, [&predictions, &answers[0].predictions])?,
-        Work::Ridge => {}
+        Work::Ridge | Work::MultiClass => {}
     }
     let losses = peers.iter().zip(answers.iter().map(|answer| loss(&answer.predictions)));
     let (peer, best) = losses.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are peers");

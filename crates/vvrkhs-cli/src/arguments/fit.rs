@@ -27,11 +27,11 @@ pub(crate) enum Estimator {
         #[arg(long, value_name = "ω", value_parser = values::share, help_heading = MODEL)]
         coupling: Option<f64>,
     },
-    /// Predict every quantile of a target. They never cross
+    /// Predict every quantile of one or more targets, and draw them together. Quantiles never cross
     Quantile {
-        /// The column to predict
-        #[arg(long, value_name = "COL")]
-        target: String,
+        /// The columns to predict. Among several, an empty cell is a missing target
+        #[arg(long, value_name = "COL", value_delimiter = ',', required = true)]
+        target: Vec<String>,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
@@ -48,12 +48,12 @@ pub(crate) enum Estimator {
         #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = values::finite, help_heading = MODEL)]
         upper_bound: Option<f64>,
     },
-    /// Tell two classes apart, for every balance of costs
+    /// Tell two or more classes apart, for every balance of costs
     Classify {
         /// The column of labels
         #[arg(long, value_name = "COL")]
         target: String,
-        /// The positive class [default: the one that sorts last]
+        /// Of two classes, the positive one [default: the one that sorts last]
         #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
         positive: Option<String>,
         #[command(flatten)]

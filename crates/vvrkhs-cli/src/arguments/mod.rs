@@ -50,7 +50,7 @@ pub(crate) enum Command {
     Plot(Plot),
     /// Describe a model file
     Inspect(Inspect),
-    /// Calibrate intervals, outlier shares or a classifier's probabilities on rows that the model has not seen
+    /// Calibrate intervals, outlier shares, or a classifier's probabilities or sets, on rows that the model has not seen
     Calibrate(Calibrate),
     /// Find the eigenvalues and eigenfunctions of a model's kernel on a table
     Spectrum(Spectrum),
@@ -78,7 +78,7 @@ pub(crate) struct DataFile {
 
 pub(crate) const TABLE: &str = "Reading the table";
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub(crate) struct Dialect {
     /// The character between cells, or `tab` [default: detected]
     #[arg(long, value_name = "C", value_parser = values::delimiter, help_heading = TABLE)]
@@ -189,7 +189,16 @@ pub(crate) struct Predict {
     /// quantile: the probability that the target is at most Y
     #[arg(long, value_name = "Y", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite)]
     pub(crate) cdf: Vec<f64>,
-    /// quantile: this many random draws of the target
+    /// quantile, of several targets: the quantiles of their sum, in place of each one's
+    #[arg(long)]
+    pub(crate) total: bool,
+    /// classify: a table of costs, with a row for each true class and a column for each decision. It adds the cheapest
+    #[arg(long, value_name = "FILE")]
+    pub(crate) cost_matrix: Option<PathBuf>,
+    /// classify, of three or more classes once calibrated: sets of labels with this coverage, such as 0.9
+    #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = values::inner_share)]
+    pub(crate) sets: Vec<f64>,
+    /// quantile: this many random draws of the targets
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub(crate) draws: Option<u16>,
     /// Seeds the draws
@@ -240,7 +249,7 @@ pub(crate) struct Presentation {
 pub(crate) struct Inspect {
     /// A model file
     pub(crate) model: PathBuf,
-    /// ridge: draw the task correlations as a heat map
+    /// Draw the correlations of several tasks or targets as a heat map
     #[arg(long, value_name = "FILE.svg", value_parser = values::svg_path)]
     pub(crate) plot: Option<PathBuf>,
     /// Print JSON

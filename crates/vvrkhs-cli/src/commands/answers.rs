@@ -1,12 +1,14 @@
 //! The columns that `vvrkhs predict` writes for each kind of model.
 
 use anyhow::Result;
-use vvrkhs::internal::Task;
+use vvrkhs::internal::{Kind, Task};
 use vvrkhs::table::Schema;
 use vvrkhs::{Matrix, Model, Question};
 
+use super::costs;
 use super::thetas::{only_for, requested};
-use crate::arguments::Predict;
+use crate::arguments::{Predict, wrong_call};
+use crate::console::Console;
 use crate::dataset::output_names;
 use crate::writer::{Cells, Columns};
 
@@ -18,13 +20,14 @@ pub(super) struct Answers<'a> {
     model: &'a Model,
     arguments: &'a Predict,
     thetas: Vec<f64>,
-    /// How no and yes are written: as the classes, or as 0 and 1.
-    words: [String; 2],
+    /// How 0, 1 and so on are written: as the classes, or as they are.
+    words: Vec<String>,
+    costs: Option<Vec<f64>>,
 }
 
 impl<'a> Answers<'a> {
     /// Refuses options that are for another kind of model.
-    pub(super) fn new(model: &'a Model, arguments: &'a Predict) -> Result<Self> {
+    pub(super) fn new(model: &'a Model, arguments: &'a Predict, console: &Console) -> Result<Self> {
         let thetas = requested(&arguments.thetas, model)?;
         only_for(Task::Ridge, model, [("--std", arguments.std)])?;
         let for_quantiles = [
@@ -34,16 +37,29 @@ impl<'a> Answers<'a> {
             ("--draws", arguments.draws.is_some()),
         ];
         only_for(Task::Quantile, model, for_quantiles)?;
+        only_for(Task::Classify, model, [("--cost-matrix", arguments.cost_matrix.is_some())])?;
+        if arguments.total && !matches!(model, Model::JointQuantile(_)) {
+            return Err(wrong_call("--total is for a quantile model of several targets"));
+        }
+        if arguments.total && !arguments.cdf.is_empty() {
+            return Err(wrong_call("--cdf is of each target, and does not go with --total"));
+        }
+        if !arguments.sets.is_empty() && !matches!(model, Model::MultiClass(..)) {
+            return Err(wrong_call("--sets is for a model of three or more classes"));
+        }
         let words = match model.classes() {
-            Some(classes) => [classes.negative(), classes.positive()].map(ToString::to_string),
-            None => ["0", "1"].map(String::from),
+            Some(classes) => classes.labels().iter().map(ToString::to_string).collect(),
+            None => vec!["0".into(), "1".into()],
         };
-        Ok(Self { model, arguments, thetas, words })
+        let costs = arguments.cost_matrix.as_ref().zip(model.classes());
+        let costs = costs.map(|(path, classes)| costs::read(path, classes, console)).transpose()?;
+        Ok(Self { model, arguments, thetas, words, costs })
     }
 
     /// About how many columns there are.
     pub(super) fn width(&self) -> usize {
-        self.model.outputs() + self.thetas.len() + usize::from(self.arguments.draws.unwrap_or(0))
+        let each = 1 + self.thetas.len() + usize::from(self.arguments.draws.unwrap_or(0));
+        self.model.outputs() * each + self.words.len() * (1 + self.arguments.sets.len())
     }
 
     /// The answers for a batch of rows, which follows `done` others.
@@ -57,20 +73,25 @@ impl<'a> Answers<'a> {
         let thetas = &self.thetas[..];
         let at_each =
             |name: &'static str| thetas.iter().map(move |theta| format!("{name}@{theta}"));
-        match self.model.kind().task() {
-            Task::Ridge => self.means(x, tasks, schema),
-            Task::Quantile => self.distribution(x, done),
-            Task::Classify if thetas.is_empty() => {
+        let mut columns = match self.model.kind() {
+            Kind::Ridge(_) => self.means(x, tasks, schema)?,
+            Kind::Quantile(_) | Kind::JointQuantile(_) => self.distribution(x, schema, done)?,
+            Kind::Classify(..) if thetas.is_empty() => {
                 let mut columns = self.words(["label".into()], Question::Class, x)?;
                 columns.extend(self.numbers(["probability".into()], Question::Probability, x)?);
-                Ok(columns)
+                columns
             }
-            Task::Classify => self.words(at_each("label"), Question::Decisions(thetas), x),
-            Task::Density if thetas.is_empty() => {
-                self.numbers(["level".into()], Question::Level, x)
+            Kind::Classify(..) => self.words(at_each("label"), Question::Decisions(thetas), x)?,
+            Kind::MultiClass(..) => self.classes(x)?,
+            Kind::Density(_) if thetas.is_empty() => {
+                self.numbers(["level".into()], Question::Level, x)?
             }
-            Task::Density => self.words(at_each("outlier"), Question::Outliers(thetas), x),
+            Kind::Density(_) => self.words(at_each("outlier"), Question::Outliers(thetas), x)?,
+        };
+        if let Some(costs) = &self.costs {
+            columns.extend(self.words(["decision".into()], Question::CheapestClass(costs), x)?);
         }
+        Ok(columns)
     }
 
     fn means(
@@ -79,56 +100,112 @@ impl<'a> Answers<'a> {
         tasks: Option<&[usize]>,
         schema: &Schema,
     ) -> vvrkhs::Result<Columns<'_>> {
-        let names = match tasks {
-            Some(_) => schema.targets().to_vec(),
-            None => output_names(self.model, Some(schema)),
+        let (names, [means, deviations]) = match tasks {
+            Some(tasks) => (
+                schema.targets().to_vec(),
+                [Question::OutputOf(tasks), Question::DeviationOf(tasks)],
+            ),
+            None => {
+                (output_names(self.model, Some(schema)), [Question::Outputs, Question::Deviations])
+            }
         };
-        let of_own_task = |question| {
-            self.model.answer(question, x).map(|all| match tasks {
-                Some(tasks) => Matrix::from_fn(all.rows(), 1, |row, _| all[(row, tasks[row])]),
-                None => all,
-            })
-        };
-        let mut columns = named(names.clone(), &of_own_task(Question::Outputs)?, Cells::Numbers);
+        let mut columns = self.numbers(names.clone(), means, x)?;
         if self.arguments.std {
-            let names = names.iter().map(|name| format!("{name}_std"));
-            columns.extend(named(names, &of_own_task(Question::Deviations)?, Cells::Numbers));
+            columns.extend(self.numbers(
+                names.iter().map(|name| format!("{name}_std")),
+                deviations,
+                x,
+            )?);
         }
         Ok(columns)
     }
 
-    fn distribution(&self, x: &Matrix, done: u64) -> vvrkhs::Result<Columns<'_>> {
-        let quantiles = |levels: &[f64]| {
-            let names = levels.iter().map(|level| format!("q{level}"));
-            self.numbers(names, Question::Quantiles(levels), x)
+    fn classes(&self, x: &Matrix) -> vvrkhs::Result<Columns<'_>> {
+        let of_each =
+            |prefix: String| self.words.iter().map(move |class| format!("{prefix}_{class}"));
+        let mut columns = self.words(["label".into()], Question::Class, x)?;
+        columns.extend(self.numbers(of_each("probability".into()), Question::Probabilities, x)?);
+        for &coverage in &self.arguments.sets {
+            columns.extend(self.numbers(
+                of_each(format!("set{coverage}")),
+                Question::Sets(coverage),
+                x,
+            )?);
+        }
+        Ok(columns)
+    }
+
+    fn distribution(&self, x: &Matrix, schema: &Schema, done: u64) -> vvrkhs::Result<Columns<'_>> {
+        let (Predict { interval, mean, cdf, draws, seed, total, .. }, targets) =
+            (self.arguments, self.model.outputs());
+        let prefixes = match self.model {
+            _ if *total => vec!["total_".into()],
+            Model::JointQuantile(_) => output_names(self.model, Some(schema))
+                .iter()
+                .map(|name| format!("{name}_"))
+                .collect(),
+            _ => vec![String::new()],
         };
-        let mut columns =
-            if self.thetas.is_empty() { Vec::new() } else { quantiles(&self.thetas)? };
-        for &coverage in &self.arguments.interval {
-            let names = ["lower", "upper"].map(|end| format!("{end}{coverage}"));
-            columns.extend(self.numbers(names, Question::Interval(coverage), x)?);
+        let mut columns = Vec::new();
+        let mut ask = |names: Vec<String>, question| {
+            let names = names
+                .iter()
+                .flat_map(|name| prefixes.iter().map(move |prefix| format!("{prefix}{name}")));
+            let answers = if *total {
+                self.of_total(question, x)?
+            } else {
+                self.model.answer(question, x)?
+            };
+            columns.extend(named(names, &answers, Cells::Numbers));
+            vvrkhs::Result::Ok(())
+        };
+        let asks_nothing = self.thetas.is_empty()
+            && interval.is_empty()
+            && !mean
+            && cdf.is_empty()
+            && draws.is_none();
+        let levels = if asks_nothing { &DEFAULT_LEVELS } else { &self.thetas[..] };
+        if !levels.is_empty() {
+            ask(
+                levels.iter().map(|level| format!("q{level}")).collect(),
+                Question::Quantiles(levels),
+            )?;
         }
-        if self.arguments.mean {
-            columns.extend(self.numbers(["mean".into()], Question::Mean, x)?);
+        for &coverage in interval {
+            ask(
+                ["lower", "upper"].map(|end| format!("{end}{coverage}")).into(),
+                Question::Interval(coverage),
+            )?;
         }
-        for &y in &self.arguments.cdf {
-            columns.extend(self.numbers(
-                [format!("cdf{y}")],
-                Question::Cdf(&vec![y; x.rows()]),
-                x,
-            )?);
+        if *mean {
+            ask(vec!["mean".into()], Question::Mean)?;
         }
-        if let Some(draws) = self.arguments.draws {
+        let values = Vec::from_iter(cdf.iter().map(|&y| vec![y; x.rows() * targets]));
+        for (y, values) in cdf.iter().zip(&values) {
+            ask(vec![format!("cdf{y}")], Question::Cdf(values))?;
+        }
+        if let &Some(draws) = draws {
             // Each batch needs a stream of its own.
-            let question =
-                Question::Draws { count: draws.into(), seed: self.arguments.seed ^ (done << 32) };
-            columns.extend(self.numbers(
-                (1..=draws).map(|draw| format!("draw{draw}")),
-                question,
-                x,
-            )?);
+            let question = Question::Draws { count: draws.into(), seed: seed ^ (done << 32) };
+            ask((1..=draws).map(|draw| format!("draw{draw}")).collect(), question)?;
         }
-        if columns.is_empty() { quantiles(&DEFAULT_LEVELS) } else { Ok(columns) }
+        Ok(columns)
+    }
+
+    /// The same question, of the targets' sum.
+    fn of_total(&self, question: Question<'_>, x: &Matrix) -> vvrkhs::Result<Matrix> {
+        match question {
+            Question::Quantiles(levels) => self.model.answer(Question::Total(levels), x),
+            Question::Interval(coverage) => {
+                self.model.answer(Question::Total(&[0.5 - coverage / 2.0, 0.5 + coverage / 2.0]), x)
+            }
+            mean_or_draws => {
+                let (each, targets) = (self.model.answer(mean_or_draws, x)?, self.model.outputs());
+                Ok(Matrix::from_fn(x.rows(), each.cols() / targets, |row, k| {
+                    each.row(row)[k * targets..][..targets].iter().sum()
+                }))
+            }
+        }
     }
 
     fn numbers(
@@ -146,8 +223,8 @@ impl<'a> Answers<'a> {
         question: Question<'_>,
         x: &Matrix,
     ) -> vvrkhs::Result<Columns<'_>> {
-        let word = |flag: f64| self.words[usize::from(flag == 1.0)].as_str();
-        let cells = |flags: Vec<f64>| Cells::Texts(flags.into_iter().map(word).collect());
+        let word = |number: f64| self.words[number as usize].as_str();
+        let cells = |numbers: Vec<f64>| Cells::Texts(numbers.into_iter().map(word).collect());
         Ok(named(names, &self.model.answer(question, x)?, cells))
     }
 }

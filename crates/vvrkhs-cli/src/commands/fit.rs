@@ -39,9 +39,8 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
             }
             task_column.iter().fold(listed(target).fold(Roles::new(), Roles::target), Roles::task)
         }
-        Estimator::Quantile { target, .. } | Estimator::Classify { target, .. } => {
-            Roles::new().target(target)
-        }
+        Estimator::Quantile { target, .. } => listed(target).fold(Roles::new(), Roles::target),
+        Estimator::Classify { target, .. } => Roles::new().target(target),
         Estimator::Density { target, .. } => listed(target).fold(Roles::new(), Roles::ignore),
     };
     let roles = match arguments {

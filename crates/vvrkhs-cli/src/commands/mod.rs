@@ -2,6 +2,7 @@
 
 mod answers;
 mod bound;
+mod costs;
 mod fit;
 mod predict;
 mod reference;
@@ -67,14 +68,17 @@ fn inspect(Inspect { model: path, plot, json }: &Inspect) -> Result<()> {
         check_writable(plot, &[path])?;
         let Some(correlations) = summary::task_correlations(file.model()) else {
             return Err(wrong_call(
-                "--plot draws task correlations, which only a separable ridge of several tasks has",
+                "--plot draws task correlations, which only a separable ridge or a quantile model of several tasks has",
             ));
         };
         let panel =
             plots::task_correlations(&correlations, &output_names(file.model(), file.schema()));
         draw(
             plot,
-            &Figure::new(format!("Ridge regression of {} tasks", correlations.rows()), [panel]),
+            &Figure::new(
+                format!("A {} model of {} tasks", file.model().task(), correlations.rows()),
+                [panel],
+            ),
         )?;
     }
     if *json { print_json(&summary::json(&file)) } else { print(summary::long(&file)) }

@@ -20,7 +20,7 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
     check_writable(output, &[&source.model, &source.file.data])?;
     let file = load_model(&source.model)?;
     let model = file.model();
-    let answers = Answers::new(model, arguments)?;
+    let answers = Answers::new(model, arguments, console)?;
 
     let mut reader = Reader::open(&Origin::new(&source.file), Blanks::Keep, console)?;
     let (schema, keep) = (schema_for(&file, &reader, &source.target)?, reader.columns_named(keep));

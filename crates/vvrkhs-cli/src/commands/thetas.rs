@@ -18,6 +18,15 @@ pub(super) fn requested(thetas: &Thetas, model: &Model) -> Result<Vec<f64>> {
         ("--specificity", specificity.len()),
     ];
     only_for(Task::Classify, model, given.map(|(option, count)| (option, count > 0)))?;
+    if let Model::MultiClass(model, _) = model
+        && let Some((option, _)) =
+            given.iter().chain(&[("--at", at.len())]).find(|(_, count)| *count > 0)
+    {
+        let count = model.classes();
+        return Err(wrong_call(format!(
+            "{option} is for two classes, and this model has {count}: see `predict --cost-matrix`"
+        )));
+    }
     check("--at", at, model.kind().task())?;
     let Model::Classify(model, _) = model else { return Ok(at.clone()) };
     let thetas = (at.iter().copied().map(Ok))

@@ -1,6 +1,8 @@
 //! A classifier: its decision regions, cost curve, ROC curve and reliability.
 
-use vvrkhs::score::{DecisionScore, ProbabilityScore, chance_range, reliability, roc_curve};
+use vvrkhs::score::{
+    DecisionScore, ProbabilityScore, ReliabilityBin, chance_range, reliability, roc_curve,
+};
 use vvrkhs::{Classes, CostModel, Matrix, Result};
 
 use super::domain::{Domain, Plane, Span};
@@ -42,10 +44,16 @@ pub(super) fn figure(model: &CostModel, classes: &Classes, data: &Dataset) -> Re
         }
         Domain::Other => None,
     };
+    let bins = reliability(
+        &observed,
+        &probabilities,
+        if observed.len() < 2000 { 5 } else { 10 },
+        data.weights(),
+    )?;
     let scores = [
         costs(model, &observed, data)?,
         roc(&observed, &probabilities, data)?,
-        reliability_diagram(&observed, &probabilities, data)?,
+        reliability_diagram(&bins, ["predicted probability", "share of positives"]),
     ];
     let title = format!(
         "Classification of {}, with {} as the positive class",
@@ -111,27 +119,22 @@ fn roc(observed: &[bool], probabilities: &[f64], data: &Dataset) -> Result<Panel
         .with_all([Layer::diagonal(), line]))
 }
 
-fn reliability_diagram(observed: &[bool], probabilities: &[f64], data: &Dataset) -> Result<Panel> {
-    let bins = reliability(
-        observed,
-        probabilities,
-        if observed.len() < 2000 { 5 } else { 10 },
-        data.weights(),
-    )?;
+pub(super) fn reliability_diagram(
+    bins: &[ReliabilityBin],
+    [predicted, observed]: [&str; 2],
+) -> Panel {
     let points = || bins.iter().map(|bin| (bin.predicted, bin.observed));
     let ranges = bins.iter().flat_map(|bin| {
         let (low, high) = chance_range(bin.predicted, bin.rows, None);
         [low, high, f64::NAN].map(|end| (bin.predicted, end))
     });
-    Ok(Panel::new(Axis::unit("predicted probability"), Axis::unit("share of positives"))
-        .title("Reliability")
-        .with_all([
-            Layer::line(ranges)
-                .colour(Colour::GREY.tint(0.3))
-                .size(6.0)
-                .label("95% range if calibrated"),
-            Layer::diagonal(),
-            Layer::line(points()).size(1.2),
-            Layer::dots(points()).label("observed"),
-        ]))
+    Panel::new(Axis::unit(predicted), Axis::unit(observed)).title("Reliability").with_all([
+        Layer::line(ranges)
+            .colour(Colour::GREY.tint(0.3))
+            .size(6.0)
+            .label("95% range if calibrated"),
+        Layer::diagonal(),
+        Layer::line(points()).size(1.2),
+        Layer::dots(points()).label("observed"),
+    ])
 }

@@ -3,7 +3,9 @@
 mod bounds;
 mod classes;
 mod domain;
+mod heat_map;
 mod level_sets;
+mod multi_class;
 mod quantiles;
 mod ridge;
 mod spectrum;
@@ -17,7 +19,7 @@ use crate::chart::{Colour, Figure, Layer, Point};
 use crate::dataset::Dataset;
 
 pub(crate) use bounds::{error_bounds, risk_bounds};
-pub(crate) use ridge::task_correlations;
+pub(crate) use heat_map::task_correlations;
 pub(crate) use spectrum::spectrum;
 
 /// More rows than this would change no curve visibly, so larger tables are thinned.
@@ -37,6 +39,8 @@ pub(crate) fn model(model: &Model, data: Dataset, rows: Rows) -> Result<Figure> 
         Kind::Quantile(model) => quantiles::figure(model, data),
         Kind::Classify(model, classes) => classes::figure(model, classes, data),
         Kind::Density(model) => level_sets::figure(model, data),
+        Kind::JointQuantile(model) => quantiles::joint_figure(model, data),
+        Kind::MultiClass(model, classes) => multi_class::figure(model, classes, data),
     };
     let remark = match rows {
         Rows::Training => ", on which the model was fitted",

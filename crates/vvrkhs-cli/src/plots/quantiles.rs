@@ -1,9 +1,11 @@
 //! A quantile model: a fan chart over time or one input, and otherwise its intervals and calibration.
 
 use vvrkhs::score::QuantileScore;
-use vvrkhs::{Matrix, QuantileModel, Result};
+use vvrkhs::table::Observations;
+use vvrkhs::{JointQuantileModel, Matrix, QuantileModel, Result};
 
 use super::domain::{Domain, Span};
+use super::heat_map::correlations;
 use super::timeline::Timeline;
 use super::{calibration, percentiles, zip};
 use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
@@ -15,37 +17,64 @@ const FAN: [(f64, f64); 4] = [(0.95, 0.1), (0.9, 0.19), (0.8, 0.3), (0.5, 0.45)]
 /// More bars than this would merge.
 const MOST_BARS: usize = 150;
 
+/// With the heat map, this many panels fill three rows of three.
+const MOST_TARGETS: usize = 8;
+
 pub(super) fn figure(model: &QuantileModel, data: &Dataset) -> Result<Figure> {
-    let (target, y) = (&data.schema.targets()[0], data.seen.y.as_slice());
-    let is_known = |level: &f64| knows(model, &data.seen.x, *level);
-    if let Some(Timeline { axis, x, times, rows, future }) = Timeline::of(data) {
+    let target = &data.schema.targets()[0];
+    let (subject, panels) = panels(model, target, data, &data.seen)?;
+    Ok(Figure::new(format!("Quantiles of {target}{subject}"), panels))
+}
+
+pub(super) fn joint_figure(model: &JointQuantileModel, data: &Dataset) -> Result<Figure> {
+    let (names, mut all) = (data.schema.targets(), Vec::new());
+    for (target, (margin, name)) in model.margins().iter().zip(names).enumerate().take(MOST_TARGETS)
+    {
+        let rows = data.seen.of_target(target);
+        if rows.x.rows() > 0 {
+            all.push(panels(margin, name, data, &rows)?.1.remove(0).title(name));
+        }
+    }
+    all.push(correlations("Correlations given the inputs", model.correlations(), names));
+    let shown = if names.len() > MOST_TARGETS {
+        format!(": the first {MOST_TARGETS}")
+    } else {
+        String::new()
+    };
+    Ok(Figure::new(format!("Quantiles of {} targets{shown}", names.len()), all))
+}
+
+/// With the end of their title. `seen` are the rows of the data that have this target.
+fn panels(
+    model: &QuantileModel,
+    target: &str,
+    data: &Dataset,
+    seen: &Observations,
+) -> Result<(String, Vec<Panel>)> {
+    let y = seen.y.as_slice();
+    if let Some(Timeline { axis, x, times, rows, future }) = Timeline::of(&data.schema, seen) {
         let panel = fan(model, Panel::new(axis, Axis::linear(target)), (&x, &times), rows)?;
         let now = future
             .map(|last| Layer::vertical(last).colour(Colour::GREY).dashed().label("last row"));
-        return Ok(Figure::new(format!("Quantiles of {target} over time"), [panel.with_all(now)]));
+        return Ok((" over time".into(), vec![panel.with_all(now)]));
     }
     if let Domain::Line(Span { axis, grid }) = Domain::of(data) {
         let (panel, x) =
             (Panel::new(axis, Axis::linear(target)), Matrix::from_column(grid.clone()));
-        let title = format!("Quantiles of {target} given {}", data.schema.inputs()[0].name());
-        return Ok(Figure::new(
-            title,
-            [fan(model, panel, (&x, &grid), zip(data.seen.x.as_slice(), y))?],
-        ));
+        let panel = fan(model, panel, (&x, &grid), zip(seen.x.as_slice(), y))?;
+        return Ok((format!(" given {}", data.schema.inputs()[0].name()), vec![panel]));
     }
-
-    let levels: Vec<f64> =
-        percentiles().into_iter().filter(|level| *level == 0.5 || is_known(level)).collect();
-    let quantiles = model.predict(&data.seen.x, &levels)?;
-    let score = QuantileScore::new(y, &quantiles, &levels, data.weights())?;
+    let levels: Vec<f64> = percentiles()
+        .into_iter()
+        .filter(|&level| level == 0.5 || knows(model, &seen.x, level))
+        .collect();
+    let quantiles = model.predict(&seen.x, &levels)?;
+    let score = QuantileScore::new(y, &quantiles, &levels, seen.frequencies())?;
     let below: Vec<f64> = score.levels.iter().map(|level| level.share_below).collect();
     let shares = Panel::new(Axis::unit("level θ"), Axis::unit("share of rows below the quantile"))
         .title("Calibration")
         .with_all(calibration(&levels, &below, data));
-    Ok(Figure::new(
-        format!("Quantiles of {target}"),
-        [intervals(target, y, &quantiles, &levels), shares],
-    ))
+    Ok((String::new(), vec![intervals(target, y, &quantiles, &levels), shares]))
 }
 
 /// A model calibrated on few rows has no answer for the outer levels.

@@ -1,17 +1,15 @@
 //! A ridge model: its curves or its predictions against the observations, and how its tasks are related.
 
-use vvrkhs::{Matrix, Result, RidgeModel};
+use vvrkhs::{Result, RidgeModel};
 
 use super::domain::{Domain, Span};
+use super::heat_map::task_correlations;
 use super::zip;
 use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
 use crate::dataset::Dataset;
 
 /// With the heat map, this many panels fill three rows of three.
 const MOST_TASKS: usize = 8;
-/// The largest heat map with room for numbers, and the largest drawn at all.
-const MOST_NUMBERED: usize = 8;
-const MOST_MAPPED: usize = 200;
 
 pub(super) fn figure(model: &RidgeModel, data: &Dataset) -> Result<Figure> {
     let names = data.schema.outputs();
@@ -104,42 +102,4 @@ fn overview(target: &str, predicted_and_observed: Vec<Point>) -> Vec<Panel> {
         agreement(target, predicted_and_observed).title("Observed against predicted"),
         residuals.title("Residuals"),
     ]
-}
-
-pub(crate) fn task_correlations(correlations: &Matrix, names: &[String]) -> Panel {
-    let count = names.len().min(MOST_MAPPED);
-    let axis = Axis::names("", names[..count].to_vec());
-    let cells = || {
-        (0..count)
-            .flat_map(|i| (0..count).map(move |j| ((j as f64, i as f64), correlations[(i, j)])))
-    };
-    // One area for each shade keeps the file small when there are many tasks.
-    let shade = |step: i32| {
-        let square = |((x, y), _): (Point, f64)| {
-            vec![(x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)]
-        };
-        let squares =
-            cells().filter(|(_, value)| (20.0 * value).round() == f64::from(step)).map(square);
-        let area = Layer::area(squares.collect()).colour(Colour::diverging(f64::from(step) / 20.0));
-        if step % 10 == 0 {
-            area.label(format!("{}", f64::from(step) / 20.0).replace('-', "−"))
-        } else {
-            area
-        }
-    };
-    let number = |(at, value): (Point, f64)| {
-        let ink = if value.abs() > 0.7 { Colour::WHITE } else { Colour::INK };
-        Layer::text(at, format!("{value:.2}").replace('-', "−")).colour(ink)
-    };
-    let title = if count < names.len() {
-        format!("Correlations of the first {count} tasks")
-    } else if *correlations == Matrix::identity(count) {
-        "Task correlations: fitted as independent".into()
-    } else {
-        "Task correlations".into()
-    };
-    Panel::new(axis.clone(), axis.range(count as f64 - 0.5, -0.5))
-        .title(title)
-        .with_all((-20..=20).map(shade))
-        .with_all(cells().filter(|_| count <= MOST_NUMBERED).map(number))
 }

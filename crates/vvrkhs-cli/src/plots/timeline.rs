@@ -1,10 +1,9 @@
 //! The latest rows of a table with a time column, and times to come.
 
 use vvrkhs::Matrix;
-use vvrkhs::table::Encoding;
+use vvrkhs::table::{Encoding, Observations, Schema};
 
 use crate::chart::{Axis, Point};
-use crate::dataset::Dataset;
 
 /// More times than this would hide a cycle of a few steps.
 const MOST_TIMES: usize = 240;
@@ -22,8 +21,8 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub(super) fn of(data: &Dataset) -> Option<Self> {
-        let (input, column, seen) = (data.schema.time()?, data.seen.time?, &data.seen);
+    pub(super) fn of(schema: &Schema, seen: &Observations) -> Option<Self> {
+        let (input, column) = (schema.time()?, seen.time?);
         let is_date = matches!(input.encoding(), Encoding::Date { .. });
         let mut order: Vec<usize> = (0..seen.x.rows()).collect();
         order.sort_by(|&a, &b| seen.x[(a, column)].total_cmp(&seen.x[(b, column)]));

@@ -66,6 +66,9 @@ impl Training {
         let schema = reader.interpret(console, |_, warnings| {
             self.survey.schema(estimator.representation(), warnings)
         })?;
+        let estimator = estimator.for_outputs(
+            classes.as_ref().map_or(schema.targets().len(), |classes| classes.labels().len()),
+        );
         let (rows, width) =
             (self.survey.usable_rows(), schema.width() + schema.targets().len() + 1);
         let numbers = rows as f64 * width as f64;

@@ -10,6 +10,7 @@ use vvrkhs_solvers::internal::{
 };
 use vvrkhs_solvers::shard::Shards;
 
+use super::link;
 use super::model::{CostModel, Fitted, by_class, check_classes, probability};
 use super::settings::CostClassification;
 use crate::defaults::classes as defaults;
@@ -88,8 +89,8 @@ impl Procedure for Tested<'_> {
         sample.rows() > 1 && check_classes(sample).is_ok()
     }
 
-    fn answer(&self, model: &CostModel, x: &Matrix) -> Result<Matrix> {
-        model.probability(x).map(Matrix::from_column)
+    fn answer(&self, model: &CostModel, rows: &Sample) -> Result<Matrix> {
+        model.probability(&rows.x).map(Matrix::from_column)
     }
 
     fn loss(&self, probability: &[f64], row: usize) -> f64 {
@@ -155,8 +156,9 @@ impl<'a> Fitter<'a> {
             .fit(self.rows, self.context)?;
         let scores = Matrix::from_column(fit.left_out.scores());
         let sample = doubted(&scores, given, self.rows.unit);
+        let counts = Vec::from_iter(given.weights.iter().map(|weight| weight / self.rows.unit));
         let plan = self.plan(
-            vec![Kernel::linear()],
+            vec![link::kernel(scores.as_slice(), given.y.as_slice(), &counts)?],
             defaults::score_kernels()?,
             vec![defaults::SCORE_ALPHA],
         )?;

@@ -2,6 +2,7 @@
 
 mod correction;
 mod fit;
+mod link;
 pub(crate) mod model;
 mod settings;
 

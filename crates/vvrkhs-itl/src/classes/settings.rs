@@ -25,7 +25,7 @@ use crate::settings::{Settings, shared_setters};
 #[serde(deny_unknown_fields)]
 pub struct CostClassification {
     #[serde(flatten)]
-    pub(super) shared: Settings,
+    pub(crate) shared: Settings,
 }
 
 impl CostClassification {

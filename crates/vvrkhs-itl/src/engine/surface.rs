@@ -142,7 +142,9 @@ impl TaskModel {
     pub fn bounding_kernel(&self) -> Result<Kernel> {
         let (kernel, is_learned) = (self.0.map.kernel(), self.format_version() > 1);
         match self.0.map.centres().filter(|_| is_learned && kernel.supremum().is_none()) {
-            Some(_) if self.0.score.is_some() => Kernel::constant(Estimates::MOST_SCORE.powi(2)),
+            Some(_) if self.0.score.is_some() => Kernel::constant(
+                kernel.diagonal(&Matrix::from_column(vec![Estimates::MOST_SCORE]))[0],
+            ),
             Some(centres) => {
                 Kernel::constant(kernel.diagonal(centres).into_iter().fold(0.0, f64::max))
             }

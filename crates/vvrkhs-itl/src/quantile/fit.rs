@@ -2,7 +2,9 @@
 
 use vvrkhs_kernels::internal::{linalg, robust};
 use vvrkhs_kernels::{Anchors, ColumnKind, Context, Error, Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::{ProcessSettings, Response, Sample, TargetMap, TrainingSet};
+use vvrkhs_solvers::internal::{
+    Estimates, Intake, Process, ProcessSettings, Response, Sample, TargetMap, TrainingSet,
+};
 use vvrkhs_solvers::shard::Shards;
 use vvrkhs_solvers::{Data, Validation};
 
@@ -10,7 +12,7 @@ use super::distribution::Knots;
 use super::masses::{self, Masses};
 use super::mean::Mean;
 use super::model::{Fitted, QuantileModel};
-use super::settings::{MeanStage, QuantileRegression};
+use super::settings::QuantileRegression;
 use super::support::{Frequencies, Support};
 use super::tails::Tails;
 use super::tested::{covers, levels, pinball};
@@ -33,29 +35,38 @@ impl QuantileRegression {
 
     /// Fits data with weights or groups, within a context.
     pub fn fit_with(&self, data: Data<'_>, context: &Context<'_>) -> Result<QuantileModel> {
-        context.run(|| self.fit_rows(&self.intake()?.read(data, context)?, context))
+        context
+            .run(|| self.fit_rows(&self.intake(Intake::one_target)?.read(data, context)?, context))
     }
 
     /// Fits rows that live elsewhere. The result is that of [`fit_with`](Self::fit_with) on them all.
     pub fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<QuantileModel> {
-        context.run(|| self.fit_rows(&self.intake()?.read_shards(shards, context)?, context))
+        context.run(|| {
+            self.fit_rows(&self.intake(Intake::one_target)?.read_shards(shards, context)?, context)
+        })
     }
 
-    fn has_two_stages(&self) -> bool {
+    pub(super) fn has_two_stages(&self) -> bool {
         self.residual_stage.unwrap_or(self.shared.preset().adapts && self.shared.centres.is_none())
     }
 
-    fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
+    /// Whether the fit learns a kernel, and so is tested as a whole.
+    pub(super) fn needs_trials(&self) -> Result<bool> {
         let two_stages = self.has_two_stages();
         if (two_stages && !self.shared.preset().adapts) || (!two_stages && self.mean.is_some()) {
             let reason =
                 "the mean's settings need the residual stage, which a plain fit cannot have";
             return Err(Error::Unsupported(reason.into()));
         }
-        if !two_stages && !self.shared.search().learns() {
-            return self.fit_once(rows, context);
+        Ok(two_stages || self.shared.search().learns())
+    }
+
+    fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<QuantileModel> {
+        if self.needs_trials()? {
+            self.fit_and_test(rows, context)
+        } else {
+            self.fit_once(rows, context)
         }
-        self.fit_and_test(rows, context)
     }
 
     pub(super) fn fit_once(
@@ -63,28 +74,12 @@ impl QuantileRegression {
         rows: &TrainingSet<'_>,
         context: &Context<'_>,
     ) -> Result<QuantileModel> {
-        let (settings, frequencies) = (&self.shared, Frequencies::new(rows));
-        let mut support = Support::stated([self.lower_bound, self.upper_bound]);
-        if settings.preset().adapts || self.discrete == Some(true) {
-            support = support.learn(&frequencies, self.discrete);
+        let fitter = Fitter::new(self, rows, context)?;
+        if !self.has_two_stages() {
+            return fitter.on_targets();
         }
-        // A mass moves the curve's levels, so the curve must be known at all of them.
-        let takes_masses =
-            self.has_two_stages() && !settings.has_finite_measure() && self.discrete != Some(false);
-        let values = if takes_masses { masses::find(&frequencies) } else { Vec::new() };
-        let classifier =
-            ProcessSettings::new(Response::Class, Validation::Holdout, settings.seed_or_default());
-        let (masses, rest) = Masses::fit(&values, rows, &classifier, context)?;
-
-        let (anchors, points) = anchors(settings)?;
-        let rows = &if values.is_empty() { rows.clone() } else { rows.narrowed(rest) };
-        let fitter = Fitter { settings, rows, anchors, points, support, context };
-        let fitted = if self.has_two_stages() {
-            fitter.on_residuals(&self.mean.clone().unwrap_or_default(), values)?
-        } else {
-            fitter.on_targets()?
-        };
-        Ok(QuantileModel(Fitted { masses, ..fitted }.into()))
+        let fit = fitter.mean_settings()?.fit(&fitter.rows, context)?;
+        fitter.on_residuals(Mean::Process(fit.process.clone()), &fit.process, &fit.left_out)
     }
 }
 
@@ -96,44 +91,97 @@ pub(super) fn anchors(settings: &Settings) -> Result<(Anchors, Vec<f64>)> {
     Ok((anchors, points))
 }
 
-struct Fitter<'a> {
+/// One target's fit, once its point masses are found.
+pub(super) struct Fitter<'a> {
+    all: &'a QuantileRegression,
     settings: &'a Settings,
-    rows: &'a TrainingSet<'a>,
+    /// Those that are at no mass.
+    pub(super) rows: TrainingSet<'a>,
+    masses: Masses,
     anchors: Anchors,
     points: Vec<f64>,
     support: Support,
     context: &'a Context<'a>,
 }
 
-impl Fitter<'_> {
-    fn model(&self, surface: Surface, knots: Knots) -> Fitted {
-        Fitted {
-            location: None,
-            raw: surface.into(),
-            knots,
-            tails: Tails::default(),
-            masses: Masses::default(),
-            support: self.support.clone(),
-            conformal: None,
+impl<'a> Fitter<'a> {
+    pub(super) fn new(
+        all: &'a QuantileRegression,
+        rows: &TrainingSet<'a>,
+        context: &'a Context<'a>,
+    ) -> Result<Self> {
+        let (settings, frequencies) = (&all.shared, Frequencies::new(rows));
+        let mut support = Support::stated([all.lower_bound, all.upper_bound]);
+        if settings.preset().adapts || all.discrete == Some(true) {
+            support = support.learn(&frequencies, all.discrete);
         }
+        // A mass moves the curve's levels, so the curve must be known at all of them.
+        let takes_masses =
+            all.has_two_stages() && !settings.has_finite_measure() && all.discrete != Some(false);
+        let values = if takes_masses { masses::find(&frequencies) } else { Vec::new() };
+        let classifier =
+            ProcessSettings::new(Response::Class, Validation::Holdout, settings.seed_or_default());
+        let (masses, rest) = Masses::fit(&values, rows, &classifier, context)?;
+        let (anchors, points) = anchors(settings)?;
+        let rows = if values.is_empty() { rows.clone() } else { rows.narrowed(rest) };
+        Ok(Self { all, settings, rows, masses, anchors, points, support, context })
     }
 
-    fn on_targets(&self) -> Result<Fitted> {
+    fn model(
+        &self,
+        location: Option<Mean>,
+        surface: Surface,
+        knots: Knots,
+        tails: Tails,
+    ) -> QuantileModel {
+        let (masses, support) = (self.masses.clone(), self.support.clone());
+        QuantileModel(
+            Fitted {
+                location,
+                raw: surface.into(),
+                knots,
+                tails,
+                masses,
+                support,
+                conformal: None,
+            }
+            .into(),
+        )
+    }
+
+    pub(super) fn on_targets(&self) -> Result<QuantileModel> {
         let kernels =
             self.settings.search().candidates(&self.rows.sample, &SCALES, self.context)?;
         let plan = self.plan(&self.rows.sample, kernels, &defaults::ON_TARGETS)?;
         let knots = Knots::new(&self.points, self.settings.has_finite_measure(), 1.0);
-        Ok(self.model(self.run(&plan, self.rows, |_, value| value)?, knots))
+        Ok(self.model(
+            None,
+            self.run(&plan, &self.rows, |_, value| value)?,
+            knots,
+            Tails::default(),
+        ))
     }
 
-    /// Rows past the sample that have a `skipped` target do not count.
-    fn on_residuals(&self, mean: &MeanStage, skipped: Vec<f64>) -> Result<Fitted> {
+    pub(super) fn mean_settings(&self) -> Result<ProcessSettings> {
+        let (given, mean) = (&self.rows.sample, self.all.mean.clone().unwrap_or_default());
+        let validation =
+            self.settings.validation_for(given, defaults::on_residuals(given.rows()).effort.folds);
+        let skipped = self.masses.0.iter().map(|mass| mass.value).collect();
+        Ok(ProcessSettings {
+            skipped,
+            ..mean.process(given, validation, self.settings.seed_or_default())?
+        })
+    }
+
+    /// `location` is the target's own process, and `left_out` what the mean says of each row without it.
+    pub(super) fn on_residuals(
+        &self,
+        mean: Mean,
+        location: &Process,
+        left_out: &Estimates,
+    ) -> Result<QuantileModel> {
         let given = &self.rows.sample;
         let stage = defaults::on_residuals(given.rows());
-        let validation = self.settings.validation_for(given, stage.effort.folds);
-        let process = mean.process(given, validation, self.settings.seed_or_default())?;
-        let fit = ProcessSettings { skipped, ..process }.fit(self.rows, self.context)?;
-        let (location, left_out) = (fit.process, fit.left_out);
         let residual = |(i, &y): (usize, &f64)| {
             let miss = location.target().forward(y) - left_out.centres[i];
             (location.optimism() * miss / left_out.spreads[i]).clamp(-1e100, 1e100)
@@ -159,19 +207,20 @@ impl Fitter<'_> {
         let mut surface = self.run(&plan, &self.rows.derived(&sample), restore)?;
         surface.report.mean_stage = Some(location.describe());
         surface.report.total_weight = self.rows.weight;
-        let location = Some(Mean::Process(location));
         if self.settings.has_finite_measure() {
-            return Ok(Fitted {
-                location,
-                ..self.model(surface, Knots::new(&self.points, true, 1.0))
-            });
+            return Ok(self.model(
+                Some(mean),
+                surface,
+                Knots::new(&self.points, true, 1.0),
+                Tails::default(),
+            ));
         }
         let inner =
             self.points.iter().map(|level| level.clamp(defaults::TAIL, 1.0 - defaults::TAIL));
         let stretch = defaults::stretch(self.rows.weight / self.rows.unit);
         let knots = Knots::new(&Vec::from_iter(inner), false, stretch);
         let tails = self.tails(&surface, &knots, &sample)?;
-        Ok(Fitted { location, tails, ..self.model(surface, knots) })
+        Ok(self.model(Some(mean), surface, knots, tails))
     }
 
     fn tails(&self, surface: &Surface, knots: &Knots, residuals: &Sample) -> Result<Tails> {

@@ -1,8 +1,8 @@
 //! Regression of every quantile.
 
-pub(crate) mod conformal;
 pub(crate) mod distribution;
 mod fit;
+pub(crate) mod joint;
 pub(crate) mod masses;
 mod mean;
 pub(crate) mod model;
@@ -12,6 +12,7 @@ pub(crate) mod support;
 pub(crate) mod tails;
 mod tested;
 
+pub use joint::JointQuantileModel;
 pub(crate) use mean::Mean;
 pub use model::QuantileModel;
 pub use settings::{MeanStage, QuantileRegression};

@@ -6,15 +6,15 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, linalg, parallel, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, TargetMap};
+use vvrkhs_solvers::internal::{Estimates, Intake, TargetMap};
 
-use super::conformal::Conformal;
 use super::distribution::Knots;
 use super::masses::Masses;
 use super::mean::Mean;
 use super::row::{Level, Row};
 use super::support::Support;
 use super::tails::Tails;
+use crate::conformal::Conformal;
 use crate::engine::TaskModel;
 use crate::loss::{Loss, Pinball};
 use crate::report::TaskReport;
@@ -44,7 +44,7 @@ impl Fitted {
 
     /// Whether it has anything that format 1 cannot hold, but for its kernels.
     pub(crate) fn outgrows_format_1(&self) -> bool {
-        matches!(self.location, Some(Mean::Process(_))) || self.support.whole
+        self.location.as_ref().is_some_and(|mean| mean.own().is_ok()) || self.support.whole
     }
 }
 
@@ -55,7 +55,7 @@ pub struct QuantileModel(pub(crate) Arc<Fitted>);
 
 impl QuantileModel {
     /// `width` numbers for each row, from `answer(index, distribution, out)`.
-    fn for_each(
+    pub(super) fn for_each(
         &self,
         x: MatrixView<'_>,
         width: usize,
@@ -74,8 +74,11 @@ impl QuantileModel {
         {
             let mut inputs = x.copy_rows(batch.clone());
             let shares = model.masses.at(inputs.view())?;
-            let first_stage =
-                model.location.as_ref().map(|location| location.at(inputs.view())).transpose()?;
+            let first_stage = model
+                .location
+                .as_ref()
+                .map(|location| location.at(inputs.view(), batch.clone()))
+                .transpose()?;
             if let Some((_, extras)) =
                 first_stage.as_ref().filter(|_| surface.map.columns() > x.cols())
             {
@@ -106,6 +109,15 @@ impl QuantileModel {
         }
         check::computed("the prediction", result.as_slice())?;
         Ok(result)
+    }
+
+    /// The same margin, to be asked only about the rows that these estimates are of.
+    pub(super) fn knowing(&self, estimates: Option<Estimates>) -> Self {
+        let mut fitted = (*self.0).clone();
+        if let Some(Mean::Shared { known, .. }) = &mut fitted.location {
+            *known = estimates.map(Arc::new);
+        }
+        Self(fitted.into())
     }
 
     /// One row for each row of `x`, and one column for each level. Quantiles rise with the level at

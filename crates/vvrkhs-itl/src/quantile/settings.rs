@@ -126,10 +126,10 @@ impl QuantileRegression {
         self.shared.needs_numbers() || self.mean.as_ref().is_some_and(|mean| !mean.is_free())
     }
 
-    pub(super) fn intake(&self) -> Result<Intake<'_>> {
+    pub(super) fn intake<'a>(&'a self, within: fn(f64, f64) -> Intake<'a>) -> Result<Intake<'a>> {
         let low = check::number("a bound on the target", self.lower_bound.unwrap_or(f64::MIN))?;
         let high = check::number("a bound on the target", self.upper_bound.unwrap_or(f64::MAX))?;
         check::require(low <= high, "the lower bound", low, "it must not be above the upper one")?;
-        self.shared.intake(Intake::one_target(low, high), self.needs_numbers())
+        self.shared.intake(within(low, high), self.needs_numbers())
     }
 }

@@ -77,8 +77,8 @@ impl Procedure for Tested<'_> {
         sample.rows() > 0
     }
 
-    fn answer(&self, model: &QuantileModel, x: &Matrix) -> Result<Matrix> {
-        model.predict(x, &self.levels)
+    fn answer(&self, model: &QuantileModel, rows: &Sample) -> Result<Matrix> {
+        model.predict(&rows.x, &self.levels)
     }
 
     fn loss(&self, quantiles: &[f64], row: usize) -> f64 {

@@ -13,3 +13,5 @@ pub(crate) const LEAST_TAIL_SLOPE: f64 = 0.2;
 /// Integrals over a distribution take so many even normal scores, out to this size.
 pub(crate) const QUADRATURE_NODES: usize = 501;
 pub(crate) const QUADRATURE_REACH: f64 = 5.0;
+/// The draws behind a quantile of a total. It is part of format 2.
+pub(crate) const TOTAL_DRAWS: usize = 2000;

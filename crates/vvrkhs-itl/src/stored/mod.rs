@@ -4,5 +4,6 @@
 pub(crate) mod constants;
 mod models;
 mod parts;
+mod quantiles;
 mod v1;
 mod v2;

@@ -7,10 +7,8 @@ use crate::classes::{self, Correction, CostModel};
 use crate::curves::{self, CurveModel};
 use crate::engine::{Surface, TaskModel};
 use crate::level_sets::{self, LevelSetModel};
-use crate::quantile::masses::{Mass, Masses};
-use crate::quantile::support::Support;
-use crate::quantile::tails::Tails;
-use crate::quantile::{self, Mean, QuantileModel};
+use crate::multi_class::softmax::Softmax;
+use crate::multi_class::{self, MultiClassModel};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -63,73 +61,6 @@ impl<'de> Deserialize<'de> for TaskModel {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredQuantile {
-    V1(v1::Quantile),
-    V2(v2::Quantile),
-}
-
-impl Serialize for QuantileModel {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let quantile::model::Fitted { location, raw, knots, tails, masses, support, conformal } =
-            (*self.0).clone();
-        let Support { stated, observed, atoms, whole } = support;
-        let (process, mean) = match location {
-            None => (None, None),
-            Some(Mean::Process(process)) => (Some(process), None),
-            Some(Mean::Format1(location)) => (None, Some(*location)),
-        };
-        let stored = v1::Quantile {
-            mean,
-            raw,
-            knots: knots.into(),
-            support: v1::Support { stated, observed, atoms },
-            conformal: conformal.map(Into::into),
-        };
-        if !self.0.outgrows_format_1() {
-            return StoredQuantile::V1(stored).serialize(serializer);
-        }
-        let tails = [tails.nominal, tails.actual];
-        let masses = masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect();
-        StoredQuantile::V2(v2::Quantile { process, quantiles: stored, tails, masses, whole })
-            .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for QuantileModel {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = match StoredQuantile::deserialize(deserializer)? {
-            StoredQuantile::V1(quantiles) => v2::Quantile {
-                process: None,
-                quantiles,
-                tails: Default::default(),
-                masses: Vec::new(),
-                whole: false,
-            },
-            StoredQuantile::V2(stored) => stored,
-        };
-        let v2::Quantile { process, quantiles, tails: [nominal, actual], masses, whole } = stored;
-        let v1::Quantile { mean, raw, knots, support, conformal } = quantiles;
-        let v1::Support { stated, observed, atoms } = support;
-        let fitted = quantile::model::Fitted {
-            location: process
-                .map(Mean::Process)
-                .or(mean.map(|location| Mean::Format1(location.into()))),
-            raw,
-            knots: knots.into(),
-            tails: Tails { nominal, actual },
-            masses: Masses(
-                masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
-            ),
-            support: Support { stated, observed, atoms, whole },
-            conformal: conformal.map(Into::into),
-        };
-        fitted.validate().map_err(de::Error::custom)?;
-        Ok(Self(fitted.into()))
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 enum StoredClasses {
     V1(v1::Classes),
     V2(v2::Classes),
@@ -162,6 +93,52 @@ impl<'de> Deserialize<'de> for CostModel {
             grid: grid.into(),
             classes: classes.map(Into::into),
             correction,
+        };
+        fitted.validate().map_err(de::Error::custom)?;
+        Ok(Self(fitted.into()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredMultiClass {
+    V2(v2::MultiClass),
+}
+
+impl Serialize for MultiClassModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let multi_class::model::Fitted { process, softmax, conformal, report } = (*self.0).clone();
+        let Softmax { knots, heights, usual_spread, caution, offsets } = softmax;
+        let (softmax, conformal) = ([knots, heights, offsets], conformal.map(Into::into));
+        StoredMultiClass::V2(v2::MultiClass {
+            process,
+            softmax,
+            usual_spread,
+            caution,
+            conformal,
+            report,
+        })
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for MultiClassModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredMultiClass::V2(stored) = StoredMultiClass::deserialize(deserializer)?;
+        let v2::MultiClass {
+            process,
+            softmax: [knots, heights, offsets],
+            usual_spread,
+            caution,
+            conformal,
+            report,
+        } = stored;
+        let softmax = Softmax { knots, heights, usual_spread, caution, offsets };
+        let fitted = multi_class::model::Fitted {
+            process,
+            softmax,
+            conformal: conformal.map(Into::into),
+            report,
         };
         fitted.validate().map_err(de::Error::custom)?;
         Ok(Self(fitted.into()))

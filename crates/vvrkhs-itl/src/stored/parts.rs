@@ -3,9 +3,9 @@
 use vvrkhs_solvers::internal::TargetMap;
 
 use super::v1;
+use crate::conformal::Conformal;
 use crate::engine::Basis;
 use crate::level_sets::scorer::Scorer;
-use crate::quantile::conformal::Conformal;
 use crate::quantile::distribution::Knots;
 use crate::share::{Grid, Scores};
 

@@ -1,9 +1,11 @@
 //! Format 2. Nothing here may change.
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_solvers::internal::Process;
+use vvrkhs_kernels::Matrix;
+use vvrkhs_solvers::internal::{Joint, Process};
 
 use super::v1;
+use crate::report::JointReport;
 
 /// A task whose one input is the score of a process.
 #[derive(Serialize, Deserialize)]
@@ -16,6 +18,8 @@ pub(super) struct Task {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Quantile {
     pub(super) process: Option<Process>,
+    /// In its place: the mean of several targets, and which of them this is.
+    pub(super) shared: Option<(Joint, usize)>,
     pub(super) quantiles: v1::Quantile,
     /// Nominal scores, and the actual ones.
     pub(super) tails: [Vec<f64>; 2],
@@ -30,4 +34,24 @@ pub(super) struct Classes {
     pub(super) classes: v1::Classes,
     /// The factors on ln p and −ln(1 − p) in the corrected log odds, and their intercept.
     pub(super) correction: [f64; 3],
+}
+
+/// The margins leave out the mean that they share.
+#[derive(Serialize, Deserialize)]
+pub(super) struct JointQuantile {
+    pub(super) margins: Vec<Quantile>,
+    pub(super) joint: Option<Joint>,
+    pub(super) copula: Matrix,
+    pub(super) report: JointReport,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct MultiClass {
+    pub(super) process: Process,
+    /// The link's knots and heights, and the classes' offsets.
+    pub(super) softmax: [Vec<f64>; 3],
+    pub(super) usual_spread: f64,
+    pub(super) caution: f64,
+    pub(super) conformal: Option<v1::Conformal>,
+    pub(super) report: JointReport,
 }

@@ -3,9 +3,12 @@
 
 pub mod check;
 pub mod cholesky;
+pub mod dependence;
 pub mod eigen;
 pub mod linalg;
 mod matvec;
+pub mod mixture;
+pub mod pairs;
 pub mod parallel;
 pub mod random;
 pub mod robust;

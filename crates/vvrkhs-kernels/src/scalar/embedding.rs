@@ -210,9 +210,9 @@ impl Embedding {
         Self { columns, dimension: self.dimension, maps, takes_gaps }
     }
 
-    /// Whether each row of so many columns is mapped to one number.
-    pub fn is_function_of(&self, columns: usize) -> bool {
-        (self.columns, self.dimension, self.nominals()) == (columns, 1, 0)
+    /// Whether each row of so many columns is mapped to so many numbers.
+    pub fn is_function_of(&self, columns: usize, outputs: usize) -> bool {
+        (self.columns, self.dimension, self.nominals()) == (columns, outputs, 0)
     }
 
     pub(super) fn nominals(&self) -> usize {

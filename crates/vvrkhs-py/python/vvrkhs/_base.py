@@ -1,4 +1,4 @@
-"""What the four estimators share."""
+"""What the estimators share."""
 
 from __future__ import annotations
 
@@ -116,7 +116,8 @@ class Estimator(BaseEstimator):
         x, remarks = self._encoder.encode(table, self._resources())
         _encoder.warn(remarks)
         rows = rows._replace(x=x, schema=self._encoder.schema)
-        self._finish(_native.fit(self._task, settings, rows, self._resources(printer)), y, printer)
+        outputs, resources = self._outputs(y), self._resources(printer)
+        self._finish(_native.fit(self._task, settings, outputs, rows, resources), y, printer)
         return self
 
     def _begin(self, X: Any, y: ArrayLike | None) -> Printer | None:
@@ -147,6 +148,11 @@ class Estimator(BaseEstimator):
 
     def _learn_labels(self, y: ArrayLike | None, tasks: ArrayLike | None) -> None:
         """Note what `_rows` needs to know of the whole table."""
+
+    def _outputs(self, y: Any) -> int:
+        """The number of targets or classes."""
+        shape = np.shape(y) if hasattr(y, "shape") else np.asarray(y).shape
+        return shape[1] if len(shape) == 2 else 1
 
     def _table(self, X: Any, reset: bool) -> Any:
         """A frame as it is, and anything else as an array, once scikit-learn's rules are met."""

@@ -114,6 +114,12 @@ def seed(random_state: int | np.random.RandomState | None) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 
+def draws(name: str, n_samples: int, random_state: int | np.random.RandomState | None) -> Query:
+    """New draws each time, unless they are seeded."""
+    state = np.random.RandomState() if random_state is None else random_state
+    return Query(name, integers=[count(n_samples, "n_samples"), seed(state)])
+
+
 def threads(n_jobs: int | None = None) -> int:
     """joblib and Dask set OMP_NUM_THREADS in their workers, so that they share the cores."""
     if n_jobs is None:

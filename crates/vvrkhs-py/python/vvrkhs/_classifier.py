@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils import Tags, column_or_1d
+from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _bridge, _labels, _native
@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
-    """A support vector machine of two classes for every cost at once. What is not set is tuned.
+    """A classifier for every cost at once. What is not set is tuned.
 
-    At θ in [−1, 1], missing a positive costs c = (θ + 1)/2 and a false alarm 1 − c.
+    With two classes, missing a positive costs c = (θ + 1)/2 at θ in [−1, 1], and a false alarm
+    1 − c. With more there is no θ, and no parameter that concerns it: `predict` takes `costs`.
 
     Parameters
     ----------
     pos_label
-        The positive class. By default it is the one that sorts last.
+        Of two classes, the positive one. By default it is the one that sorts last.
     kernel, length_scale
         The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
     lam, lambdas
@@ -41,9 +42,9 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
     Attributes
     ----------
     classes_ : ndarray
-        The two labels, sorted.
+        The labels, sorted.
     pos_label_
-        The positive one.
+        The positive one of two, else `None`.
     report_ : dict
         What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
     kernel_, lam_, theta_kernel_, bias_kernel_, anchors_
@@ -54,23 +55,38 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
 
     pos_label: Any = None
 
-    def predict(self, X: ArrayLike, theta: ArrayLike | None = None) -> NDArray[Any]:
-        """The likelier label, or the cheaper one at `theta`, with a column for each θ of a list."""
-        if theta is None:
-            positive = self._ask(X, Query("labels"))[:, 0]
+    def predict(
+        self, X: ArrayLike, theta: ArrayLike | None = None, *, costs: ArrayLike | None = None
+    ) -> NDArray[Any]:
+        """The likeliest label, or the cheapest at `theta`, with a column for each θ of a list.
+
+        Or the cheapest under `costs`, where `costs[a][b]` is that of deciding `classes_[b]` when
+        the class is `classes_[a]`.
+        """
+        if costs is not None:
+            decided = self._ask(X, self._cheapest(costs, theta))[:, 0]
+        elif theta is not None:
+            decided = self._ask_at(X, "decisions", theta)
         else:
-            positive = self._ask_at(X, "decisions", theta)
-        labels: NDArray[Any] = self.classes_[self._negative_first][positive.astype(np.intp)]
+            decided = self._ask(X, Query("labels"))[:, 0]
+        labels: NDArray[Any] = self.classes_[self._model_order][decided.astype(np.intp)]
         return labels
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """The probability of each of `classes_`: the share of θ at which it is chosen."""
-        positive = self._ask(X, Query("probability"))
-        return np.hstack([1 - positive, positive])[:, self._negative_first]
+        """The probability of each of `classes_`."""
+        return self._ask(X, Query("probabilities"))[:, self._model_order]
+
+    def predict_set(self, X: ArrayLike, coverage: float = 0.9) -> NDArray[np.bool_]:
+        """Whether each of `classes_` is in a set that holds the true one with this probability.
+
+        It is for three or more classes, after `calibrate`.
+        """
+        return self._ask(X, Query("sets", [coverage])).astype(bool)
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """The probability of `classes_[1]` less that of `classes_[0]`."""
-        return np.diff(self.predict_proba(X))[:, 0]
+        """The probability of `classes_[1]` less that of `classes_[0]`, or each of more classes'."""
+        probabilities = self.predict_proba(X)
+        return np.diff(probabilities)[:, 0] if len(self.classes_) == 2 else probabilities
 
     @staticmethod
     def theta_for_costs(false_negative: float, false_positive: float) -> float:
@@ -89,17 +105,24 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         return self._fitted.theta_for_specificity(specificity)
 
     def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Correct the probabilities on these held-out rows, and judge sensitivity on them."""
+        """On these held-out rows, correct two classes' probabilities, or prepare `predict_set`."""
         return self._calibrate(X, y, sample_weight)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
-
     @property
-    def _negative_first(self) -> slice:
-        return slice(None, None, 1 if self.pos_label_ == self.classes_[1] else -1)
+    def _model_order(self) -> slice:
+        """The model has a negative class first."""
+        return slice(None, None, -1 if self.pos_label_ == self.classes_[0] else 1)
+
+    def _cheapest(self, costs: ArrayLike, theta: object) -> Query:
+        matrix, shape = _bridge.matrix(costs, "costs"), (len(self._fitted.classes),) * 2
+        if theta is not None:
+            raise ValueError("give only one of theta and costs")
+        if matrix.shape != shape:
+            raise ValueError(f"costs has the shape {matrix.shape}, but it must be {shape}")
+        return Query("cheapest", matrix[self._model_order, self._model_order].ravel().tolist())
+
+    def _outputs(self, y: Any) -> int:
+        return len(self.classes_)
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"pos_label": None}
@@ -108,21 +131,19 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         labels, _ = _labels.observed(y)
         classes = _labels.distinct(labels, "y")
         check_classification_targets(labels)
-        if len(classes) > 2:
-            raise ValueError(
-                f"Only binary classification is supported. y has {len(classes)} classes: wrap the "
-                "estimator in sklearn.multiclass.OneVsRestClassifier"
-            )
+        if len(classes) > 2 and self.pos_label is not None:
+            raise ValueError(f"pos_label is for two classes, and y has {len(classes)}")
         if len(classes) < 2:
             raise ValueError(f"y has {len(classes)} class, but classification needs two")
         known = classes.tolist()
         if self.pos_label is not None and self.pos_label not in known:
             raise ValueError(f"pos_label is {self.pos_label!r}, but the classes are {known}")
         self.classes_ = classes
-        self.pos_label_ = classes[1 if self.pos_label is None else known.index(self.pos_label)]
+        positive = 1 if self.pos_label is None else known.index(self.pos_label)
+        self.pos_label_ = classes[positive] if len(classes) == 2 else None
 
     def _targets(self, y: ArrayLike) -> Array:
-        known = self.classes_[self._negative_first].tolist()
+        known = self.classes_[self._model_order].tolist()
         labels, is_there = _labels.observed(
             column_or_1d(np.asarray(_bridge.unmasked(y)), warn=True)
         )
@@ -131,13 +152,14 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         return _bridge.matrix(np.where(is_there, _labels.positions(cells, known, "y"), np.nan), "y")
 
     def _named(self, model: _native.Model, y: object) -> _native.Model:
-        negative, positive = (
+        labels = [
             label if isinstance(label, bool | int | float) else str(label)
-            for label in self.classes_[self._negative_first].tolist()
-        )
-        return super()._named(model.with_classes(negative, positive), y)
+            for label in self.classes_[self._model_order].tolist()
+        ]
+        return super()._named(model.with_classes(labels), y)
 
     def _restore(self, model: _native.Model) -> None:
         labels = np.array(model.classes)
-        self.classes_, self.pos_label_ = np.sort(labels), labels[1]
+        self.classes_ = np.sort(labels) if len(labels) == 2 else labels
+        self.pos_label_ = labels[1] if len(labels) == 2 else None
         super()._restore(model)

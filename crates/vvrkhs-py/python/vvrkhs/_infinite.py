@@ -1,4 +1,4 @@
-"""What the three estimators of infinitely many tasks share."""
+"""What the estimators of infinitely many tasks share."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ from .kernels import Anchors, Kernel, from_dict
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+_LEVELS = "the list of levels"
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class InfiniteEstimator(Estimator):
@@ -32,8 +34,14 @@ class InfiniteEstimator(Estimator):
         return self._ask_at(X, "raw", theta)
 
     def _ask_at(self, X: ArrayLike, name: str, theta: ArrayLike) -> Array:
-        answer = self._ask(X, Query(name, _bridge.numbers(theta, "the list of levels")))
+        answer = self._by_target(self._ask(X, Query(name, _bridge.numbers(theta, _LEVELS))))
         return answer if np.ndim(theta) else answer[:, 0]
+
+    def _by_target(self, answer: Array) -> Array:
+        """With a last axis for the targets, if there are several."""
+        targets = self._fitted.outputs
+        shape = (len(answer), answer.shape[1] // max(targets, 1), targets)
+        return answer.reshape(shape) if targets > 1 else answer
 
     def _calibrate(
         self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None
@@ -84,7 +92,7 @@ class SupervisedEstimator(InfiniteEstimator):
     ) -> Rows:
         """A row without a target gets no weight, and keeps its place for messages."""
         rows = super()._rows(x, y, sample_weight, groups, tasks)
-        if rows.y is None or not (gaps := np.isnan(rows.y[:, 0])).any():
+        if rows.y is None or not (gaps := np.isnan(rows.y).all(axis=1)).any():
             return rows
         weights = np.ones(len(gaps)) if rows.weights is None else rows.weights
         if len(weights) != len(gaps):

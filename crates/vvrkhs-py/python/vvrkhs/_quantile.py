@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
-from sklearn.utils import column_or_1d
+from sklearn.utils import Tags, column_or_1d
 
 from . import _bridge
 from ._base import rust_names
@@ -26,6 +26,9 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
 
     A Gaussian process first fits the mean. The parameters, but for `mean`, belong to the second
     stage, which fits the quantiles of its residuals.
+
+    With a column of `y` for each of several targets, in which NaN is a gap, the mean is shared and
+    draws are joint. Every answer then has one more axis, the last, for the targets.
 
     Parameters
     ----------
@@ -83,6 +86,8 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         Those of a model of one stage, else `None`.
     calibration_rows_ : float or None
         The number of rows given to `calibrate`.
+    correlations_ : ndarray
+        Those of the targets' normal scores, given the inputs.
     """
 
     _task = "quantile"
@@ -99,11 +104,17 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
 
     def predict_interval(self, X: ArrayLike, coverage: float = 0.9) -> Array:
         """The two ends of the central interval that holds this share of the distribution."""
-        return self._ask(X, Query("interval", [coverage]))
+        return self._by_target(self._ask(X, Query("interval", [coverage])))
 
     def predict_mean(self, X: ArrayLike) -> Array:
         """The mean of each row's distribution."""
-        return self._ask(X, Query("mean"))[:, 0]
+        return self._by_target(self._ask(X, Query("mean")))[:, 0]
+
+    def predict_total(self, X: ArrayLike, quantiles: ArrayLike | None = None) -> Array:
+        """As `predict`, for the sum of several targets."""
+        levels = 0.5 if quantiles is None else quantiles
+        answer = self._ask(X, Query("total", _bridge.numbers(levels, "quantiles")))
+        return answer if np.ndim(levels) else answer[:, 0]
 
     def cdf(self, X: ArrayLike, y: ArrayLike) -> Array:
         """The probability of a target of at most `y`: one number, or one for each row."""
@@ -120,8 +131,7 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         random_state: int | np.random.RandomState | None = None,
     ) -> Array:
         """`n_samples` draws from each row's distribution; new ones each time unless seeded."""
-        seed = _bridge.seed(np.random.RandomState() if random_state is None else random_state)
-        return self._ask(X, Query("sample", integers=[_bridge.count(n_samples, "n_samples"), seed]))
+        return self._by_target(self._ask(X, _bridge.draws("sample", n_samples, random_state)))
 
     def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Calibrate in place, by split conformal prediction on rows that the fit never saw."""
@@ -129,16 +139,27 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
 
     def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:
         x = self._inputs(X)
-        targets = _bridge.numbers(np.full(len(x), y) if np.isscalar(y) else y, "y")
-        return self._answer(x, Query(name, targets))[:, 0]
+        shape = (len(x), self._fitted.outputs)
+        if shape[1] > 1 and np.shape(y) not in ((), shape):
+            raise ValueError(f"y has the shape {np.shape(y)}, but it must be a number or {shape}")
+        values = np.full(shape, y).ravel() if shape[1] > 1 or np.isscalar(y) else y
+        return self._by_target(self._answer(x, Query(name, _bridge.numbers(values, "y"))))[:, 0]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
 
     def _settings(self) -> dict[str, Any]:
         mean = rust_names(self.mean) if isinstance(self.mean, Mapping) else self.mean
         return super()._settings() | {"mean": mean}
 
     def _targets(self, y: ArrayLike) -> Array:
+        if self._outputs(y) > 1:
+            return super()._targets(y)
         return super()._targets(column_or_1d(_bridge.unmasked(y), warn=True))
 
     def _describe(self, facts: dict[str, Any]) -> None:
         super()._describe(facts)
         self.calibration_rows_: float | None = facts["calibration_rows"]
+        self.correlations_ = _bridge.floats(facts.get("correlations", [[1.0]]))

@@ -80,7 +80,9 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     intercept_, task_lambdas_, noise_levels_ : ndarray
         For each task.
     task_correlations_ : ndarray or None
-        The correlations of the task matrix, if the kernel is separable or a sum of such.
+        Those of the fitted functions, or of the task matrix of a separable kernel that was set.
+    noise_correlations_ : ndarray
+        Those of the tasks' noise in one row.
     """
 
     _task = "ridge"
@@ -135,9 +137,46 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     def predict_std(self, X: ArrayLike) -> Array:
         """The standard deviation of a new observation of each task, noise included.
 
-        Each call factors the training system again, so pass many rows at once.
+        If a kernel was set, each call factors the training system again: pass many rows at once.
         """
         return self._shaped(self._ask(X, Query("deviations")))
+
+    def predict_cov(self, X: ArrayLike, *, noise: bool = False) -> Array:
+        """The posterior covariances of the function or, with `noise`, of new observations.
+
+        They have the shape (rows, rows), or for several tasks (rows, tasks, rows, tasks).
+        """
+        found = self._ask(X, Query("covariance", integers=[int(bool(noise))]))
+        cells = (len(found) // self._fitted.outputs, self._fitted.outputs)
+        return found if self._returns_vector else found.reshape(*cells, *cells)
+
+    def sample(
+        self,
+        X: ArrayLike,
+        n_samples: int = 1,
+        random_state: int | np.random.RandomState | None = None,
+        *,
+        noise: bool = False,
+    ) -> Array:
+        """Draws at all rows together, as (rows, draws) or (rows, draws, tasks).
+
+        They are of the function or, with `noise`, of new observations; new ones unless seeded.
+        """
+        query = _bridge.draws("sample" if noise else "functions", n_samples, random_state)
+        found = self._ask(X, query)
+        shape = (len(found), n_samples, self._fitted.outputs)
+        return found if self._returns_vector else found.reshape(shape)
+
+    def predict_gradient(self, X: ArrayLike) -> Array:
+        """The slopes in the columns of X, as (rows, columns) or (rows, tasks, columns).
+
+        That in a date is per day. It is 0 in a category, a gap or a column that was left out.
+        """
+        found = self._ask(X, Query("gradient")).reshape(-1, self._fitted.outputs, self._fitted.columns)
+        slopes = np.zeros((*found.shape[:2], self.n_features_in_))
+        for column, place in self._amounts():
+            slopes[..., column] = found[..., place]
+        return slopes[:, 0] if self._returns_vector else slopes
 
     def leave_one_out(
         self,
@@ -175,6 +214,13 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
             raise ValueError("y has only NaN, but a score needs an observed target")
         return float(np.mean(scores))
 
+    def _amounts(self) -> list[tuple[int, int]]:
+        """For each number or date that the model reads, its places in X and among the inputs."""
+        if not hasattr(self, "_encoder"):
+            return [(column, column) for column in range(self.n_features_in_)]
+        columns = self._encoder.columns
+        return [(columns.index(name), place) for name, place in self._encoder.schema.amounts]
+
     def _shaped(self, outputs: Array) -> Array:
         return outputs[:, 0] if self._returns_vector else outputs
 
@@ -207,6 +253,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
         self.intercept_ = _bridge.floats(facts["intercept"])
         self.task_lambdas_ = _bridge.floats(facts["task_lambdas"])
         self.noise_levels_ = _bridge.floats(facts["noise_levels"])
+        self.noise_correlations_ = np.reshape(facts["noise_correlations"], (tasks, tasks))
         self.task_correlations_ = np.reshape(correlations, (tasks, tasks)) if correlations else None
 
     def _restore(self, model: _native.Model) -> None:

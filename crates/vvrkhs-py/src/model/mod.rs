@@ -42,7 +42,9 @@ impl Model {
     }
 
     fn classifier(&self) -> Result<&CostModel> {
-        let Kind::Classify(model, _) = self.kind() else { return Err(self.lacks("classes")) };
+        let Kind::Classify(model, _) = self.kind() else {
+            return Err(self.lacks("positive class"));
+        };
         Ok(model)
     }
 }
@@ -84,8 +86,8 @@ impl Model {
         self.0.schema().cloned().map(Into::into)
     }
 
-    fn with_classes(&self, negative: Label, positive: Label) -> Result<Self> {
-        self.replaced(Kind::Classify(self.classifier()?.clone(), Classes::new(negative, positive)?))
+    fn with_classes(&self, labels: Vec<Label>) -> Result<Self> {
+        self.replaced(self.kind().clone().with_classes(Some(Classes::of(labels)?)))
     }
 
     #[getter]
@@ -104,9 +106,9 @@ impl Model {
     }
 
     #[getter]
-    fn classes(&self) -> Result<(Label, Label)> {
+    fn classes(&self) -> Result<Vec<Label>> {
         let classes = self.kind().classes().ok_or_else(|| self.lacks("classes"))?;
-        Ok((classes.negative().into(), classes.positive().into()))
+        Ok(classes.labels().iter().map(Into::into).collect())
     }
 
     #[getter]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use vvrkhs::internal::Kind;
-use vvrkhs::{Error, Matrix, Model, Question, Result};
+use vvrkhs::{Error, Matrix, Model, Question, Result, Uncertainty};
 
 use crate::named_tuple;
 
@@ -17,6 +17,19 @@ impl Query {
             ("outputs", ..) => Question::Outputs,
             ("tasks", _, tasks) => Question::OutputOf(tasks),
             ("deviations", ..) => Question::Deviations,
+            ("covariance", _, &[noise]) => Question::Covariance(if noise == 1 {
+                Uncertainty::Observations
+            } else {
+                Uncertainty::Function
+            }),
+            ("gradient", ..) => Question::Gradient,
+            ("functions", _, &[count, seed]) => {
+                Question::FunctionDraws { count, seed: seed as u64 }
+            }
+            ("total", levels, _) => Question::Total(levels),
+            ("probabilities", ..) => Question::Probabilities,
+            ("cheapest", costs, _) => Question::CheapestClass(costs),
+            ("sets", &[coverage], _) => Question::Sets(coverage),
             ("quantiles", levels, _) => Question::Quantiles(levels),
             ("interval", &[coverage], _) => Question::Interval(coverage),
             ("mean", ..) => Question::Mean,
@@ -24,7 +37,6 @@ impl Query {
             ("crps", y, _) => Question::Crps(y),
             ("sample", _, &[count, seed]) => Question::Draws { count, seed: seed as u64 },
             ("labels", ..) => Question::Class,
-            ("probability", ..) => Question::Probability,
             ("decisions", thetas, _) => Question::Decisions(thetas),
             ("level", ..) => Question::Level,
             ("outliers", thetas, _) => Question::Outliers(thetas),
@@ -41,6 +53,7 @@ pub fn facts(model: &Model) -> Value {
             "intercept": model.intercept(),
             "task_lambdas": model.task_lambdas(),
             "noise_levels": model.noise_levels(),
+            "noise_correlations": model.noise_correlations().as_slice(),
             "task_correlations": model.task_correlations().map(Matrix::into_vec),
         }),
         Kind::Quantile(model) => {
@@ -48,6 +61,12 @@ pub fn facts(model: &Model) -> Value {
         }
         Kind::Density(model) => json!({"calibrated": model.is_calibrated()}),
         Kind::Classify(..) => json!({}),
+        Kind::JointQuantile(model) => json!({
+            "kernel": model.margins()[0].kernel(),
+            "calibration_rows": model.margins()[0].calibration_rows(),
+            "correlations": Vec::from_iter(model.correlations().iter_rows()),
+        }),
+        Kind::MultiClass(model, _) => json!({"kernel": model.kernel()}),
     };
     if let Some(raw) = model.kind().raw() {
         facts["kernel"] = json!(raw.kernel());

@@ -210,6 +210,16 @@ impl Block {
         coefficients
     }
 
+    /// The posterior covariances at `rows`, in units of the noise.
+    pub(super) fn covariances(&self, gain: f64, rows: &Matrix, design: Matrix) -> Result<Matrix> {
+        let prepared = self.kernel.prepare(rows);
+        let across =
+            prepared.gram(self.rows.view()).mapped(|i, _, value| gain * self.roots[i] * value);
+        let mut covariances = self.smoother(gain, false)?.covariance_change(&across, design);
+        linalg::add_scaled(covariances.as_mut_slice(), gain, prepared.gram(rows.view()).as_slice());
+        Ok(covariances)
+    }
+
     /// The posterior variance at `rows`, in units of the noise.
     pub(super) fn variance(
         &self,

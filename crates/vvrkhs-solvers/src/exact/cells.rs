@@ -168,6 +168,27 @@ impl<'a> CellSystem<'a> {
         self.observations.rows.iter().map(of_row).filter(|members| !members.is_empty()).collect()
     }
 
+    pub(super) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
+        let tasks = self.observations.tasks();
+        let mut total = Matrix::zeros(x.rows() * tasks, x.rows() * tasks);
+        for group in &self.groups {
+            let cells = Vec::from_iter(
+                (0..x.rows()).flat_map(|i| group.tasks.iter().map(move |&j| (i, j))),
+            );
+            let found = group.block.covariances(
+                1.0 / alpha,
+                &cell_rows(x, &cells),
+                design(&cells, &group.intercepts),
+            )?;
+            for (a, row) in cells.iter().zip(found.iter_rows()) {
+                for (b, &covariance) in cells.iter().zip(row) {
+                    total[(a.0 * tasks + a.1, b.0 * tasks + b.1)] = covariance;
+                }
+            }
+        }
+        Ok(total)
+    }
+
     pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
         let mut variances = Matrix::zeros(x.rows(), self.observations.tasks());
         for group in &self.groups {

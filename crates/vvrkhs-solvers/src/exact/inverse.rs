@@ -98,8 +98,22 @@ impl<'a> Smoother<'a> {
         move |i, j| entry(i, j) - dot(self.directions.row(i), self.directions.row(j))
     }
 
-    /// The change from prior to posterior variance for each column of covariances with the rows,
-    /// given that column's row of the intercepts' design.
+    /// The change from prior to posterior covariance between the columns of covariances with the rows,
+    /// given each column's row of the intercepts' design.
+    pub(super) fn covariance_change(&self, covariances: &Matrix, mut design: Matrix) -> Matrix {
+        self.schur.whiten_rows(&mut design);
+        linalg::add_product(design.mat_mut(), -1.0, covariances.t(), self.directions.mat());
+        let mut change = linalg::inner_products(design.t());
+        linalg::add_product(
+            change.mat_mut(),
+            -1.0,
+            covariances.t(),
+            self.inverse.apply(covariances).mat(),
+        );
+        change
+    }
+
+    /// Its diagonal alone.
     pub(super) fn variance_change(&self, covariances: &Matrix, mut design: Matrix) -> Vec<f64> {
         self.schur.whiten_rows(&mut design);
         linalg::add_product(design.mat_mut(), -1.0, covariances.t(), self.directions.mat());

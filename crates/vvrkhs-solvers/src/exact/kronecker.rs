@@ -126,6 +126,21 @@ impl<'a> KroneckerSystem<'a> {
         Ok(self.rotation.backward(residuals).into_vec())
     }
 
+    pub(super) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
+        let tasks = self.targets.cols();
+        let loadings = self.rotation.backward(Matrix::identity(tasks));
+        let mut total = Matrix::zeros(x.rows() * tasks, x.rows() * tasks);
+        for (gain, columns) in self.rotation.groups() {
+            let design = Matrix::from_fn(x.rows(), self.block.design.cols(), |_, _| 1.0);
+            let of_rows = self.block.covariances(gain / alpha, x, design)?;
+            let of_tasks = linalg::inner_products(loadings.select_rows(&columns).mat());
+            total.update(|a, b, sum| {
+                sum + of_rows[(a / tasks, b / tasks)] * of_tasks[(a % tasks, b % tasks)]
+            });
+        }
+        Ok(total)
+    }
+
     pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
         let mut rotated = Matrix::zeros(x.rows(), self.targets.cols());
         for (gain, columns) in self.rotation.groups() {

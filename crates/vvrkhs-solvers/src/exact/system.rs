@@ -90,6 +90,14 @@ impl<'a> System<'a> {
         }
     }
 
+    /// The posterior covariances, with the tasks of one row together, where the noise has variance ρ.
+    pub(crate) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
+        match &self.0 {
+            Layout::Kronecker(system) => system.covariances(alpha, x),
+            Layout::Cells(system) => system.covariances(alpha, x),
+        }
+    }
+
     /// The posterior variance of each task at each row, where the noise has variance ρ.
     pub(crate) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
         match &self.0 {

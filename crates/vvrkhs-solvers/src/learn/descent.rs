@@ -10,6 +10,7 @@ use vvrkhs_kernels::{Context, Matrix, Result};
 use super::covariance::{Covariance, Parts};
 use super::labels::Labels;
 use super::layout::Layout;
+use super::learner::Targets;
 use super::noise::{Noise, NoiseModel};
 use super::parameters::Parameters;
 use super::target::Warps;
@@ -39,7 +40,7 @@ pub(super) struct Descent<'a> {
     pub(super) covariance: &'a mut dyn Covariance,
     pub(super) noise: NoiseModel,
     pub(super) warps: Vec<Warps>,
-    pub(super) has_labels: bool,
+    pub(super) targets: Targets,
 }
 
 impl Descent<'_> {
@@ -52,9 +53,10 @@ impl Descent<'_> {
         let (rows, mut random) = (self.sample.rows(), Random::new(seed));
         let (size, bend) = (rows.min(BLOCK), self.parameters.add(1, BEND).start);
         // Several targets tell more than one does, but less than independent ones would.
-        let share = size as f64 / rows as f64 / (self.warps.len() as f64).sqrt();
+        let share = size as f64 / rows as f64 / (self.warps.len() as f64).sqrt()
+            * if self.targets == Targets::Indicators { crate::knob("FIRM", 1.5) } else { 1.0 };
         let (share, mut labels) =
-            (if self.has_labels { LABEL_FIRMNESS * share } else { share }, None);
+            (if self.targets == Targets::Labels { LABEL_FIRMNESS * share } else { share }, None);
         let (mut sum, mut index, mut floor) = (vec![0.0; self.parameters.values.len()], None, 0.0);
         let averaged = STEPS / 4;
         for step in 0..STEPS {
@@ -76,7 +78,7 @@ impl Descent<'_> {
             if !bends {
                 self.parameters.values[bend] = 0.0;
             }
-            if self.has_labels && step == LEAST_SQUARES_STEPS {
+            if self.targets == Targets::Labels && step == LEAST_SQUARES_STEPS {
                 let noise = self.noise.learned(self.layout, &self.parameters.values, floor);
                 labels = Some(Labels::new(self.sample, self.counts, class_gain(noise.typical)));
             }
@@ -142,6 +144,8 @@ impl Descent<'_> {
         let mut gram = self.gram(rows)?;
         let (values, size) = (&self.parameters.values, rows.len());
         let floor = FLOOR * (0..size).map(|i| gram[(i, i)]).sum::<f64>() / size as f64;
+        let floor =
+            floor + if self.targets == Targets::Indicators { crate::knob("FL", 0.03) } else { 0.0 };
         let noises = self.noise.variances(self.layout, values, rows);
         linalg::add_diagonal(&mut gram, |i| noises[i] / self.counts.weights[rows[i]] + floor);
         let mut g = Cholesky::with_jitter(|| gram.clone())?.inverse();

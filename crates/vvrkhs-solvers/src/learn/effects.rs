@@ -1,11 +1,10 @@
 //! Main effects, each with a variance of its own: a line, and a Brownian motion or a random effect for each level.
 
-use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, linalg, robust};
+use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, linalg, pairs, robust};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
 use super::axis::{Axis, Shape, heights, present};
 use super::layout::{Hierarchy, Layout};
-use super::pairs;
 use super::parameters::Parameters;
 use crate::defaults::learning::{EFFECT_START, EFFECT_VARIANCES, STRAIGHT};
 use crate::rows::Sample;
@@ -73,6 +72,31 @@ impl Effects {
         layout.values(index, widths, rows).iter().map(|height| (height - middle) / total).collect()
     }
 
+    /// The axes of Brownian motions and of levels. Each has its rows' times or levels, and its variance.
+    fn columns(
+        &self,
+        layout: &Layout,
+        values: &[f64],
+        rows: &[usize],
+    ) -> [(Vec<usize>, Vec<pairs::Column>); 2] {
+        [false, true].map(|nominal| {
+            let is_kind = |&index: &usize| match layout.axes[index].shape {
+                Shape::Ramps { .. } | Shape::Gap => !nominal,
+                Shape::Levels { .. } => nominal,
+                Shape::Cycle { .. } => false,
+            };
+            let column = |index: usize| {
+                let places = if nominal {
+                    layout.levels(index, rows)
+                } else {
+                    Self::times(layout, index, rows)
+                };
+                (index, [places, vec![self.variance(values, index); rows.len()]])
+            };
+            (0..layout.axes.len()).filter(is_kind).map(column).unzip()
+        })
+    }
+
     pub(super) fn add_gram(
         &self,
         layout: &Layout,
@@ -82,20 +106,9 @@ impl Effects {
     ) {
         let lines = self.lines(values, rows);
         linalg::add_inner_products(gram, lines.t());
-        for (index, axis) in layout.axes.iter().enumerate() {
-            let variance = self.variance(values, index);
-            match axis.shape {
-                Shape::Ramps { .. } | Shape::Gap => {
-                    let times = Self::times(layout, index, rows);
-                    pairs::add(gram, [&times, &times], |[s, t], _| variance * brownian(s, t));
-                }
-                Shape::Levels { .. } => {
-                    let levels = layout.levels(index, rows);
-                    pairs::add(gram, [&levels, &levels], |[a, b], _| variance * pairs::same(a, b));
-                }
-                Shape::Cycle { .. } => {}
-            }
-        }
+        let [(_, times), (_, levels)] = self.columns(layout, values, rows);
+        pairs::add(gram, &times, |[s, t], [variance, _]| variance * brownian(s, t));
+        pairs::add(gram, &levels, |[a, b], [variance, _]| variance * pairs::same(a, b));
     }
 
     /// Adds the gradient of ½ Σ Gᵢⱼ kᵢⱼ.
@@ -110,19 +123,13 @@ impl Effects {
         for (c, &axis) in self.axis_of.iter().enumerate() {
             self.lines.add_to_axis(axis, linalg::dot(lines.row(c), applied.row(c)) / 2.0, gradient);
         }
-        for (index, axis) in layout.axes.iter().enumerate() {
-            let sums = match axis.shape {
-                Shape::Ramps { .. } | Shape::Gap => {
-                    pairs::sums(g, &Self::times(layout, index, rows), brownian)
-                }
-                Shape::Levels { .. } => pairs::sums(g, &layout.levels(index, rows), pairs::same),
-                Shape::Cycle { .. } => continue,
-            };
-            self.curves.add_to_axis(
-                index,
-                self.variance(values, index) * sums.iter().sum::<f64>() / 2.0,
-                gradient,
-            );
+        let [(amounts, times), (nominal, levels)] = self.columns(layout, values, rows);
+        let sums = [pairs::sums(g, &times, brownian), pairs::sums(g, &levels, pairs::same)];
+        for (axis, sums) in
+            amounts.into_iter().chain(nominal).zip(sums.iter().flat_map(Matrix::iter_rows))
+        {
+            let slope = self.variance(values, axis) * sums.iter().sum::<f64>();
+            self.curves.add_to_axis(axis, slope, gradient);
         }
     }
 

@@ -16,12 +16,21 @@ use super::{calendar, cycles, radial};
 use crate::defaults::learning::RAMPS;
 use crate::rows::{Counts, Sample};
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Targets {
+    #[default]
+    Amounts,
+    /// A class, positive or not.
+    Labels,
+    /// A column of 1 or 0 for each of several classes.
+    Indicators,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Learner<'a> {
     /// In place of the kernel for tables.
     pub(crate) start: Option<&'a Kernel>,
-    /// Whether the target is a class, positive or not.
-    pub(crate) has_labels: bool,
+    pub(crate) targets: Targets,
     pub(crate) warps_target: bool,
     pub(crate) noise_varies: bool,
     /// A column of groups, which has a main effect and no more.
@@ -46,9 +55,12 @@ impl Learner<'_> {
         };
         let varying = if self.noise_varies { interacting } else { 0 };
         let noise = NoiseModel::new(&mut parameters, &layout, varying, &sample.weights);
-        let warps = (0..sample.y.cols())
+        let mut warps: Vec<Warps> = (0..sample.y.cols())
             .map(|j| Warps::new(&sample.y.column(j), &sample.weights))
             .collect();
+        if self.targets == Targets::Indicators {
+            Warps::share_unit(&mut warps);
+        }
         let descent = Descent {
             sample,
             counts: &Counts::for_noise(sample),
@@ -57,7 +69,7 @@ impl Learner<'_> {
             covariance: &mut *covariance,
             noise,
             warps,
-            has_labels: self.has_labels,
+            targets: self.targets,
         };
         descent.run(self.warps_target, self.seed, context)
     }

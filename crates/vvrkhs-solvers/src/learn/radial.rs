@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use vvrkhs_kernels::internal::{Comparison, RadialTerm, linalg};
+use vvrkhs_kernels::internal::mixture::{Mixture, Slopes};
+use vvrkhs_kernels::internal::{Comparison, RadialTerm, linalg, pairs};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
 use super::axis::Shape;
 use super::layout::{Hierarchy, Layout};
-use super::pairs;
 use super::parameters::Parameters;
 use crate::defaults::learning::{RADIAL_SCALES, RADIAL_TERMS, TERM_SCALE, VARIANCE};
 
@@ -26,7 +26,9 @@ pub(super) struct Evaluated {
     weights: Vec<Vec<f64>>,
     /// One row for each dense coordinate.
     coordinates: Matrix,
-    squares: Matrix,
+    /// The level and its scale, on each nominal axis.
+    levels: Vec<pairs::Column>,
+    distances: Matrix,
 }
 
 impl Radial {
@@ -64,6 +66,14 @@ impl Radial {
         RADIAL_TERMS.iter().enumerate().map(term).collect()
     }
 
+    fn mixture(&self, values: &[f64]) -> Mixture {
+        let terms = self.terms(values);
+        Mixture {
+            variances: std::array::from_fn(|k| terms[k].variance),
+            length_scales: std::array::from_fn(|k| terms[k].length_scale),
+        }
+    }
+
     pub(super) fn add_gram(
         &self,
         layout: &Layout,
@@ -76,62 +86,42 @@ impl Radial {
             .flat_map(|axis| layout.coordinates(axis, &weights[axis], rows))
             .collect();
         let coordinates = Matrix::from_fn(dense.len(), size, |c, i| dense[c][i] - dense[c][0]);
-        let mut squares = linalg::product(coordinates.t(), coordinates.mat());
-        let norms: Vec<f64> = (0..size).map(|i| squares[(i, i)]).collect();
-        linalg::scale(squares.as_mut_slice(), -2.0);
-        pairs::add(&mut squares, [&norms, &norms], |[a, b], _| a + b);
-        squares.as_mut_slice().iter_mut().for_each(|square| *square = square.max(0.0));
-        for axis in (0..self.axes).filter(|&axis| layout.axes[axis].is_nominal()) {
-            let (levels, scales) =
-                (layout.levels(axis, rows), layout.values(axis, &weights[axis], rows));
-            pairs::add(
-                &mut squares,
-                [&levels, &scales],
-                |[a, b], [s, t]| if a == b { 0.0 } else { s * s + t * t },
-            );
-        }
-        let (terms, mut row) = (self.terms(values), vec![0.0; size]);
-        for i in 0..size {
-            for term in &terms {
-                term.profile().values(stretched(&mut row, &squares.row(i)[i..], term));
-                linalg::add_scaled(&mut gram.row_mut(i)[i..], term.variance, &row);
-            }
-        }
-        Evaluated { weights, coordinates, squares }
+        let mut distances = Matrix::zeros(size, size);
+        linalg::add_inner_products(&mut distances, coordinates.mat());
+        let nominal = (0..self.axes).filter(|&axis| layout.axes[axis].is_nominal());
+        let levels =
+            Vec::from_iter(nominal.map(|axis| {
+                [layout.levels(axis, rows), layout.values(axis, &weights[axis], rows)]
+            }));
+        // An inner product that is less by a half is a squared distance that is more by one.
+        pairs::add(
+            &mut distances,
+            &levels,
+            |[a, b], [s, t]| {
+                if a == b { 0.0 } else { -0.5 * (s * s + t * t) }
+            },
+        );
+        self.mixture(values).add_values(&mut distances, gram);
+        Evaluated { weights, coordinates, levels, distances }
     }
 
     /// Adds the gradient of ½ Σ Gᵢⱼ kᵢⱼ.
     pub(super) fn add_gradient(
         &self,
         (layout, values, rows): (&Layout, &[f64], &[usize]),
-        Evaluated { weights, coordinates, squares }: &Evaluated,
+        Evaluated { weights, coordinates, levels, distances }: &Evaluated,
         g: &Matrix,
         gradient: &mut [f64],
     ) {
-        let size = rows.len();
-        // −4 times the derivative in each squared distance.
-        let (mut pulls, mut row) = (Matrix::zeros(size, size), vec![0.0; size]);
-        for (k, term) in self.terms(values).iter().enumerate() {
-            let (mut in_variance, mut in_scale) = (0.0, 0.0);
-            let factor = term.variance / term.length_scale.powi(2);
-            for i in 0..size {
-                let (squares, above) = (&squares.row(i)[i + 1..], &g.row(i)[i + 1..]);
-                let part = stretched(&mut row, squares, term);
-                term.profile().values(part);
-                in_variance += linalg::dot(part, above) + g[(i, i)] / 2.0;
-                let part = stretched(&mut row, squares, term);
-                // A Laplace kernel's slope has no limit where two rows meet.
-                part.iter_mut().for_each(|square| *square = square.max(1e-8));
-                term.profile().slopes(part);
-                part.iter_mut().zip(above).for_each(|(slope, g)| *slope *= factor * g);
-                in_scale += linalg::dot(part, squares);
-                linalg::add_scaled(&mut pulls.row_mut(i)[i + 1..], 1.0, part);
-            }
-            gradient[self.variances.start + k] += term.variance * in_variance;
-            gradient[self.term_scales.start + k] += in_scale;
-        }
+        let Slopes { variances, length_scales, mut pulls } =
+            self.mixture(values).slopes(distances, g);
+        linalg::add_scaled(&mut gradient[self.variances.clone()], 1.0, &variances);
+        linalg::add_scaled(&mut gradient[self.term_scales.clone()], 1.0, &length_scales);
+        let together = pairs::sums(&pulls, levels, pairs::same);
+        let mut nominal = together.iter_rows().zip(levels);
         linalg::mirror(&mut pulls);
-        let totals = pairs::sums(&pulls, &row, |_, _| 1.0);
+        let ones = vec![1.0; rows.len()];
+        let totals = Vec::from_iter(pulls.iter_rows().map(|row| linalg::dot(row, &ones)));
         let mut slopes = linalg::product(coordinates.mat(), pulls.mat());
         slopes.update(|c, i, pulled| pulled - totals[i] * coordinates[(c, i)]);
 
@@ -140,17 +130,10 @@ impl Radial {
             let in_weights = match layout.axes[axis].shape {
                 Shape::Ramps { .. } | Shape::Gap => layout.pull_back(axis, rows, slopes.row(next)),
                 Shape::Levels { .. } => {
-                    let apart = pairs::sums(&pulls, &layout.levels(axis, rows), |a, b| {
-                        1.0 - pairs::same(a, b)
-                    });
-                    let scales = layout.values(axis, weights, rows);
-                    layout.pull_back(
-                        axis,
-                        rows,
-                        &Vec::from_iter(
-                            apart.iter().zip(scales).map(|(pull, scale)| -pull * scale),
-                        ),
-                    )
+                    let (together, [_, scales]) = nominal.next().expect("one for each such axis");
+                    let apart =
+                        (0..rows.len()).map(|i| (2.0 * together[i] - totals[i]) * scales[i]);
+                    layout.pull_back(axis, rows, &Vec::from_iter(apart))
                 }
                 Shape::Cycle { .. } => {
                     vec![
@@ -188,10 +171,4 @@ pub(super) fn embedded(
         dimension += axis.dimension();
     }
     Kernel::embedded(layout.embedding(dimension, maps), Comparison::Radial(terms))
-}
-
-fn stretched<'a>(row: &'a mut [f64], squares: &[f64], term: &RadialTerm) -> &'a mut [f64] {
-    let (row, stretch) = (&mut row[..squares.len()], term.length_scale.powi(-2));
-    row.iter_mut().zip(squares).for_each(|(entry, square)| *entry = stretch * square);
-    row
 }

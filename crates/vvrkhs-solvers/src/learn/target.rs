@@ -33,6 +33,13 @@ impl Warps {
         }
     }
 
+    /// Measures several targets in their mean variance.
+    pub(super) fn share_unit(all: &mut [Self]) {
+        let variance =
+            all.iter().map(|warps| warps.deviation.powi(2)).sum::<f64>() / all.len() as f64;
+        all.iter_mut().for_each(|warps| warps.deviation = variance.sqrt());
+    }
+
     /// One deviation from the near end of the range, the slope has fallen by a factor of 1 + |bend|.
     pub(super) fn bend(&self, parameter: f64) -> f64 {
         (LEAST_BEND * parameter.sinh()).clamp(self.limits[0], self.limits[1])

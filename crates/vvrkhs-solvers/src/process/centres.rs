@@ -28,6 +28,15 @@ impl Centres {
         Ok(Self { kernel: kernel.clone(), sections, root })
     }
 
+    /// The Gram matrix of what the centres leave out.
+    pub(super) fn rest(&self, x: &Matrix) -> Matrix {
+        let (mut rest, mut whitened) =
+            (self.kernel.prepare(x).gram(x.view()), self.sections.gram(x.view()));
+        self.root.whiten_rows(&mut whitened);
+        linalg::add_product(rest.mat_mut(), -1.0, whitened.mat(), whitened.t());
+        rest
+    }
+
     /// The constant comes first.
     pub(super) fn at(&self, x: &Matrix) -> Dense {
         let mut whitened = self.sections.gram(x.view());

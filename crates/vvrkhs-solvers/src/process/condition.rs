@@ -73,7 +73,7 @@ impl<'a> Conditioning<'a> {
         let (sums, whitening) = match &self.local {
             Some((local, graph)) => {
                 let whitening = local.whitening(graph, (&design.dense, &sites.noises));
-                (design.whitened_sums(&sites.targets, &whitening), whitening)
+                (design.whitened_sums(&sites.target_matrix(), &whitening), whitening)
             }
             None => {
                 let variances: Vec<f64> = sites
@@ -82,7 +82,10 @@ impl<'a> Conditioning<'a> {
                     .zip(&design.dense.rests)
                     .map(|(noise, rest)| noise + rest)
                     .collect();
-                (design.independent_sums(&sites.targets, &variances), independent(&variances))
+                (
+                    design.independent_sums(&sites.target_matrix(), &variances),
+                    independent(&variances),
+                )
             }
         };
         Ok(Solution { posterior: sums.solve(&self.prior.effects, 1.0)?, sites, whitening, sums })
@@ -99,41 +102,33 @@ impl<'a> Conditioning<'a> {
         &self,
         Solution { sites, whitening, posterior, .. }: &Solution,
     ) -> LeftOut {
-        let shuffled = self.design.leave_out(posterior, whitening, &sites.targets, &sites.noises);
+        let shuffled = self.design.leave_out(posterior, whitening, sites);
         let mut left_out = shuffled.clone();
-        for (k, &row) in self.order.iter().enumerate() {
-            (left_out.means[row], left_out.variances[row]) =
-                (shuffled.means[k], shuffled.variances[k]);
-        }
+        left_out.replace(&self.order, &shuffled);
         left_out
     }
 
-    fn residuals(&self, solution: &Solution) -> Vec<f64> {
-        let fitted = self.design.apply(&solution.posterior.coefficients);
-        solution.sites.targets.iter().zip(fitted).map(|(target, fitted)| target - fitted).collect()
+    fn residuals(&self, solution: &Solution) -> Matrix {
+        self.design.residuals(&solution.posterior.coefficients, &solution.sites)
     }
 
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(super) fn squares(&self, solution: &Solution) -> [f64; 2] {
         let residuals = self.residuals(solution);
-        let slopes = precision_times(&solution.whitening, &Matrix::from_column(residuals.clone()))
-            .into_vec();
-        let misfit: f64 = slopes
-            .iter()
-            .zip(&solution.sites.noises)
-            .map(|(slope, noise)| slope * slope * noise)
-            .sum();
-        let weights = &solution.posterior.weights;
+        let slopes = precision_times(&solution.whitening, &residuals);
+        let of_row = |(slopes, noise): (&[f64], &f64)| linalg::dot(slopes, slopes) * noise;
+        let misfit: f64 = slopes.iter_rows().zip(&solution.sites.noises).map(of_row).sum();
+        let of_features = solution.posterior.squares.iter().sum::<f64>() * slopes.cols() as f64;
         [
             misfit,
-            linalg::dot(weights, weights) + (linalg::dot(&residuals, &slopes) - misfit).max(0.0),
+            of_features + (linalg::dot(residuals.as_slice(), slopes.as_slice()) - misfit).max(0.0),
         ]
     }
 
     /// `rows` is the number of rows behind the solution.
     pub(super) fn function(&self, solution: &Solution, rows: usize) -> Result<v2::Function> {
         let (prior, posterior) = (self.prior, &solution.posterior);
-        let (of_hats, of_dense) = posterior.coefficients.split_at(self.design.hats);
+        let coefficients = &posterior.coefficients;
         let root = Cholesky::with_jitter(|| posterior.dense_precision.clone())?.inverse_root();
         let (novelties, of_levels) =
             prior.effects.novelties(|slot| solution.sums.normal[(slot, slot)]);
@@ -147,19 +142,19 @@ impl<'a> Conditioning<'a> {
             noises: solution.sites.noises.clone(),
             neighbours: NEIGHBOURS_AT_PREDICTION * self.neighbours,
         });
-        let sum = |maps| Embedding {
+        let sum = |dimension, maps| Embedding {
             columns: self.points.cols(),
-            dimension: 1,
+            dimension,
             maps,
             takes_gaps: self.takes_gaps,
         };
         let mut function = v2::Function {
             near: prior.near.clone(),
             trend: prior.trend.clone(),
-            effects: sum(prior.effects.functions(of_hats)),
-            novelty: sum(novelties),
+            effects: sum(coefficients.cols(), prior.effects.functions(coefficients)),
+            novelty: sum(1, novelties),
             centres: prior.centres.clone(),
-            coefficients: of_dense.into(),
+            coefficients: coefficients.view().copy_rows(self.design.hats..coefficients.rows()),
             root: root
                 .iter_rows()
                 .enumerate()

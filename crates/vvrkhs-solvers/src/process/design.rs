@@ -8,7 +8,7 @@ use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::Dense;
 use super::effects::Effects;
-use crate::sites::LeftOut;
+use crate::sites::{LeftOut, Sites};
 
 /// The rows that are squared at once, and the columns that are left out of at once.
 const ROWS: usize = 512;
@@ -33,11 +33,12 @@ pub(super) struct Sums {
 }
 
 pub(super) struct Posterior {
-    /// The mean of the weights, whose prior is standard normal, and the share of each that the rows have determined.
-    pub(super) weights: Vec<f64>,
+    /// Over the outputs, the mean square of each weight, whose prior is standard normal; and the share of it that the
+    /// rows have determined.
+    pub(super) squares: Vec<f64>,
     pub(super) determined: Vec<f64>,
-    /// The coefficients of the design's columns, and a root of their covariance.
-    pub(super) coefficients: Vec<f64>,
+    /// The coefficients of the design's columns for each output, and a root of their covariance.
+    pub(super) coefficients: Matrix,
     root: Matrix,
     /// The precision of the dense features' weights, given the others.
     pub(super) dense_precision: Matrix,
@@ -56,31 +57,36 @@ impl Design {
         self.hats + self.dense.features.cols()
     }
 
-    pub(super) fn apply(&self, coefficients: &[f64]) -> Vec<f64> {
-        let value = |(sparse, dense): (&Vec<(usize, f64)>, &[f64])| {
-            sparse.iter().map(|&(slot, value)| value * coefficients[slot]).sum::<f64>()
-                + linalg::dot(dense, &coefficients[self.hats..])
-        };
-        self.sparse.iter().zip(self.dense.features.iter_rows()).map(value).collect()
+    pub(super) fn apply(&self, coefficients: &Matrix) -> Matrix {
+        let of_dense = coefficients.mat().subrows(self.hats, self.dense.features.cols());
+        let mut values = linalg::product(self.dense.features.mat(), of_dense);
+        for (i, entries) in self.sparse.iter().enumerate() {
+            add_combination(values.row_mut(i), entries, coefficients);
+        }
+        values
+    }
+
+    /// What these coefficients leave of the targets.
+    pub(super) fn residuals(&self, coefficients: &Matrix, sites: &Sites) -> Matrix {
+        let outputs = sites.outputs();
+        self.apply(coefficients).mapped(|i, k, fitted| sites.targets[i * outputs + k] - fitted)
     }
 
     /// Under independent noise of these variances, which leaves the rows sparse.
-    pub(super) fn independent_sums(&self, targets: &[f64], variances: &[f64]) -> Sums {
+    pub(super) fn independent_sums(&self, targets: &Matrix, variances: &[f64]) -> Sums {
         let (hats, features) = (self.hats, &self.dense.features);
-        let mut sums = Sums::zeros(self.size());
+        let mut sums = Sums::zeros(self.size(), targets.cols());
+        let weighted = targets.mapped(|i, _, target| target / variances[i]);
         for (i, entries) in self.sparse.iter().enumerate() {
             for (k, &(slot, value)) in entries.iter().enumerate() {
                 let (row, weight) = (sums.normal.row_mut(slot), value / variances[i]);
                 entries[k..].iter().for_each(|&(other, value)| row[other] += weight * value);
                 linalg::add_scaled(&mut row[hats..], weight, features.row(i));
-                sums.moments[(slot, 0)] += weight * targets[i];
+                linalg::add_scaled(sums.moments.row_mut(slot), value, weighted.row(i));
             }
-            linalg::add_scaled(
-                &mut sums.moments.as_mut_slice()[hats..],
-                targets[i] / variances[i],
-                features.row(i),
-            );
         }
+        let of_dense = sums.moments.mat_mut().subrows_mut(hats, features.cols());
+        linalg::add_product(of_dense, 1.0, features.t(), weighted.mat());
         let mut corner = Matrix::zeros(features.cols(), features.cols());
         for rows in parallel::blocks(features.rows(), ROWS) {
             let mut block = features.view().copy_rows(rows.clone());
@@ -94,8 +100,8 @@ impl Design {
         sums
     }
 
-    pub(super) fn whitened_sums(&self, targets: &[f64], whitening: &Whitening) -> Sums {
-        let (mut sums, size) = (Sums::zeros(self.size()), self.size());
+    pub(super) fn whitened_sums(&self, targets: &Matrix, whitening: &Whitening) -> Sums {
+        let (mut sums, size) = (Sums::zeros(self.size(), targets.cols()), self.size());
         for rows in whitening.chunks(ROWS) {
             let mut block = Matrix::zeros(rows.len(), size);
             parallel::for_rows(block.as_mut_slice(), size, 32, |(): &mut (), range, out| {
@@ -112,27 +118,26 @@ impl Design {
                     }
                 }
             });
-            let targets =
-                Matrix::from_column(rows.iter().map(|terms| combined(terms, targets)).collect());
+            let mut whitened = Matrix::zeros(rows.len(), targets.cols());
+            for (k, terms) in rows.iter().enumerate() {
+                add_combination(whitened.row_mut(k), terms, targets);
+            }
             linalg::add_inner_products(&mut sums.normal, block.mat());
-            linalg::add_product(sums.moments.mat_mut(), 1.0, block.t(), targets.mat());
+            linalg::add_product(sums.moments.mat_mut(), 1.0, block.t(), whitened.mat());
         }
         sums
     }
 
-    /// By the formulas of Sundararajan and Keerthi (2001). The part of the whitened noise that `noises` names belongs
+    /// By the formulas of Sundararajan and Keerthi (2001). The part of the whitened noise that `sites` names belongs
     /// to the observation, and the rest to the function.
     pub(super) fn leave_out(
         &self,
         posterior: &Posterior,
         whitening: &Whitening,
-        targets: &[f64],
-        noises: &[f64],
+        sites: &Sites,
     ) -> LeftOut {
-        let fitted = self.apply(&posterior.coefficients);
-        let residuals = Matrix::from_fn(targets.len(), 1, |i, _| targets[i] - fitted[i]);
-        let (slopes, mut alone) =
-            (precision_times(whitening, &residuals), vec![0.0; targets.len()]);
+        let slopes = precision_times(whitening, &self.residuals(&posterior.coefficients, sites));
+        let mut alone = vec![0.0; slopes.rows()];
         whitening.iter().flatten().for_each(|&(j, weight)| alone[j] += weight * weight);
         let blocks: Vec<_> = parallel::blocks(self.size(), COLUMNS).collect();
         let explained = parallel::map(blocks.len(), |block| {
@@ -140,13 +145,19 @@ impl Design {
                 precision_times(whitening, &self.times_root(posterior, blocks[block].clone()));
             Vec::from_iter(columns.iter_rows().map(|row| linalg::dot(row, row)))
         });
-        let of_row = |i: usize| {
-            let precision = (alone[i] - explained.iter().map(|block| block[i]).sum::<f64>())
-                .max(1e-13 * alone[i]);
-            (targets[i] - slopes[(i, 0)] / precision, (1.0 / precision - noises[i]).max(0.0))
+        let variance = |i: usize| {
+            (alone[i] - explained.iter().map(|block| block[i]).sum::<f64>())
+                .max(1e-13 * alone[i])
+                .recip()
         };
-        let (means, variances) = (0..targets.len()).map(of_row).unzip();
-        LeftOut { means, variances }
+        let variances = Vec::from_iter((0..slopes.rows()).map(variance));
+        let means = slopes
+            .mapped(|i, k, slope| sites.targets[i * slopes.cols() + k] - slope * variances[i]);
+        let less_noise = |(variance, noise): (&f64, &f64)| (variance - noise).max(0.0);
+        LeftOut {
+            means: means.into_vec(),
+            variances: variances.iter().zip(&sites.noises).map(less_noise).collect(),
+        }
     }
 
     fn times_root(&self, posterior: &Posterior, columns: Range<usize>) -> Matrix {
@@ -169,8 +180,8 @@ impl Design {
 }
 
 impl Sums {
-    pub(super) fn zeros(size: usize) -> Self {
-        Self { normal: Matrix::zeros(size, size), moments: Matrix::zeros(size, 1) }
+    pub(super) fn zeros(size: usize, outputs: usize) -> Self {
+        Self { normal: Matrix::zeros(size, size), moments: Matrix::zeros(size, outputs) }
     }
 
     pub(super) fn add(&mut self, factor: f64, other: &Self) {
@@ -201,8 +212,11 @@ impl Sums {
                 .iter_rows()
                 .map(|row| (1.0 - linalg::dot(row, row)).max(0.0))
                 .collect(),
-            coefficients: mapped(weights.clone(), Effects::lower).into_vec(),
-            weights: weights.into_vec(),
+            squares: weights
+                .iter_rows()
+                .map(|row| linalg::dot(row, row) / row.len() as f64)
+                .collect(),
+            coefficients: mapped(weights, Effects::lower),
             root: mapped(root, Effects::lower),
             dense_precision: Matrix::from_fn(size - hats, size - hats, |a, b| {
                 precision[(hats + a, hats + b)]
@@ -215,8 +229,9 @@ pub(super) fn independent(variances: &[f64]) -> Whitening {
     variances.iter().enumerate().map(|(i, variance)| vec![(i, variance.sqrt().recip())]).collect()
 }
 
-pub(super) fn combined(terms: &[(usize, f64)], values: &[f64]) -> f64 {
-    terms.iter().map(|&(j, weight)| weight * values[j]).sum()
+/// Adds these multiples of some rows.
+pub(super) fn add_combination(sum: &mut [f64], terms: &[(usize, f64)], rows: &Matrix) {
+    terms.iter().for_each(|&(j, weight)| linalg::add_scaled(sum, weight, rows.row(j)));
 }
 
 /// Ω times the columns.
@@ -225,7 +240,7 @@ pub(super) fn precision_times(whitening: &Whitening, columns: &Matrix) -> Matrix
         (Matrix::zeros(columns.rows(), columns.cols()), vec![0.0; columns.cols()]);
     for terms in whitening {
         row.fill(0.0);
-        terms.iter().for_each(|&(j, weight)| linalg::add_scaled(&mut row, weight, columns.row(j)));
+        add_combination(&mut row, terms, columns);
         terms.iter().for_each(|&(j, weight)| linalg::add_scaled(product.row_mut(j), weight, &row));
     }
     product

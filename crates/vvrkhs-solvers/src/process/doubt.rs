@@ -40,6 +40,7 @@ impl Doubt {
             ((inflation * total).sqrt(), unusual / total)
         };
         let (spreads, novelties) = function.variances.iter().zip(noises).map(of_row).unzip();
-        Estimates { centres: function.means, spreads, novelties }
+        let noises = noises.iter().map(|noise| inflation * noise).collect();
+        Estimates { centres: function.means, spreads, noises, novelties }
     }
 }

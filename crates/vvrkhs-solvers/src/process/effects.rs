@@ -88,18 +88,18 @@ impl Effects {
         }
     }
 
-    /// MacKay's (1992) update of the variances, from each weight and the share of it that the rows have determined.
-    pub(super) fn reweigh(&mut self, weights: &[f64], determined: &[f64]) {
+    /// MacKay's (1992) update of the variances, from each weight's square and the share of it that the rows have determined.
+    pub(super) fn reweigh(&mut self, squares: &[f64], determined: &[f64]) {
         for effect in &mut self.0 {
-            let (weights, determined) =
-                (&weights[effect.weighted()], &determined[effect.weighted()]);
-            let squares =
-                effect.variance * linalg::dot(weights, weights) + COLUMN_ANCHOR * effect.anchor;
-            let variance = squares / (determined.iter().sum::<f64>() + COLUMN_ANCHOR);
+            let (squares, determined) =
+                (&squares[effect.weighted()], &determined[effect.weighted()]);
+            let total =
+                effect.variance * squares.iter().sum::<f64>() + COLUMN_ANCHOR * effect.anchor;
+            let variance = total / (determined.iter().sum::<f64>() + COLUMN_ANCHOR);
             effect.variance = variance.clamp(effect.variance / 10.0, effect.variance * 10.0);
             for (k, share) in effect.axis.shared_out(effect.variance).into_iter().enumerate() {
-                let squares = effect.variances[k] * weights[k].powi(2) + RAMP_ANCHOR * share;
-                effect.variances[k] = squares / (determined[k] + RAMP_ANCHOR);
+                let total = effect.variances[k] * squares[k] + RAMP_ANCHOR * share;
+                effect.variances[k] = total / (determined[k] + RAMP_ANCHOR);
             }
         }
     }
@@ -124,9 +124,13 @@ impl Effects {
         (maps, determined)
     }
 
-    /// The functions that have these values at the knots and levels.
-    pub(super) fn functions(&self, values: &[f64]) -> Vec<ColumnMap> {
-        self.0.iter().map(|effect| effect.axis.function(0, &values[effect.slots()])).collect()
+    /// The functions that have these values at the knots and levels. Each column of them goes to a coordinate.
+    pub(super) fn functions(&self, values: &Matrix) -> Vec<ColumnMap> {
+        let of_output = |output: usize| {
+            let values = values.column(output);
+            self.0.iter().map(move |effect| effect.axis.function(output, &values[effect.slots()]))
+        };
+        (0..values.cols()).flat_map(of_output).collect()
     }
 }
 

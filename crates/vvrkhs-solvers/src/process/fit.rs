@@ -9,12 +9,12 @@ use super::condition::{Conditioning, Solution};
 use super::design::Sums;
 use super::doubt::Doubt;
 use super::function::Function;
-use super::model::{Estimates, Fitted, Process, with_new_group};
+use super::model::{Estimates, Fitted, Process, indicators, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
 use super::smearing::{correction, strata};
 use crate::defaults::process as defaults;
-use crate::learn::{Learned, Learner};
+use crate::learn::{Learned, Learner, Targets};
 use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
 use crate::select::{Folds, Validation};
 use crate::sites::{LeftOut, Sites, sign};
@@ -28,6 +28,15 @@ pub enum Response {
     Centre,
     /// A class that is positive or not.
     Class,
+    /// The number of one of so many classes. The outputs are the means of their indicators, which minimise the Brier
+    /// score.
+    Classes(usize),
+}
+
+impl Response {
+    fn classes(self) -> Option<usize> {
+        if let Self::Classes(count) = self { Some(count) } else { None }
+    }
 }
 
 /// Whatever is not set is learned.
@@ -45,6 +54,8 @@ pub struct ProcessSettings {
     pub validation: Validation,
     /// Rows past the sample that have one of these targets do not count.
     pub skipped: Vec<f64>,
+    /// Whether each group has an effect of its own.
+    pub group_effects: bool,
     pub seed: u64,
 }
 
@@ -52,27 +63,29 @@ pub struct ProcessFit {
     pub process: Process,
     /// What it says of each of the sample's rows without that row.
     pub left_out: Estimates,
+    /// What it says of the function there if the row's relatives stay.
+    pub(crate) left_alone: LeftOut,
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(crate) squares: [f64; 2],
 }
 
 /// A prior that has been weighed, with the rows as it sees them.
-struct Weighed {
+pub(super) struct Weighed {
     learned: Learned,
     prior: Prior,
     sites: Sites,
     left_out: LeftOut,
 }
 
-struct Fitter<'a> {
+pub(super) struct Fitter<'a> {
     settings: &'a ProcessSettings,
     /// With the group as one more column, if there are groups.
-    sample: Sample,
-    has_groups: bool,
-    counts: Counts,
+    pub(super) sample: Sample,
+    pub(super) has_groups: bool,
+    pub(super) counts: Counts,
     /// For classes.
     signs: Option<Vec<f64>>,
-    context: &'a Context<'a>,
+    pub(super) context: &'a Context<'a>,
 }
 
 impl ProcessSettings {
@@ -86,6 +99,7 @@ impl ProcessSettings {
             neighbours: None,
             validation,
             skipped: Vec::new(),
+            group_effects: true,
             seed,
         }
     }
@@ -111,9 +125,15 @@ impl ProcessSettings {
 }
 
 impl<'a> Fitter<'a> {
-    fn new(settings: &'a ProcessSettings, given: &Sample, context: &'a Context<'a>) -> Self {
-        let (mut sample, has_groups) =
-            (given.clone(), given.has_groups() && settings.start.is_none());
+    pub(super) fn new(
+        settings: &'a ProcessSettings,
+        given: &Sample,
+        context: &'a Context<'a>,
+    ) -> Self {
+        let (mut sample, has_groups) = (
+            given.clone(),
+            given.has_groups() && settings.group_effects && settings.start.is_none(),
+        );
         if let Some(groups) = given.groups.as_ref().filter(|_| has_groups) {
             sample.x = linalg::beside(
                 &given.x,
@@ -126,27 +146,45 @@ impl<'a> Fitter<'a> {
                     .collect(),
             );
         }
+        sample.y = indicators(sample.y, settings.response.classes());
         let signs = (settings.response == Response::Class)
             .then(|| given.y.as_slice().iter().copied().map(sign).collect());
         Self { settings, counts: Counts::new(given), sample, has_groups, signs, context }
     }
 
+    pub(super) fn learner(&self) -> Learner<'_> {
+        let settings = self.settings;
+        let targets = match settings.response {
+            Response::Mean | Response::Centre => Targets::Amounts,
+            Response::Class => Targets::Labels,
+            Response::Classes(_) => Targets::Indicators,
+        };
+        Learner {
+            start: settings.start.as_ref(),
+            targets,
+            warps_target: settings.warps_target && targets == Targets::Amounts,
+            noise_varies: settings.lambda.is_none()
+                && (targets == Targets::Amounts
+                    || (targets == Targets::Indicators && crate::knob("NV", 0.0) > 0.0)),
+            groups: self.has_groups.then(|| self.sample.x.cols() - 1),
+            seed: settings.seed,
+        }
+    }
+
     fn weigh(&self, rows: &TrainingSet<'_>) -> Result<Weighed> {
         let (settings, sample, counts) = (self.settings, &self.sample, &self.counts);
-        let learner = Learner {
-            start: settings.start.as_ref(),
-            has_labels: self.signs.is_some(),
-            warps_target: settings.warps_target && self.signs.is_none(),
-            noise_varies: settings.lambda.is_none() && self.signs.is_none(),
-            groups: self.has_groups.then(|| sample.x.cols() - 1),
-            seed: settings.seed,
-        };
-        let mut learned = learner.learn(sample, self.context)?;
+        let mut learned = self.learner().learn(sample, self.context)?;
         if let Some(lambda) = settings.lambda {
             let variance =
                 stats::mean(&learned.parts.whole(sample)?.diagonal(&sample.x), &sample.weights);
             learned.noise.typical = lambda * rows.weight / counts.unit * variance;
         }
+        self.weigh_learned(learned, 1.0)
+    }
+
+    /// With the kernel multiplied by `gain`, unless the rows are classes.
+    pub(super) fn weigh_learned(&self, mut learned: Learned, gain: f64) -> Result<Weighed> {
+        let (sample, counts) = (&self.sample, &self.counts);
         let (gain, mut sites) = match &self.signs {
             Some(signs) => {
                 let gain = 1.0 / std::mem::replace(&mut learned.noise.typical, 1.0);
@@ -163,9 +201,17 @@ impl<'a> Fitter<'a> {
                     .zip(&counts.weights)
                     .map(|(noise, weight)| noise / weight)
                     .collect();
-                (1.0, Sites { targets, noises })
+                (gain, Sites { targets, noises })
             }
         };
+        let mut prior = self.prior(&learned, gain)?;
+        let left_out =
+            prior.weigh((sample, counts), self.signs.as_deref(), &mut sites, self.context)?;
+        Ok(Weighed { learned, prior, sites, left_out })
+    }
+
+    pub(super) fn prior(&self, learned: &Learned, gain: f64) -> Result<Prior> {
+        let (settings, sample) = (self.settings, &self.sample);
         // The features of the rows are held a few times over.
         let affordable = (self.context.capacity() / 4.0 / sample.rows() as f64) as usize;
         let rank = settings.rank.unwrap_or(defaults::RANK.min(affordable).max(16));
@@ -173,16 +219,13 @@ impl<'a> Fitter<'a> {
             "the features of the mean",
             2.0 * (rank.min(sample.rows()) * sample.rows()) as f64,
         )?;
-        let mut prior = Prior::new(
+        Prior::new(
             (&learned.parts, gain, learned.noise.typical),
             sample,
             rank,
             settings.seed,
             self.context,
-        )?;
-        let left_out =
-            prior.weigh((sample, counts), self.signs.as_deref(), &mut sites, self.context)?;
-        Ok(Weighed { learned, prior, sites, left_out })
+        )
     }
 
     /// Winsorises the targets that the inputs leave far from explained. It says whether they made up most of the
@@ -229,11 +272,11 @@ impl<'a> Fitter<'a> {
         scatter(self.sample.y.as_slice()) < defaults::SPOILED * before
     }
 
-    fn effort(&self) -> (usize, u64) {
+    pub(super) fn effort(&self) -> (usize, u64) {
         (self.settings.neighbours.unwrap_or(defaults::NEIGHBOURS), self.settings.seed)
     }
 
-    fn condition(
+    pub(super) fn condition(
         &self,
         Weighed { learned, prior, mut sites, .. }: Weighed,
         rows: &TrainingSet<'_>,
@@ -262,6 +305,7 @@ impl<'a> Fitter<'a> {
         );
         drop(conditioning);
         let as_new = with_new_group(rows.sample.x.clone(), self.has_groups);
+        let left_alone = left_out.clone();
         self.leave_relatives_out((&prior, &sites), &as_new, &mut left_out)?;
 
         let noises = learned.noise.at(&as_new);
@@ -271,10 +315,10 @@ impl<'a> Fitter<'a> {
             learned.determined,
             sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
         );
-        let scaled =
-            Vec::from_iter((0..sample.rows()).map(|i| {
-                optimism * (sites.targets[i] - left_out.centres[i]) / left_out.spreads[i]
-            }));
+        let scaled = Vec::from_iter((0..sample.rows()).map(|i| {
+            let first = i * sites.outputs();
+            optimism * (sites.targets[first] - left_out.centres[first]) / left_out.spreads[i]
+        }));
         let fitted = Fitted {
             function,
             kernel: prior
@@ -293,7 +337,7 @@ impl<'a> Fitter<'a> {
             let correction = correction(&process.moments(&left_out).0, sample);
             Arc::make_mut(&mut process.0).correction = correction;
         }
-        Ok(ProcessFit { process, left_out, squares })
+        Ok(ProcessFit { process, left_out, left_alone, squares })
     }
 
     fn sums_past_sample(
@@ -322,12 +366,15 @@ impl<'a> Fitter<'a> {
             centres: prior.centres.clone(),
             effects: prior.effects.clone(),
             observation,
+            classes: self.settings.response.classes(),
             has_groups: self.has_groups,
             unit: self.counts.unit,
             skipped: self.settings.skipped.clone(),
+            task: rows.task,
         };
-        let ([normal, moments], of_sample) =
-            (rows.run(&pass, self.context)?, pass.run(rows.sample.data(), 0, self.context)?);
+        let [normal, moments] = rows.run(&pass, self.context)?;
+        let of_sample =
+            ProcessSums { task: None, ..pass }.run(rows.sample.data(), 0, self.context)?;
         let mut sums = Sums { normal, moments };
         sums.add(-1.0, &Sums { normal: of_sample[0].clone(), moments: of_sample[1].clone() });
         Ok(sums)
@@ -343,6 +390,7 @@ impl<'a> Fitter<'a> {
         let validation = match self.settings.validation {
             // The kernel knows of a time column, and so already of how errors grow with the horizon.
             _ if self.sample.time.is_some() && !self.sample.has_groups() => return Ok(()),
+            grouped @ Validation::Grouped(_) => grouped,
             _ if self.sample.time.is_some() => Validation::Grouped(defaults::GROUP_FOLDS),
             other if other.separates_relatives() => other,
             Validation::Holdout if self.sample.has_groups() => {
@@ -357,11 +405,7 @@ impl<'a> Fitter<'a> {
             let function = Function::new(
                 conditioning.function(&conditioning.solve(&sites, self.context)?, train.rows())?,
             );
-            let values = function.at(&as_new.select_rows(&split.test))?;
-            for (k, &row) in split.test.iter().enumerate() {
-                (left_out.means[row], left_out.variances[row]) =
-                    (values.means[k], values.variances[k]);
-            }
+            left_out.replace(&split.test, &function.at(&as_new.select_rows(&split.test))?);
         }
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use vvrkhs_kernels::internal::{check, linalg, parallel};
+use vvrkhs_kernels::internal::{check, dependence, linalg, parallel};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::{Centres, Dense};
-use super::design::combined;
+use super::design::add_combination;
 use super::local::{Local, TILE};
 use crate::sites::LeftOut;
 use crate::stored::v2;
@@ -41,7 +41,7 @@ impl Function {
             centres,
         )?;
         let mut entries = packed.iter().copied();
-        let root = Matrix::from_fn(coefficients.len(), coefficients.len(), |i, j| {
+        let root = Matrix::from_fn(coefficients.rows(), coefficients.rows(), |i, j| {
             if j < i { 0.0 } else { entries.next().unwrap_or(0.0) }
         });
         let local = local.as_ref().map(|local| {
@@ -50,27 +50,45 @@ impl Function {
         Ok(Ready { centres, root, local })
     }
 
-    pub(super) fn at(&self, x: &Matrix) -> Result<LeftOut> {
+    fn ready(&self) -> Result<&Ready> {
         // Preparing runs in parallel, and so must not hold the cell's lock: a waiting thread could be given its work.
         if self.ready.get().is_none() {
             let _ = self.ready.set(self.prepare());
         }
-        let ready = self.ready.get().expect("set above").as_ref().map_err(Clone::clone)?;
-        let blocks: Vec<_> = parallel::blocks(x.rows(), BLOCK).collect();
-        let pairs = parallel::map(blocks.len(), |block| {
-            self.at_block(ready, &x.view().copy_rows(blocks[block].clone()))
-        });
-        let (means, variances) = pairs.into_iter().flatten().unzip();
-        Ok(LeftOut { means, variances })
+        self.ready.get().expect("set above").as_ref().map_err(Clone::clone)
     }
 
-    fn at_block(&self, ready: &Ready, x: &Matrix) -> Vec<(f64, f64)> {
+    pub(super) fn at(&self, x: &Matrix) -> Result<LeftOut> {
+        let ready = self.ready()?;
+        let blocks: Vec<_> = parallel::blocks(x.rows(), BLOCK).collect();
+        let parts = parallel::map(blocks.len(), |block| {
+            let (means, Dense { features, mut rests }) =
+                self.errors(ready, &x.view().copy_rows(blocks[block].clone()));
+            rests
+                .iter_mut()
+                .zip(features.iter_rows())
+                .for_each(|(rest, row)| *rest += linalg::dot(row, row));
+            (means.into_vec(), rests)
+        });
+        let (means, variances): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        Ok(LeftOut { means: means.concat(), variances: variances.concat() })
+    }
+
+    /// What is left after the neighbours is taken to be correlated as what the centres leave of the prior.
+    pub(super) fn covariances(&self, x: &Matrix) -> Result<Matrix> {
+        let ready = self.ready()?;
+        let (_, Dense { features, rests }) = self.errors(ready, x);
+        let mut covariances = dependence::of_covariances(&ready.centres.rest(x));
+        covariances.update(|a, b, correlation| correlation * (rests[a] * rests[b]).sqrt());
+        linalg::add_product(covariances.mat_mut(), 1.0, features.mat(), features.t());
+        Ok(covariances)
+    }
+
+    /// The means, and their errors: features with independent weights of variance 1, and the variance of the rest.
+    fn errors(&self, ready: &Ready, x: &Matrix) -> (Matrix, Dense) {
         let Dense { mut features, mut rests } = ready.centres.at(x);
-        let mut means = self.stored.effects.apply(x).into_vec();
-        means
-            .iter_mut()
-            .zip(features.iter_rows())
-            .for_each(|(mean, row)| *mean += linalg::dot(row, &self.stored.coefficients));
+        let mut means = self.stored.effects.apply(x);
+        linalg::add_product(means.mat_mut(), 1.0, features.mat(), self.stored.coefficients.mat());
         if let Some(((local, dense), stored)) = ready.local.as_ref().zip(self.stored.local.as_ref())
         {
             let known = (dense, &stored.noises[..]);
@@ -84,7 +102,7 @@ impl Function {
                 );
                 for (i, neighbours) in rows.zip(found) {
                     let kriging = local.krige(&neighbours, known);
-                    means[i] += combined(&kriging.weights, &stored.residuals);
+                    add_combination(means.row_mut(i), &kriging.weights, &stored.residuals);
                     rests[i] = (rests[i] - kriging.explained).max(0.0);
                     // An error in the coefficients is one in the neighbours' residuals too, and so partly cancels.
                     for (j, weight) in kriging.weights {
@@ -94,10 +112,7 @@ impl Function {
             }
         }
         linalg::add_scaled(&mut rests, 1.0, self.stored.novelty.apply(x).as_slice());
-        let spread = linalg::product(features.mat(), ready.root.mat());
-        let variances =
-            spread.iter_rows().zip(rests).map(|(row, rest)| rest + linalg::dot(row, row));
-        means.into_iter().zip(variances).collect()
+        (means, Dense { features: linalg::product(features.mat(), ready.root.mat()), rests })
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -114,13 +129,14 @@ impl Function {
         } = &self.stored;
         let same = |name, found, expected| check::size(name, found, expected, "the model's");
         let size = 1 + check::count("the number of centres", centres.rows(), 1, usize::MAX)?;
-        same("the number of coefficients", coefficients.len(), size)?;
+        same("the number of coefficients", coefficients.rows(), size)?;
+        let outputs = check::count("the number of outputs", coefficients.cols(), 1, usize::MAX)?;
         same("the size of their covariance", root.len(), size * (size + 1) / 2)?;
-        for sum in [effects, novelty] {
+        for (sum, outputs) in [(effects, outputs), (novelty, 1)] {
             sum.validate()?;
             let rule = "they do not fit the centres";
             check::require(
-                sum.is_function_of(centres.cols()),
+                sum.is_function_of(centres.cols(), outputs),
                 "the number of the effects' columns",
                 sum.columns,
                 rule,
@@ -135,7 +151,8 @@ impl Function {
                 .try_for_each(|kernel| kernel.check_inputs("the stored rows", points.view()))?;
         }
         let Some(local) = local else { return Ok(()) };
-        same("the number of residuals", local.residuals.len(), local.points.rows())?;
+        same("the number of residuals", local.residuals.rows(), local.points.rows())?;
+        same("the number of outputs", local.residuals.cols(), outputs)?;
         same("the number of noise levels", local.noises.len(), local.points.rows())?;
         check::count("the number of neighbours", local.neighbours, 1, 4000).map(drop)
     }

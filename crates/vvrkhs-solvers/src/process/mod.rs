@@ -6,6 +6,7 @@ mod condition;
 mod design;
 mod doubt;
 mod effects;
+mod family;
 mod fit;
 mod function;
 mod local;

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::{check, linalg, stats};
+use vvrkhs_kernels::internal::{check, dependence, linalg, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 
 use super::doubt::Doubt;
 use super::function::Function;
 use crate::learn::Noise;
 use crate::rows::TargetMap;
+use crate::sites::LeftOut;
 
 /// A Gaussian process on a mapped target, or on the probit of a class.
 #[derive(Debug, Clone)]
@@ -35,8 +36,11 @@ pub(crate) struct Fitted {
 /// For each row, the mean and standard deviation of a new observation of the mapped target.
 #[derive(Debug, Clone)]
 pub struct Estimates {
+    /// If there are several outputs, a row's stand together.
     pub centres: Vec<f64>,
     pub spreads: Vec<f64>,
+    /// The part of the variance that is noise.
+    pub noises: Vec<f64>,
     /// The share of the variance that comes from knowing less of the row than of most training rows.
     pub novelties: Vec<f64>,
 }
@@ -50,6 +54,21 @@ impl Estimates {
         Matrix::from_fn(self.centres.len(), 2, |i, k| {
             if k == 0 { self.centres[i] } else { self.spreads[i].ln() }
         })
+    }
+
+    /// The mean and variance without the noise.
+    pub(crate) fn function(&self) -> LeftOut {
+        let variance = |(spread, noise): (&f64, &f64)| (spread * spread - noise).max(0.0);
+        let variances = self.spreads.iter().zip(&self.noises).map(variance).collect();
+        LeftOut { means: self.centres.clone(), variances }
+    }
+
+    /// Of a single output.
+    pub fn select(&self, rows: impl Iterator<Item = usize> + Clone) -> Self {
+        let [centres, spreads, noises, novelties] =
+            [&self.centres, &self.spreads, &self.noises, &self.novelties]
+                .map(|all| rows.clone().map(|row| all[row]).collect());
+        Self { centres, spreads, noises, novelties }
     }
 
     /// For classes, the probit of the positive one's probability.
@@ -74,6 +93,12 @@ pub(super) fn with_new_group(x: Matrix, has_groups: bool) -> Matrix {
     }
 }
 
+/// A column of 1 or 0 for each class, if the target is the number of one.
+pub(super) fn indicators(y: Matrix, classes: Option<usize>) -> Matrix {
+    let Some(classes) = classes else { return y };
+    Matrix::from_fn(y.rows(), classes, |i, class| f64::from(y[(i, 0)] == class as f64))
+}
+
 impl Process {
     pub fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
@@ -87,6 +112,15 @@ impl Process {
         check::computed("the prediction", &estimates.centres)?;
         check::computed("the prediction", &estimates.spreads)?;
         Ok(estimates)
+    }
+
+    /// The covariances of the function at these rows, whose variances are those of [`at`](Self::at) less the noise.
+    pub(crate) fn covariances(&self, x: &Matrix) -> Result<Matrix> {
+        let variances = self.at(x.view())?.function().variances;
+        let found = self.0.function.covariances(&with_new_group(x.clone(), self.0.has_groups))?;
+        let correlations = dependence::of_covariances(&found);
+        Ok(correlations
+            .mapped(|a, b, correlation| correlation * (variances[a] * variances[b]).sqrt()))
     }
 
     /// The mean and standard deviation in the target's own units. Under a warp they are those of the residuals mapped
@@ -117,6 +151,15 @@ impl Process {
 
     pub fn kernel(&self) -> &Kernel {
         &self.0.kernel
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.0.function.stored.coefficients.cols()
+    }
+
+    /// As a ridge's, for rows of this total weight in units of one observation.
+    pub fn lambda(&self, observations: f64) -> f64 {
+        self.0.noise.typical / observations
     }
 
     pub fn columns(&self) -> usize {
@@ -152,7 +195,7 @@ impl Process {
         )?;
         noise.function.validate()?;
         check::require(
-            noise.function.is_function_of(columns),
+            noise.function.is_function_of(columns, 1),
             "the number of the noise's columns",
             noise.function.columns,
             "they do not fit the centres",

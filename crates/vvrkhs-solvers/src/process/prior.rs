@@ -2,7 +2,7 @@
 //!
 //! Blocks are too small to show fine steps in a main effect, or how sure a class can be.
 
-use vvrkhs_kernels::internal::{linalg, stats};
+use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
 use super::centres::Centres;
@@ -98,16 +98,10 @@ impl Prior {
                 .map(|(noise, rest)| noise + gain * rest)
                 .collect();
             let posterior = sums
-                .get_or_insert_with(|| design.independent_sums(&sites.targets, &variances))
+                .get_or_insert_with(|| design.independent_sums(&sites.target_matrix(), &variances))
                 .solve(&self.effects, gain)?;
-            let leave_out = |sites: &Sites| {
-                design.leave_out(
-                    &posterior,
-                    &independent(&variances),
-                    &sites.targets,
-                    &sites.noises,
-                )
-            };
+            let leave_out =
+                |sites: &Sites| design.leave_out(&posterior, &independent(&variances), sites);
             round += 1;
             if round == defaults::ROUNDS {
                 self.near = scaled(&self.near, gain)?;
@@ -121,12 +115,12 @@ impl Prior {
                 if round == 1 {
                     continue;
                 }
-                let [weights, determined] =
-                    [&posterior.weights, &posterior.determined].map(|all| &all[design.hats + 1..]);
-                gain *= (linalg::dot(weights, weights) + defaults::GAIN_ANCHOR)
+                let [squares, determined] =
+                    [&posterior.squares, &posterior.determined].map(|all| &all[design.hats + 1..]);
+                gain *= (squares.iter().sum::<f64>() + defaults::GAIN_ANCHOR)
                     / (determined.iter().sum::<f64>() + defaults::GAIN_ANCHOR);
             }
-            self.effects.reweigh(&posterior.weights, &posterior.determined);
+            self.effects.reweigh(&posterior.squares, &posterior.determined);
         }
     }
 }

@@ -26,9 +26,12 @@ pub(super) fn widen(function: &mut v2::Function, rows: &Matrix) -> Result<()> {
             with(&|_| UNSEEN_CODE)?,
         );
         // What is measured needs none of the caution that will be added.
+        let outputs = seen.means.len() / PROBES;
         let shortfall = |k: usize| {
-            ((seen.means[k] - new.means[k]).powi(2) + seen.variances[k]) / CAUTION
-                - new.variances[k]
+            let cells = k * outputs..(k + 1) * outputs;
+            let square =
+                cells.map(|cell| (seen.means[cell] - new.means[cell]).powi(2)).sum::<f64>();
+            (square / outputs as f64 + seen.variances[k]) / CAUTION - new.variances[k]
         };
         unseen[0] += ((0..PROBES).map(shortfall).sum::<f64>() / PROBES as f64).max(0.0);
     }

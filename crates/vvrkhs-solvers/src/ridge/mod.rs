@@ -6,6 +6,7 @@ mod fit;
 mod job;
 pub(crate) mod model;
 mod on_features;
+mod posterior;
 mod report;
 mod settings;
 pub(crate) mod solved;
@@ -13,5 +14,6 @@ mod tested;
 mod validation;
 
 pub use model::RidgeModel;
+pub use posterior::Uncertainty;
 pub use report::RidgeReport;
 pub use settings::{Coupling, MultiTaskRidge};

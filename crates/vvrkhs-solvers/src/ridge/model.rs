@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{all_cells, check, linalg, parallel};
 use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, OperatorKernel, Result};
 
@@ -10,11 +9,11 @@ use super::on_features;
 use super::report::RidgeReport;
 use super::solved::{Function, Solved, Support};
 use crate::exact::{Backend, Network, System};
+use crate::joint::Joint;
 use crate::low_rank::{Regression, Sums};
-use crate::process::Process;
+use crate::process::{Estimates, Process};
 use crate::rows::{Data, Intake, Observations};
 use crate::select::Validation;
-use crate::stored::constants::{MOST_SUPPORT, SUPPORT_SEED};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
@@ -35,11 +34,11 @@ pub struct RidgeModel(pub(crate) Arc<Fitted>);
 
 impl Fitted {
     /// The mean weight of an observation, which a new one is taken to have.
-    fn unit_weight(&self) -> f64 {
+    pub(super) fn unit_weight(&self) -> f64 {
         self.support.weights.as_slice().iter().sum::<f64>() / self.freedom
     }
 
-    fn support_points(&self) -> Option<&Matrix> {
+    pub(super) fn support_points(&self) -> Option<&Matrix> {
         let centres = if let Function::Expansion { centres, .. } = &self.function {
             Some(centres)
         } else {
@@ -70,7 +69,7 @@ impl Fitted {
             .chain([&self.report.lambda, &self.report.total_weight])
             .try_for_each(|&v| check::positive("a noise level", v).map(drop))?;
         let (coefficients, count, columns, outputs) = match &self.function {
-            Function::Process(_) => return Ok(()),
+            Function::Processes(_) => return Ok(()),
             Function::Expansion { centres, coefficients } => {
                 (coefficients, centres.rows(), centres.cols(), coefficients.cols())
             }
@@ -92,23 +91,40 @@ impl Fitted {
 }
 
 impl RidgeModel {
-    pub(crate) fn of_process(process: Process, report: RidgeReport) -> Self {
-        let points =
-            linalg::select_columns(process.centres(), &Vec::from_iter(0..process.columns()));
+    pub(crate) fn of_processes(joint: Joint, report: RidgeReport) -> Result<Self> {
+        let own = joint.own();
+        let points = linalg::select_columns(own[0].centres(), &Vec::from_iter(0..own[0].columns()));
         let support = Support {
-            weights: Matrix::from_column(vec![1.0; points.rows()]),
+            weights: Matrix::from_fn(points.rows(), own.len(), |_, _| 1.0),
             points: Some(points),
         };
-        Self(Arc::new(Fitted {
-            network: Network::scalar(process.kernel()),
-            intercept: vec![process.target().inverse()(0.0)],
-            freedom: support.weights.rows() as f64,
+        let noises = || own.iter().map(|process| process.0.noise.typical);
+        let noise_variance = (noises().map(f64::ln).sum::<f64>() / own.len() as f64).exp();
+        let network = match own {
+            [only] => Network::scalar(only.kernel()),
+            _ => {
+                // The kernels are scaled so that one λ serves them all.
+                let scaled = |(process, noise): (&Process, f64)| {
+                    process.kernel().clone().scaled(noise_variance / noise)
+                };
+                let kernels = own.iter().zip(noises()).map(scaled).collect::<Result<Vec<_>>>()?;
+                Network {
+                    kernel: OperatorKernel::diagonal(kernels)?,
+                    noise: vec![1.0; own.len()],
+                    intercept: true,
+                }
+            }
+        };
+        Ok(Self(Arc::new(Fitted {
+            network,
+            intercept: own.iter().map(|process| process.target().inverse()(0.0)).collect(),
+            freedom: support.weights.as_slice().len() as f64,
             support,
-            noise_variance: process.0.noise.typical,
-            function: Function::Process(process),
+            noise_variance,
+            function: Function::Processes(joint),
             sums: None,
             report,
-        }))
+        })))
     }
 
     pub(super) fn with_errors(
@@ -144,7 +160,7 @@ impl RidgeModel {
     /// The lowest format that holds this model.
     #[doc(hidden)]
     pub fn format_version(&self) -> u32 {
-        if self.process().is_some() || self.report().validation == Some(Validation::Holdout) {
+        if self.joint().is_some() || self.report().validation == Some(Validation::Holdout) {
             2
         } else {
             self.kernel().format_version()
@@ -156,7 +172,7 @@ impl RidgeModel {
         &self.0.report
     }
 
-    /// The kernel, for inputs and outputs in the data's units.
+    /// The kernel, for inputs in the data's units. If it was learned, it has each task's own and not what they share.
     pub fn kernel(&self) -> &OperatorKernel {
         &self.0.network.kernel
     }
@@ -174,15 +190,29 @@ impl RidgeModel {
     /// The estimated standard deviation of each task's noise.
     pub fn noise_levels(&self) -> Vec<f64> {
         let variance = self.0.noise_variance / self.0.unit_weight();
-        let slope =
-            self.process().map_or(1.0, |process| process.target().slope(self.0.intercept[0]));
-        self.0.network.noise.iter().map(|noise| (noise * variance).sqrt() / slope).collect()
+        let level = |(task, noise): (usize, &f64)| match self.process(task) {
+            Some(process) => {
+                process.0.noise.typical.sqrt() / process.target().slope(self.0.intercept[task])
+            }
+            None => (noise * variance).sqrt(),
+        };
+        self.0.network.noise.iter().enumerate().map(level).collect()
+    }
+
+    /// The correlations of the tasks' noise. They are learned along with the kernel, and otherwise 0.
+    pub fn noise_correlations(&self) -> Matrix {
+        self.joint().map_or_else(
+            || Matrix::identity(self.tasks()),
+            |joint| joint.0.noise_correlations.clone(),
+        )
     }
 
     /// The correlations of the task matrix if the kernel is separable, or of K(x, x) if it is a sum of
-    /// bounded separable ones.
+    /// bounded separable ones. By default they are those of the fitted functions over the training inputs.
     pub fn task_correlations(&self) -> Option<Matrix> {
-        self.kernel().task_correlations()
+        self.joint()
+            .map(|joint| joint.0.correlations.clone())
+            .or_else(|| self.kernel().task_correlations())
     }
 
     /// b, for each task.
@@ -200,22 +230,26 @@ impl RidgeModel {
         self.0.support_points().map_or(0, Matrix::cols)
     }
 
-    pub(crate) fn process(&self) -> Option<&Process> {
-        if let Function::Process(process) = &self.0.function { Some(process) } else { None }
+    pub(super) fn joint(&self) -> Option<&Joint> {
+        if let Function::Processes(joint) = &self.0.function { Some(joint) } else { None }
+    }
+
+    fn process(&self, task: usize) -> Option<&Process> {
+        self.joint().map(|joint| &joint.own()[task])
     }
 
     /// A target less its intercept, in the units that the kernel and λ describe.
     #[doc(hidden)]
     pub fn centred_target(&self, task: usize, y: f64) -> f64 {
-        self.process().map_or(y - self.0.intercept[task], |process| process.target().forward(y))
+        self.process(task).map_or(y - self.0.intercept[task], |process| process.target().forward(y))
     }
 
-    fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
+    pub(super) fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         self.kernel().check_inputs("x", x)
     }
 
-    fn alpha(&self) -> f64 {
+    pub(super) fn alpha(&self) -> f64 {
         self.lambda() * self.0.report.total_weight
     }
 
@@ -224,7 +258,9 @@ impl RidgeModel {
         let x = x.into();
         self.check_inputs(x)?;
         let mut values = match &self.0.function {
-            Function::Process(process) => return finite(process.moments(&process.at(x)?).0),
+            Function::Processes(joint) => {
+                return Ok(moments(joint, x, &Vec::from_iter(0..self.tasks()))?.0);
+            }
             Function::Expansion { centres, coefficients } => {
                 self.kernel().gram(centres)?.apply_at(x, coefficients)?
             }
@@ -256,7 +292,22 @@ impl RidgeModel {
         x: impl Into<MatrixView<'a>>,
         tasks: &[usize],
     ) -> Result<Vec<f64>> {
-        let x = x.into();
+        self.of_own_task(
+            x.into(),
+            tasks,
+            |joint, x, task| Ok(moments(joint, x, &[task])?.0),
+            |x| self.predict(x),
+        )
+    }
+
+    /// One number for each row, from an answer for `one` task of processes, or else one for `all` tasks.
+    pub(super) fn of_own_task(
+        &self,
+        x: MatrixView<'_>,
+        tasks: &[usize],
+        one: impl Fn(&Joint, MatrixView<'_>, usize) -> Result<Matrix>,
+        all: impl Fn(&Matrix) -> Result<Matrix>,
+    ) -> Result<Vec<f64>> {
         check::size(
             "the number of task numbers",
             tasks.len(),
@@ -270,53 +321,21 @@ impl RidgeModel {
             self.tasks() - 1,
         )?;
         self.check_inputs(x)?;
-        let mut values = Vec::with_capacity(tasks.len());
+        let mut values = vec![0.0; tasks.len()];
+        if let Some(joint) = self.joint() {
+            let mut order = Vec::from_iter(0..tasks.len());
+            order.sort_by_key(|&row| tasks[row]);
+            for rows in order.chunk_by(|&a, &b| tasks[a] == tasks[b]) {
+                let found = one(joint, x.select_rows(rows).view(), tasks[rows[0]])?;
+                rows.iter().zip(found.as_slice()).for_each(|(&row, &value)| values[row] = value);
+            }
+            return Ok(values);
+        }
         for rows in parallel::blocks(x.rows(), 4096) {
-            values.extend(
-                self.predict(&x.copy_rows(rows.clone()))?
-                    .iter_rows()
-                    .zip(&tasks[rows])
-                    .map(|(row, &j)| row[j]),
-            );
+            let found = all(&x.copy_rows(rows.clone()))?;
+            rows.zip(found.iter_rows()).for_each(|(row, found)| values[row] = found[tasks[row]]);
         }
         Ok(values)
-    }
-
-    /// The standard deviation of a new observation of each task, noise included, under the Gaussian
-    /// process that the fit is the mean of. [`noise_levels`](Self::noise_levels) has the noise alone.
-    ///
-    /// Each call factors the training system again, so pass many rows at once. Past 6,000 distinct
-    /// observations, and on low-rank routes, a weighted subset stands for the data.
-    pub fn predict_std<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix> {
-        let (x, network) = (x.into(), &self.0.network);
-        self.check_inputs(x)?;
-        if let Some(process) = self.process() {
-            return finite(process.moments(&process.at(x)?).1);
-        }
-        let mut observations = Observations::of_weights(
-            self.0.support_points().cloned().unwrap_or_default(),
-            self.0.support.weights.clone(),
-        );
-        let size: usize =
-            System::sizes(network, &observations, true).into_iter().max().unwrap_or(0);
-        if size > MOST_SUPPORT {
-            let n = observations.points.rows();
-            let kept = Random::new(SUPPORT_SEED).subset(n, (n * MOST_SUPPORT / size).max(1));
-            let weight = observations
-                .weight
-                .select_rows(&kept)
-                .mapped(|_, _, weight| weight * n as f64 / kept.len() as f64);
-            observations = Observations::of_weights(observations.points.select_rows(&kept), weight);
-        }
-        let variances =
-            System::new(network, &observations, Backend::Cholesky, true, &Context::new())?
-                .variance(self.alpha(), x)?;
-        let unit = self.0.unit_weight();
-        let deviations = variances.mapped(|_, j, variance| {
-            (self.0.noise_variance * (variance + network.noise[j] / unit)).sqrt()
-        });
-        check::computed("the standard deviation", deviations.as_slice())?;
-        Ok(deviations)
     }
 
     /// For each row of `data`: its targets less the predictions of an exact fit to the other rows,
@@ -339,13 +358,16 @@ impl RidgeModel {
         })?;
         let (mut residuals, y) =
             (left_out.into_iter(), data.y.map(|y| y.to_matrix()).unwrap_or_default());
-        let in_own_units = |y: f64, residual: f64| match self.process().map(Process::target) {
-            Some(target) => y - target.inverse()(target.forward(y) - residual),
-            None => residual,
-        };
+        let mut cells = (0..y.rows()).flat_map(|i| data.outputs(i).map(|output| output.0));
+        let in_own_units =
+            |task: usize, y: f64, residual: f64| match self.process(task).map(Process::target) {
+                Some(target) => y - target.inverse()(target.forward(y) - residual),
+                None => residual,
+            };
         Ok(y.mapped(|i, _, y| {
+            let task = if y.is_nan() { None } else { cells.next() }.unwrap_or(0);
             let residual = (data.weight(i) > 0.0 && !y.is_nan()).then(|| residuals.next());
-            residual.flatten().map_or(f64::NAN, |residual| in_own_units(y, residual))
+            residual.flatten().map_or(f64::NAN, |residual| in_own_units(task, y, residual))
         }))
     }
 
@@ -379,7 +401,16 @@ impl RidgeModel {
     }
 }
 
-fn finite(column: Vec<f64>) -> Result<Matrix> {
-    check::computed("the prediction", &column)?;
-    Ok(Matrix::from_column(column))
+/// The means and standard deviations of these tasks, in their own units.
+pub(super) fn moments(
+    joint: &Joint,
+    x: MatrixView<'_>,
+    tasks: &[usize],
+) -> Result<(Matrix, Matrix)> {
+    let in_units = |(&task, estimates): (&usize, Estimates)| joint.own()[task].moments(&estimates);
+    let found = Vec::from_iter(tasks.iter().zip(joint.at(x, tasks)?).map(in_units));
+    let means = Matrix::from_fn(x.rows(), tasks.len(), |i, k| found[k].0[i]);
+    let deviations = Matrix::from_fn(x.rows(), tasks.len(), |i, k| found[k].1[i]);
+    check::computed("the prediction", means.as_slice())?;
+    Ok((means, deviations))
 }

@@ -129,13 +129,13 @@ impl MultiTaskRidge {
     }
 
     /// Whether nothing is set that asks for an ordinary ridge on the learned kernel.
-    pub(super) fn takes_process(&self, tasks: usize) -> bool {
-        let has_lambda = self.fixed_lambda().is_some() || self.lambdas.is_some();
+    pub(super) fn takes_processes(&self, tasks: usize) -> bool {
+        let has_lambda = self.fixed_lambda().is_some()
+            || self.lambdas.is_some()
+            || (tasks > 1 && self.lambda_per_task == Some(false));
         let has_solver = self.forced_route().is_some() || self.tolerance.is_some();
-        tasks == 1
-            && !self.needs_numbers()
-            && self.has_intercept()
-            && !(has_lambda || has_solver || self.coupling.is_some())
+        let has_coupling = !matches!(self.coupling, None | Some(Coupling::MixedEffect(0.0)));
+        !self.needs_numbers() && self.has_intercept() && !(has_lambda || has_solver || has_coupling)
     }
 
     pub(super) fn preset(&self) -> &'static Preset {

@@ -2,9 +2,9 @@
 
 use vvrkhs_kernels::{FeatureMap, Matrix};
 
+use crate::joint::Joint;
 use crate::low_rank::{Regression, Sums};
 use crate::optimise::conjugate::Convergence;
-use crate::process::Process;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Function {
@@ -12,8 +12,8 @@ pub(crate) enum Function {
     Expansion { centres: Matrix, coefficients: Matrix },
     /// One column for each task, or a single one for the features of cells.
     Features { map: FeatureMap, coefficients: Matrix },
-    /// With its own intercept, noise and map of the target.
-    Process(Process),
+    /// Each task has its own intercept, noise and map of the target.
+    Processes(Joint),
 }
 
 /// What variances are conditioned on.

@@ -6,7 +6,8 @@ use vvrkhs_kernels::{Context, Matrix, Result};
 use super::model::RidgeModel;
 use super::report::RidgeReport;
 use super::settings::MultiTaskRidge;
-use crate::process::{ProcessFit, ProcessSettings, Response};
+use crate::joint::{Joint, JointFit, Member};
+use crate::process::{ProcessSettings, Response};
 use crate::rows::{Sample, TrainingSet, task_moments};
 use crate::select::{Procedure, Trials, Validation};
 use crate::settings::{Route, Status};
@@ -51,7 +52,9 @@ impl Tested<'_> {
             (self.sample.data(), vec![(Vec::new(), Vec::new()); self.units.len()]);
         for (&row, answers) in rows.iter().zip(answers.iter_rows()) {
             for (task, y) in data.outputs(row) {
-                squares[task].0.push(((answers[task] - y) / self.units[task]).powi(2));
+                squares[task]
+                    .0
+                    .push(((answers[task % answers.len()] - y) / self.units[task]).powi(2));
                 squares[task].1.push(self.sample.weights[row]);
             }
         }
@@ -61,26 +64,30 @@ impl Tested<'_> {
         squares.iter().zip(&self.units).map(rmse).collect()
     }
 
-    fn fit_process(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
+    fn fit_processes(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
         let leaves_out =
             matches!(self.validation, Validation::LeaveOneOut | Validation::Generalised);
         let validation = if leaves_out { self.validation } else { Validation::Holdout };
         let settings =
             ProcessSettings::new(Response::Mean, validation, self.settings.seed_or_default());
-        let ProcessFit { process, left_out, squares: [misfit, norm] } =
-            settings.fit(rows, context)?;
-        let lambda = process.0.noise.typical * rows.unit / rows.weight;
+        let member = |task| Ok(Member { rows: rows.of_task(task)?, settings: settings.clone() });
+        let members = (0..rows.tasks()).map(member).collect::<Result<Vec<_>>>()?;
+        let JointFit { joint, left_out, squares: [misfit, norm] } =
+            Joint::fit(rows, &members, self.settings.coupling.is_none(), context)?;
+        let log_noise = joint.own().iter().map(|process| process.0.noise.typical.ln()).sum::<f64>();
+        let lambda = (log_noise / members.len() as f64).exp() * rows.unit / rows.weight;
         let is_left_out = leaves_out && rows.sample.rows() > 1;
-        let errors = || {
-            self.errors(
-                &Vec::from_iter(0..rows.sample.rows()),
-                &Matrix::from_column(process.moments(&left_out).0),
-            )
+        let error = |task: usize| {
+            let (Sample { y, weights, .. }, unit) = (&members[task].rows.sample, self.units[task]);
+            let means = joint.own()[task].moments(&left_out[task]).0;
+            let squares =
+                means.iter().zip(y.as_slice()).map(|(mean, y)| ((mean - y) / unit).powi(2));
+            (y.rows() > 1).then(|| unit * stats::mean(&Vec::from_iter(squares), weights).sqrt())
         };
         let report = RidgeReport {
             status: Status::Converged,
             route: Route::Nystrom,
-            kernel: process.describe(),
+            kernel: joint.describe(),
             lambda,
             tuned: ["length_scale", "lambda"].map(String::from).into(),
             plain: false,
@@ -91,11 +98,15 @@ impl Tested<'_> {
             iterations: 0,
             residual: 0.0,
             jitter: 0.0,
-            rank: Some(process.centres().rows()),
+            rank: joint.own().iter().map(|process| process.centres().rows()).max(),
             validation: is_left_out.then_some(self.validation),
-            validation_rmse: if is_left_out { errors() } else { Vec::new() },
+            validation_rmse: if is_left_out {
+                (0..members.len()).map(error).collect()
+            } else {
+                Vec::new()
+            },
         };
-        Ok(RidgeModel::of_process(process, report))
+        RidgeModel::of_processes(joint, report)
     }
 }
 
@@ -103,8 +114,8 @@ impl Procedure for Tested<'_> {
     type Model = RidgeModel;
 
     fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
-        if self.settings.takes_process(rows.observed.len()) {
-            self.fit_process(rows, context)
+        if self.settings.takes_processes(rows.observed.len()) {
+            self.fit_processes(rows, context)
         } else {
             self.settings.fit_network(rows, context)
         }
@@ -117,15 +128,20 @@ impl Procedure for Tested<'_> {
             .for_each(|(task, _)| is_observed[task] = true);
         let has_groups = sample.has_groups() || !matches!(self.validation, Validation::Grouped(_));
         !is_observed.contains(&false)
-            && (has_groups || self.settings.takes_process(self.units.len()))
+            && (has_groups || self.settings.takes_processes(self.units.len()))
     }
 
-    fn answer(&self, model: &RidgeModel, x: &Matrix) -> Result<Matrix> {
-        model.predict(x)
+    fn answer(&self, model: &RidgeModel, rows: &Sample) -> Result<Matrix> {
+        match &rows.tasks {
+            Some(tasks) => model.predict_tasks(&rows.x, tasks).map(Matrix::from_column),
+            None => model.predict(&rows.x),
+        }
     }
 
     fn loss(&self, answers: &[f64], row: usize) -> f64 {
-        let square = |(task, y): (usize, f64)| ((answers[task] - y) / self.units[task]).powi(2);
+        let square = |(task, y): (usize, f64)| {
+            ((answers[task % answers.len()] - y) / self.units[task]).powi(2)
+        };
         self.sample.data().outputs(row).map(square).sum::<f64>() / self.sample.y.cols() as f64
     }
 }

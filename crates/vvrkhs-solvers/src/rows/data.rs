@@ -24,7 +24,7 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    /// Inputs with one column of `y` for each output. For the ridge, NaN marks a missing output.
+    /// Inputs with one column of `y` for each output. For the ridge and joint quantiles, NaN marks a missing output.
     pub fn new(x: impl Into<MatrixView<'a>>, y: impl Into<MatrixView<'a>>) -> Self {
         Self { y: Some(y.into()), ..Self::unlabelled(x) }
     }
@@ -203,9 +203,19 @@ impl<'a> Data<'a> {
     pub(super) fn check_target(&self, rule: &str, allowed: impl Fn(f64) -> bool) -> Result<()> {
         let source = "the number of targets of this task";
         check::size("the number of columns of y", self.task_count(), 1, source)?;
+        self.check_values(rule, allowed)
+    }
+
+    /// The same of any number of targets.
+    pub(super) fn check_values(&self, rule: &str, allowed: impl Fn(f64) -> bool) -> Result<()> {
         for row in (0..self.x.rows()).filter(|&i| self.counts(i)) {
-            if let Some((_, y)) = self.outputs(row).find(|&(_, y)| !allowed(y)) {
-                return Err(Error::entry("y", (row, 0), y, rule));
+            if let Some((task, y)) = self.outputs(row).find(|&(_, y)| !allowed(y)) {
+                return Err(Error::entry(
+                    "y",
+                    (row, if self.tasks.is_some() { 0 } else { task }),
+                    y,
+                    rule,
+                ));
             }
         }
         Ok(())

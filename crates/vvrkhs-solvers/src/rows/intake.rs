@@ -24,6 +24,13 @@ enum Targets {
         high: f64,
     },
     TwoClasses,
+    /// The numbers of classes, from 0 to below this.
+    Classes(usize),
+    /// Any number, each within these bounds or a gap.
+    Several {
+        low: f64,
+        high: f64,
+    },
     /// Any number, with gaps or with a task for each row.
     Tasks,
 }
@@ -59,6 +66,8 @@ pub struct TrainingSet<'a> {
     pub unit: f64,
     /// Whether the sample's rows mostly stand for several observations each.
     pub is_tally: bool,
+    /// If the rows behind the seam have several tasks, the one that the sample is of.
+    pub(crate) task: Option<usize>,
 }
 
 impl Intake<'_> {
@@ -78,6 +87,14 @@ impl Intake<'_> {
     /// One target that is 1 for the positive class, and 0 or −1 for the other.
     pub fn two_classes() -> Self {
         Self::new(Targets::TwoClasses)
+    }
+
+    pub fn classes(count: usize) -> Self {
+        Self::new(Targets::Classes(count))
+    }
+
+    pub fn several_targets(low: f64, high: f64) -> Self {
+        Self::new(Targets::Several { low, high })
     }
 
     pub fn tasks() -> Self {
@@ -151,6 +168,7 @@ impl Intake<'_> {
             whole,
             unit,
             is_tally: weights::is_tally(&sample, unit),
+            task: None,
             sample,
         })
     }
@@ -204,9 +222,34 @@ impl<'a> TrainingSet<'a> {
         Self { weight, observed: vec![weight], sample, ..self.clone() }
     }
 
+    pub fn tasks(&self) -> usize {
+        self.observed.len()
+    }
+
+    /// The set that a fit of this task alone would have.
+    pub fn of_task(&self, task: usize) -> Result<Self> {
+        let sample = self.sample.of_task(task).canonical();
+        let name = format!("the number of observed values of task {task}");
+        check::require(sample.rows() > 0, &name, 0, "its intercept needs one")?;
+        let (unit, weight) =
+            (weights::unit_weight(&sample, weights::distinct_inputs(&sample)), self.observed[task]);
+        Ok(Self {
+            rows: (self.rows as f64 * weight / self.weight).ceil() as usize,
+            weight,
+            observed: vec![weight],
+            complete: true,
+            unit,
+            is_tally: weights::is_tally(&sample, unit),
+            task: Some(task),
+            sample,
+            ..*self
+        })
+    }
+
     /// The set of a later stage or a trial, whose only rows are this sample's.
     pub fn derived<'b>(&self, sample: &'b Sample) -> TrainingSet<'b> {
-        let (data, mut observed, mut cells) = (sample.data(), vec![0.0; self.observed.len()], 0);
+        let tasks = if sample.tasks.is_some() { self.tasks() } else { sample.y.cols() };
+        let (data, mut observed, mut cells) = (sample.data(), vec![0.0; tasks], 0);
         for i in 0..sample.rows() {
             cells += data.outputs(i).map(|(task, _)| observed[task] += sample.weights[i]).count();
         }
@@ -220,6 +263,7 @@ impl<'a> TrainingSet<'a> {
             rows: self.rows,
             unit: self.unit,
             is_tally: self.is_tally,
+            task: None,
         }
     }
 }
@@ -233,7 +277,7 @@ pub(crate) struct Survey {
 
 impl Survey {
     fn check(&self, shard: Data<'_>) -> Result<()> {
-        shard.validate(self.targets == Targets::Tasks)?;
+        shard.validate(matches!(self.targets, Targets::Tasks | Targets::Several { .. }))?;
         if self.needs_numbers {
             shard.check_numbers()?;
         }
@@ -246,6 +290,15 @@ impl Survey {
             Targets::One { low, high } => {
                 let rule = "it must be within the bounds that were set";
                 shard.check_target(rule, |y| (low..=high).contains(&y))
+            }
+            Targets::Several { low, high } => {
+                let rule = "it must be within the bounds that were set";
+                check::count("the number of columns of y", shard.task_count(), 1, usize::MAX)?;
+                shard.check_values(rule, |y| (low..=high).contains(&y))
+            }
+            Targets::Classes(count) => {
+                let rule = format!("a class is a whole number from 0 to below {count}");
+                shard.check_target(&rule, |y| y.fract() == 0.0 && (0.0..count as f64).contains(&y))
             }
             Targets::TwoClasses => {
                 let rule = "there are two classes: 1, and 0 or -1";

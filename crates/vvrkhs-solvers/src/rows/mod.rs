@@ -16,6 +16,7 @@ pub(crate) use intake::{Survey, Take};
 pub(crate) use observations::{Observations, Row, task_moments};
 pub use pass::Pass;
 pub use sample::Sample;
+pub(crate) use sample::compare;
 pub use source::Shards;
 pub use target::TargetMap;
 pub(crate) use weights::Counts;

@@ -26,7 +26,7 @@ pub struct Sample {
 }
 
 /// Lexicographic order, in which 0 equals −0 and NaN equals NaN.
-pub(super) fn compare(a: &[f64], b: &[f64]) -> Ordering {
+pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
     let order =
         |(a, b): (&f64, &f64)| a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()));
     a.iter().zip(b).map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
@@ -103,6 +103,27 @@ impl Sample {
     /// The same rows with one other target.
     pub fn with_target(&self, y: Vec<f64>) -> Self {
         Self { y: Matrix::from_column(y), ..self.clone() }
+    }
+
+    /// The rows that observe this task, with it as their one target.
+    pub fn of_task(&self, task: usize) -> Self {
+        let data = self.data();
+        let value =
+            |row: usize| data.outputs(row).find(|output| output.0 == task).map(|output| output.1);
+        let (rows, y): (Vec<usize>, Vec<f64>) =
+            (0..self.rows()).filter_map(|row| Some((row, value(row)?))).unzip();
+        Self { y: Matrix::from_column(y), tasks: None, ..self.select(&rows) }
+    }
+
+    /// In a canonical sample, the first row with these inputs and this target.
+    pub fn place_of(&self, x: &[f64], y: f64) -> Option<usize> {
+        let order = |row: usize| compare(self.x.row(row), x).then(compare(self.y.row(row), &[y]));
+        let (mut low, mut high) = (0, self.rows());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if order(middle).is_lt() { (middle + 1, high) } else { (low, middle) };
+        }
+        (low < self.rows() && order(low).is_eq()).then_some(low)
     }
 
     pub fn select(&self, rows: &[usize]) -> Self {

@@ -33,7 +33,7 @@ pub enum Validation {
     /// This many later blocks, each predicted from all that precede it. With a [time column](crate::Data::time) they are the
     /// last tenths of the rows, or smaller. Without one, the rows are taken to be in time order and are cut evenly.
     Forward(usize),
-    /// A fifth of the rows, in whole groups if there are any; and further fifths until 150 rows have been tested.
+    /// A fifth of the rows, in whole groups if there are any; and further fifths until 150 values have been tested.
     /// With a time column it goes forward, over the last two to five tenths.
     Holdout,
 }
@@ -108,7 +108,7 @@ impl Folds {
                 let (mut splits, mut tested) = (shuffled(labels, HOLDOUT_FOLDS, seed), 0);
                 splits.retain(|split| {
                     tested += split.test.len();
-                    tested - split.test.len() < HOLDOUT_ROWS
+                    (tested - split.test.len()) * sample.y.cols().max(1) < HOLDOUT_ROWS
                 });
                 splits
             }

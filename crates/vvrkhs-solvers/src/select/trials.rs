@@ -16,7 +16,7 @@ pub trait Procedure: Sync {
     fn can_fit(&self, sample: &Sample) -> bool;
 
     /// By the code that users call.
-    fn answer(&self, model: &Self::Model, x: &Matrix) -> Result<Matrix>;
+    fn answer(&self, model: &Self::Model, rows: &Sample) -> Result<Matrix>;
 
     /// The loss of a row of answers for this row of the sample, as a share of a constant answer's typical loss.
     fn loss(&self, answers: &[f64], row: usize) -> f64;
@@ -57,7 +57,7 @@ impl Trials {
                 return Ok(None);
             }
             let model = procedure.fit(&rows.derived(&training), context)?;
-            procedure.answer(&model, &sample.x.select_rows(test)).map(Some)
+            procedure.answer(&model, &sample.select(test)).map(Some)
         };
         let job = |index: usize, context: &Context<'_>| match index.checked_sub(1) {
             None => procedure.fit(rows, context).map(|model| (Some(model), None)),
@@ -117,10 +117,8 @@ impl Trials {
     ) -> Result<()> {
         let count = self.rows.len().min(200);
         let rows: Vec<usize> = (0..count).map(|k| k * self.rows.len() / count).collect();
-        let own = procedure.answer(
-            model,
-            &sample.x.select_rows(&Vec::from_iter(rows.iter().map(|&k| self.rows[k]))),
-        )?;
+        let own = procedure
+            .answer(model, &sample.select(&Vec::from_iter(rows.iter().map(|&k| self.rows[k]))))?;
         let mean = |answers: &Matrix| -> f64 {
             answers
                 .iter_rows()

@@ -2,6 +2,7 @@
 //! long as these convert to them and give the same answers.
 
 pub(crate) mod constants;
+mod joint;
 pub(crate) mod location;
 mod process;
 mod ridge;

@@ -27,7 +27,9 @@ impl<'de> Deserialize<'de> for RidgeModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let model = match Stored::deserialize(deserializer)? {
             Stored::V1(stored) => Self(Fitted::from(stored).into()),
-            Stored::V2(v2::Ridge { process, report }) => Self::of_process(process, report),
+            Stored::V2(v2::Ridge { tasks, report }) => {
+                Self::of_processes(tasks, report).map_err(de::Error::custom)?
+            }
         };
         model.0.validate().map_err(de::Error::custom)?;
         Ok(model)
@@ -50,7 +52,7 @@ impl From<Fitted> for Stored {
             Function::Features { map, coefficients } => {
                 v1::Function::Features { map, coefficients }
             }
-            Function::Process(process) => return Self::V2(v2::Ridge { process, report }),
+            Function::Processes(tasks) => return Self::V2(v2::Ridge { tasks, report }),
         };
         let sums = sums.map(|(regression, Sums { normal, moments, squares })| {
             (regression.into(), [normal, moments, squares])

@@ -9,8 +9,22 @@ use crate::ridge::RidgeReport;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ridge {
-    pub(super) process: crate::process::Process,
+    pub(super) tasks: crate::joint::Joint,
     pub(super) report: RidgeReport,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Joint {
+    pub(super) own: Vec<crate::process::Process>,
+    /// With each task's loadings, and last its constant.
+    pub(super) factors: Option<(Vec<crate::process::Process>, Matrix)>,
+    /// With each task's intercept and slope.
+    pub(super) pool: Option<(crate::process::Process, Vec<[f64; 2]>)>,
+    /// For each task, at new inputs and at incomplete ones: its shares in the three above.
+    pub(super) shares: Vec<[[f64; 3]; 2]>,
+    pub(super) incomplete_inputs: Matrix,
+    pub(super) noise_correlations: Matrix,
+    pub(super) correlations: Matrix,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,8 +50,8 @@ pub(crate) struct Function {
     /// The variance of the main effect of each level.
     pub(crate) novelty: Embedding,
     pub(crate) centres: Matrix,
-    /// Of a constant and the whitened Nyström features.
-    pub(crate) coefficients: Vec<f64>,
+    /// Of a constant and the whitened Nyström features, with a column for each output.
+    pub(crate) coefficients: Matrix,
     /// The rows of an upper triangular root of their covariance, from the diagonal on.
     pub(crate) root: Vec<f64>,
     pub(crate) local: Option<Local>,
@@ -49,7 +63,7 @@ pub(crate) struct Function {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Local {
     pub(crate) points: Matrix,
-    pub(crate) residuals: Vec<f64>,
+    pub(crate) residuals: Matrix,
     pub(crate) noises: Vec<f64>,
     pub(crate) neighbours: usize,
 }

@@ -1,5 +1,8 @@
 //! A classifier for every cost.
 
+use std::sync::Arc;
+
+use super::multi_class::{MultiClass, cost_matrix};
 use super::question::Question;
 use super::scores::{Figures, RowLosses, Score, TAILS};
 use super::traits::{Fit, Fitted};
@@ -21,6 +24,10 @@ impl Fit for CostClassification {
         self.needs_numbers()
     }
 
+    fn for_outputs(&self, count: usize) -> Option<Arc<dyn Fit>> {
+        (count > 2).then(|| Arc::new(MultiClass(self.clone(), count)) as _)
+    }
+
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
         self.fit_with(data, context).map(Model::from)
     }
@@ -37,6 +44,18 @@ impl Fitted for CostModel {
                 Ok(Matrix::from_column(self.predict(x)?.into_iter().map(f64::from).collect()))
             }
             Question::Probability => self.probability(x).map(Matrix::from_column),
+            Question::Probabilities => {
+                let positive = self.probability(x)?;
+                Ok(Matrix::from_fn(x.rows(), 2, |i, class| {
+                    if class == 1 { positive[i] } else { 1.0 - positive[i] }
+                }))
+            }
+            Question::CheapestClass(costs) => {
+                let costs = cost_matrix(costs, 2)?;
+                let saving = |class: usize| costs[(class, 0)] - costs[(class, 1)];
+                let is_cheaper = |p: f64| f64::from((1.0 - p) * saving(0) + p * saving(1) > 0.0);
+                Ok(Matrix::from_column(self.probability(x)?.into_iter().map(is_cheaper).collect()))
+            }
             Question::Decisions(thetas) => self.decisions(x, thetas),
             Question::Raw(thetas) => self.raw().predict(x, thetas),
             other => Err(other.is_not_for(Task::Classify)),

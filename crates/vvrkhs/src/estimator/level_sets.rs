@@ -1,5 +1,7 @@
 //! Every density level set.
 
+use std::sync::Arc;
+
 use super::question::Question;
 use super::scores::{Figures, Score};
 use super::traits::{Fit, Fitted};
@@ -19,6 +21,10 @@ impl Fit for LevelSetEstimation {
 
     fn needs_numbers(&self) -> bool {
         self.needs_numbers()
+    }
+
+    fn for_outputs(&self, _: usize) -> Option<Arc<dyn Fit>> {
+        None
     }
 
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {

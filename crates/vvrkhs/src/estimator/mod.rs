@@ -3,7 +3,9 @@
 //! Each kind has a file here, in which its settings implement [`Fit`] and its model [`Fitted`].
 
 mod classes;
+mod joint_quantiles;
 mod level_sets;
+mod multi_class;
 mod quantiles;
 mod question;
 mod ridge;
@@ -14,7 +16,7 @@ mod traits;
 use std::sync::Arc;
 
 pub use question::Question;
-pub use scores::{Figures, NamedScore, RowLosses, Score};
+pub use scores::{Figures, Named, RowLosses, Score};
 pub use settings::Settings;
 use traits::{Fit, Fitted};
 
@@ -63,7 +65,13 @@ impl Estimator {
         if self.0.needs_numbers() { Representation::Indicators } else { Representation::Codes }
     }
 
-    /// Fits rows at hand. A classifier's classes are labelled `false` and `true`.
+    /// The same settings for so many targets or, in a classifier, classes. A ridge needs no telling.
+    #[must_use]
+    pub fn for_outputs(&self, count: usize) -> Self {
+        self.0.for_outputs(count).map_or_else(|| self.clone(), Self)
+    }
+
+    /// Fits rows at hand. A classifier's classes are labelled `false` and `true`, or by their numbers.
     pub fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
         self.0.fit(data, context)
     }
@@ -126,6 +134,8 @@ impl Model {
             Self::Quantile(model) => model,
             Self::Classify(model, _) => model,
             Self::Density(model) => model,
+            Self::JointQuantile(model) => model,
+            Self::MultiClass(model, _) => model,
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Every quantile.
 
+use std::sync::Arc;
+
+use super::joint_quantiles::JointQuantiles;
 use super::question::Question;
 use super::scores::{Figures, RowLosses, Score, TAILS};
 use super::traits::{Fit, Fitted};
@@ -19,6 +22,10 @@ impl Fit for QuantileRegression {
 
     fn needs_numbers(&self) -> bool {
         self.needs_numbers()
+    }
+
+    fn for_outputs(&self, count: usize) -> Option<Arc<dyn Fit>> {
+        (count > 1).then(|| Arc::new(JointQuantiles(self.clone())) as _)
     }
 
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {

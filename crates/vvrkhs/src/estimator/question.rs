@@ -1,9 +1,11 @@
 //! What a model can be asked about rows.
 
-use crate::Error;
 use crate::model::Task;
+use crate::{Error, Uncertainty};
 
 /// A question for [`Model::answer`](crate::Model::answer). Yes and the positive class are 1, and no is 0.
+///
+/// Of m targets, target j's k-th value is in column k·m + j.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Question<'a> {
@@ -13,6 +15,21 @@ pub enum Question<'a> {
     OutputOf(&'a [usize]),
     /// A ridge's standard deviation of a new observation of each task.
     Deviations,
+    /// That of the one task that is given for each row.
+    DeviationOf(&'a [usize]),
+    /// A ridge's [covariances](crate::RidgeModel::covariance), with a row for each task of each row.
+    Covariance(Uncertainty),
+    /// A ridge's [slopes](crate::RidgeModel::gradient).
+    Gradient,
+    /// Draws of a ridge's function at all rows together, without noise.
+    FunctionDraws {
+        /// How many.
+        count: usize,
+        /// The same seed gives the same draws.
+        seed: u64,
+    },
+    /// The quantile of the targets' sum at each of these levels.
+    Total(&'a [f64]),
     /// The quantile at each of these levels.
     Quantiles(&'a [f64]),
     /// The two ends of the central interval that holds this share.
@@ -30,10 +47,16 @@ pub enum Question<'a> {
         /// The same seed gives the same draws.
         seed: u64,
     },
-    /// The likelier class.
+    /// The likeliest class.
     Class,
     /// The probability of the positive class.
     Probability,
+    /// The probability of each class.
+    Probabilities,
+    /// The class of least expected cost. The costs have a row for each true class, and in it one for each decision.
+    CheapestClass(&'a [f64]),
+    /// Whether each class is in a set that holds the true one with this probability.
+    Sets(f64),
     /// The cheaper class at each of these θ.
     Decisions(&'a [f64]),
     /// The θ above which the row is an outlier.
@@ -49,10 +72,19 @@ impl Question<'_> {
     pub(super) fn is_not_for(self, task: Task) -> Error {
         let subject = match self {
             Self::Outputs | Self::OutputOf(_) => "tasks",
-            Self::Deviations => "standard deviations",
+            Self::Deviations | Self::DeviationOf(_) => "standard deviations",
+            Self::Covariance(_) | Self::Gradient | Self::FunctionDraws { .. } => {
+                "posterior of a function"
+            }
+            Self::Total(_) => "total of several targets",
+            Self::Sets(_) => "sets of classes",
             Self::Quantiles(_) | Self::Interval(_) => "quantiles",
             Self::Mean | Self::Cdf(_) | Self::Crps(_) | Self::Draws { .. } => "distribution",
-            Self::Class | Self::Probability | Self::Decisions(_) => "classes",
+            Self::Class
+            | Self::Probability
+            | Self::Probabilities
+            | Self::CheapestClass(_)
+            | Self::Decisions(_) => "classes",
             Self::Level | Self::Outliers(_) => "level sets",
             Self::Raw(_) => "θ",
         };

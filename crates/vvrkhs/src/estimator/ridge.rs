@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::question::Question;
-use super::scores::{Figures, NamedScore, RowLosses, Score};
+use super::scores::{Figures, Named, RowLosses, Score};
 use super::settings::Settings;
 use super::traits::{Fit, Fitted};
 use crate::diagnostics::refit_at_theory_lambda;
@@ -11,7 +11,9 @@ use crate::itl::shard::Shards;
 use crate::model::{Model, Task};
 use crate::score::{RegressionScore, losses};
 use crate::table::{Observations, Schema};
-use crate::{Context, Data, Error, Matrix, MatrixView, MultiTaskRidge, Result, RidgeModel};
+use crate::{
+    Context, Data, Error, Matrix, MatrixView, MultiTaskRidge, Result, RidgeModel, Uncertainty,
+};
 
 /// A ridge's `lambda` may also be the word `theory`.
 pub(super) fn configured(settings: &Settings) -> Result<Arc<dyn Fit>> {
@@ -28,6 +30,10 @@ impl Fit for MultiTaskRidge {
 
     fn needs_numbers(&self) -> bool {
         self.needs_numbers()
+    }
+
+    fn for_outputs(&self, _: usize) -> Option<Arc<dyn Fit>> {
+        None
     }
 
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
@@ -52,6 +58,10 @@ impl Fit for AtTheoryLambda {
         true
     }
 
+    fn for_outputs(&self, _: usize) -> Option<Arc<dyn Fit>> {
+        None
+    }
+
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model> {
         refit_at_theory_lambda(&self.0, data, context).map(Model::from)
     }
@@ -67,6 +77,17 @@ impl Fitted for RidgeModel {
             Question::Outputs => self.predict(x),
             Question::OutputOf(tasks) => self.predict_tasks(x, tasks).map(Matrix::from_column),
             Question::Deviations => self.predict_std(x),
+            Question::DeviationOf(tasks) => {
+                self.predict_tasks_std(x, tasks).map(Matrix::from_column)
+            }
+            Question::Covariance(of) => self.covariance(x, of),
+            Question::Gradient => self.gradient(x),
+            Question::Draws { count, seed } => {
+                self.sample(x, Uncertainty::Observations, count, seed)
+            }
+            Question::FunctionDraws { count, seed } => {
+                self.sample(x, Uncertainty::Function, count, seed)
+            }
             other => Err(other.is_not_for(Task::Ridge)),
         }
     }
@@ -105,13 +126,13 @@ fn named_scores(
     names: &[String],
     weights: Option<&[f64]>,
     columns: impl Fn(usize) -> (Vec<f64>, Vec<f64>),
-) -> Result<Vec<NamedScore>> {
+) -> Result<Vec<Named<RegressionScore>>> {
     let mut scores = Vec::new();
     for (output, name) in names.iter().enumerate() {
         let (observed, predicted) = columns(output);
         if observed.iter().any(|y| !y.is_nan()) {
             let score = RegressionScore::new(&observed, &predicted, weights)?;
-            scores.push(NamedScore { name: name.clone(), score });
+            scores.push(Named { name: name.clone(), score });
         }
     }
     Ok(scores)

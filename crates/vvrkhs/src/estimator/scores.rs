@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::score::{
-    DecisionScore, LevelSetScore, ProbabilityScore, QuantileScore, RegressionScore, TailScore,
+    DecisionScore, LevelSetScore, MultiClassScore, ProbabilityScore, QuantileScore,
+    RegressionScore, SetScore, TailScore,
 };
 
 /// The edges at which a score counts rare outcomes.
@@ -33,10 +34,10 @@ pub struct RowLosses {
 #[expect(missing_docs, reason = "the fields are named as the scores that they hold")]
 pub enum Figures {
     Regression {
-        targets: Vec<NamedScore>,
+        targets: Vec<Named<RegressionScore>>,
         /// For each task, if a column names the tasks.
         #[serde(skip_serializing_if = "Option::is_none")]
-        tasks: Option<Vec<NamedScore>>,
+        tasks: Option<Vec<Named<RegressionScore>>>,
     },
     Quantiles {
         #[serde(flatten)]
@@ -52,14 +53,24 @@ pub enum Figures {
         tails: Vec<TailScore>,
     },
     LevelSets(LevelSetScore),
+    JointQuantiles {
+        targets: Vec<Named<Figures>>,
+        energy_score: f64,
+    },
+    MultiClass {
+        #[serde(flatten)]
+        score: MultiClassScore,
+        /// If the model was calibrated.
+        sets: Vec<SetScore>,
+    },
 }
 
-/// The errors of one target or task.
+/// The scores of one target or task.
 #[derive(Clone, Debug, Serialize)]
-pub struct NamedScore {
+pub struct Named<T> {
     /// The target or task.
     pub name: String,
-    /// Its errors.
+    /// Its scores.
     #[serde(flatten)]
-    pub score: RegressionScore,
+    pub score: T,
 }

@@ -1,6 +1,7 @@
 //! What a kind of model must offer. No method has a default, so the compiler lists what a new kind lacks.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use super::question::Question;
 use super::scores::Score;
@@ -15,6 +16,8 @@ pub(super) trait Fit: Debug + Send + Sync {
 
     fn needs_numbers(&self) -> bool;
 
+    /// The same settings for so many targets or classes, if that makes another kind of model.
+    fn for_outputs(&self, count: usize) -> Option<Arc<dyn Fit>>;
     fn fit(&self, data: Data<'_>, context: &Context<'_>) -> Result<Model>;
 
     fn fit_sharded(&self, shards: &dyn Shards, context: &Context<'_>) -> Result<Model>;

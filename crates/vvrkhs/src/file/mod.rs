@@ -109,6 +109,7 @@ impl ModelFile {
             _ if matches!(self.model, Model::Density(_)) => return None,
             Report::Ridge(report) => matches!(report.validation?, Validation::Forward(_)),
             Report::Task(report) => report.held_out.as_ref()?.forward,
+            Report::Joint(report) => report.held_out.as_ref()?.forward,
         };
         self.schema.as_ref()?.dates_without_time().filter(|_| !is_forward)
     }

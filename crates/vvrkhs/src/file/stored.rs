@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{FileError, ModelFile};
 use crate::table::StoredSchema;
-use crate::{Classes, CostModel, Label, LevelSetModel, Model, QuantileModel, Result, RidgeModel};
+use crate::{
+    Classes, CostModel, JointQuantileModel, Label, LevelSetModel, Model, MultiClassModel,
+    QuantileModel, Result, RidgeModel,
+};
 
 pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
+    file.model.check_labels().map_err(|error| FileError::Unsavable(error.to_string()))?;
     let model = match file.model.clone() {
         Model::Ridge(model) => StoredModel::Ridge(model),
         Model::Quantile(model) => StoredModel::Quantile(model),
@@ -16,6 +20,11 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
             positive: classes.positive().into(),
         },
         Model::Density(model) => StoredModel::Density(model),
+        Model::JointQuantile(model) => StoredModel::JointQuantile(model),
+        Model::MultiClass(model, classes) => StoredModel::MultiClass {
+            model,
+            labels: classes.labels().iter().map(Into::into).collect(),
+        },
     };
     let mut bytes = Vec::new();
     match ciborium::into_writer(
@@ -61,8 +70,18 @@ struct Payload {
 enum StoredModel {
     Ridge(RidgeModel),
     Quantile(QuantileModel),
-    Classify { model: CostModel, negative: StoredLabel, positive: StoredLabel },
+    Classify {
+        model: CostModel,
+        negative: StoredLabel,
+        positive: StoredLabel,
+    },
     Density(LevelSetModel),
+    /// Since format 2, as are those below.
+    JointQuantile(JointQuantileModel),
+    MultiClass {
+        model: MultiClassModel,
+        labels: Vec<StoredLabel>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,8 +102,13 @@ impl Payload {
                 Model::Classify(model, Classes::new(negative, positive)?)
             }
             StoredModel::Density(model) => Model::Density(model),
+            StoredModel::JointQuantile(model) => Model::JointQuantile(model),
+            StoredModel::MultiClass { model, labels } => {
+                Model::MultiClass(model, Classes::of(labels)?)
+            }
         })
         .with_parameters(self.parameters);
+        file.model.check_labels()?;
         match self.columns {
             Some(schema) => file.with_schema(schema.try_into()?),
             None => Ok(file),

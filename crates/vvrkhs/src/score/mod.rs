@@ -13,6 +13,7 @@
 mod classes;
 mod level_sets;
 pub mod losses;
+mod multi_class;
 mod quantiles;
 mod regression;
 mod tails;
@@ -21,6 +22,7 @@ pub use classes::{
     DecisionScore, ProbabilityScore, ReliabilityBin, RocPoint, reliability, roc_curve,
 };
 pub use level_sets::{FlaggedShare, LevelSetScore};
+pub use multi_class::{MultiClassScore, SetScore};
 pub use quantiles::{IntervalScore, LevelScore, QuantileScore};
 pub use regression::RegressionScore;
 pub use tails::TailScore;

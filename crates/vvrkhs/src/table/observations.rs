@@ -21,7 +21,7 @@ pub struct Observations {
     pub rows: Vec<usize>,
     /// The encoded inputs.
     pub x: Matrix,
-    /// A column for each target, with NaN where one is missing. A class is 1 if positive and 0 if not.
+    /// A column for each target, with NaN where one is missing. A class is its number, which of two is 1 for the positive.
     pub y: Matrix,
     /// The weights, if the table has the schema's weight column.
     pub weights: Option<Vec<f64>>,
@@ -89,6 +89,19 @@ impl Observations {
         join(&mut self.weights, more.weights);
         join(&mut self.groups, more.groups);
         join(&mut self.tasks, more.tasks);
+    }
+
+    /// The rows that observe this target, with it alone.
+    pub fn of_target(&self, target: usize) -> Self {
+        let rows = self.select(&Vec::from_iter(
+            (0..self.y.rows()).filter(|&row| !self.y[(row, target)].is_nan()),
+        ));
+        Self { y: Matrix::from_column(rows.y.column(target)), ..rows }
+    }
+
+    /// The number of each row's class.
+    pub fn classes(&self) -> Vec<usize> {
+        self.y.as_slice().iter().map(|&class| class as usize).collect()
     }
 
     /// Whether each row is of the positive class.
@@ -186,11 +199,11 @@ impl Schema {
 }
 
 fn class_numbers(target: Field<'_>, classes: &Classes, rows: &[usize]) -> Result<Vec<f64>> {
-    let labels = [classes.negative(), classes.positive()].map(Label::to_string);
-    let lookup = Lookup::new(&labels);
+    let labels = Vec::from_iter(classes.labels().iter().map(Label::to_string));
+    let (lookup, none) = (Lookup::new(&labels), if labels.len() == 2 { "neither" } else { "none" });
     let class = |&row: &usize| match lookup.only(&target.text(row)) {
         Some(class) => Ok(class as f64),
-        None => Err(target.refuse(row, &format!("is neither of the classes {}", listed(&labels)))),
+        None => Err(target.refuse(row, &format!("is {none} of the classes {}", listed(&labels)))),
     };
     rows.iter().map(class).collect()
 }

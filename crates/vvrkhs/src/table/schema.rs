@@ -1,6 +1,7 @@
 //! The columns that a model was fitted on.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use vvrkhs_kernels::{ColumnKind, Context, Matrix, MatrixView};
 
@@ -122,7 +123,7 @@ impl Schema {
 
     /// Its place among the columns of the encoded inputs.
     pub(super) fn time_column(&self) -> Option<usize> {
-        self.time.map(|index| self.inputs[..index].iter().map(Input::width).sum())
+        self.time.map(|index| self.places()[index].start)
     }
 
     /// Encoded rows, with what the schema knows of their time column and weights.
@@ -166,6 +167,14 @@ impl Schema {
     /// The name of each column of the encoded inputs.
     pub fn encoded_names(&self) -> Vec<String> {
         self.inputs.iter().flat_map(Input::encoded_names).collect()
+    }
+
+    /// For each input, its columns among the encoded ones.
+    pub fn places(&self) -> Vec<Range<usize>> {
+        let next = |end: &mut usize, input: &Input| {
+            Some(std::mem::replace(end, *end + input.width())..*end)
+        };
+        self.inputs.iter().scan(0, next).collect()
     }
 
     /// The kind of each column of the encoded inputs.

@@ -1,11 +1,20 @@
 //! Scores as tables of text.
 
-use vvrkhs::internal::{Figures, NamedScore};
-use vvrkhs::score::{DecisionScore, LevelSetScore, QuantileScore, TailScore};
+use vvrkhs::Label;
+use vvrkhs::internal::{Figures, Named};
+use vvrkhs::score::{
+    DecisionScore, LevelSetScore, MultiClassScore, QuantileScore, RegressionScore, SetScore,
+    TailScore,
+};
 use vvrkhs::table::Schema;
 
 use super::parts::Part;
 use crate::text::{Grid, maybe, percent, short};
+
+const MOST_CONFUSED: usize = 12;
+
+/// Cells, each with its heading.
+type Line = Vec<(String, String)>;
 
 /// Scores as they are printed: single figures, then tables.
 pub(super) struct Layout {
@@ -13,7 +22,7 @@ pub(super) struct Layout {
     pub(super) tables: Vec<Grid>,
 }
 
-pub(super) fn layout(figures: &Figures, schema: &Schema) -> Layout {
+pub(super) fn layout(figures: &Figures, schema: &Schema, labels: &[Label]) -> Layout {
     match figures {
         Figures::Regression { targets, tasks } => {
             let mut tables = vec![regression_table("target", targets)];
@@ -38,6 +47,21 @@ pub(super) fn layout(figures: &Figures, schema: &Schema) -> Layout {
             ],
             tables: vec![decision_table(decisions), probability_tails(tails)],
         },
+        Figures::JointQuantiles { energy_score, .. } => Layout {
+            headline: vec![("Energy score", short(*energy_score))],
+            tables: vec![lines_table(in_brief(figures))],
+        },
+        Figures::MultiClass { score, sets } => Layout {
+            headline: vec![
+                ("Accuracy", percent(score.accuracy)),
+                ("Brier score", short(score.brier)),
+                ("Log loss", short(score.log_loss)),
+            ],
+            tables: [confusion_table(score, labels), reliability_table(score)]
+                .into_iter()
+                .chain((!sets.is_empty()).then(|| set_table(sets)))
+                .collect(),
+        },
         Figures::LevelSets(score) => Layout {
             headline: vec![("Largest gap", short(score.largest_gap))],
             tables: vec![level_table(score)],
@@ -45,9 +69,9 @@ pub(super) fn layout(figures: &Figures, schema: &Schema) -> Layout {
     }
 }
 
-fn regression_table(heading: &str, scores: &[NamedScore]) -> Grid {
+fn regression_table(heading: &str, scores: &[Named<RegressionScore>]) -> Grid {
     let mut table = Grid::headed([heading, "rows", "RMSE", "MAE", "R²"]);
-    for NamedScore { name, score } in scores {
+    for Named { name, score } in scores {
         table.row([
             name.clone(),
             score.rows.to_string(),
@@ -86,6 +110,48 @@ fn decision_table(decisions: &[DecisionScore]) -> Grid {
     table
 }
 
+/// Where a column for each class would not fit a terminal, it gives each one's commonest mistake.
+fn confusion_table(score: &MultiClassScore, labels: &[Label]) -> Grid {
+    let rows = labels.iter().zip(&score.confusion).enumerate();
+    if labels.len() <= MOST_CONFUSED {
+        let mut table = Grid::headed(
+            ["observed, as".into()].into_iter().chain(labels.iter().map(Label::to_string)),
+        );
+        rows.for_each(|(_, (label, row))| {
+            table.row([label.to_string()].into_iter().chain(row.iter().copied().map(short)))
+        });
+        return table;
+    }
+    let mut table = Grid::headed(["observed", "right", "wrong", "most often as"]);
+    for (class, (label, row)) in rows {
+        let mistakes = (0..row.len()).filter(|&other| other != class && row[other] > 0.0);
+        let commonest = mistakes.clone().max_by(|&a, &b| row[a].total_cmp(&row[b]));
+        let wrong = mistakes.map(|other| row[other]).sum();
+        table.row([
+            label.to_string(),
+            short(row[class]),
+            short(wrong),
+            commonest.map_or("-".into(), |other| labels[other].to_string()),
+        ]);
+    }
+    table
+}
+
+fn reliability_table(score: &MultiClassScore) -> Grid {
+    let mut table = Grid::headed(["likeliest class's probability", "rows", "right"]);
+    score.reliability.iter().for_each(|bin| {
+        table.row([percent(bin.predicted), bin.rows.to_string(), percent(bin.observed)])
+    });
+    table
+}
+
+fn set_table(sets: &[SetScore]) -> Grid {
+    let mut table = Grid::headed(["set", "coverage", "mean size"]);
+    sets.iter()
+        .for_each(|one| table.row([percent(one.nominal), percent(one.coverage), short(one.size)]));
+    table
+}
+
 fn level_table(score: &LevelSetScore) -> Grid {
     let mut table = Grid::headed(["θ", "flagged"]);
     for level in &score.levels {
@@ -119,26 +185,26 @@ fn probability_tails(tails: &[TailScore]) -> Grid {
 
 /// A line for each part, or for each of its targets.
 pub(super) fn parts_table(column: &str, parts: &[Part]) -> Grid {
-    let mut table = Grid::default();
-    let lines = parts
-        .iter()
-        .flat_map(|part| in_brief(&part.figures).into_iter().map(move |line| (part, line)));
-    for (index, (part, line)) in lines.enumerate() {
-        let (names, values): (Vec<_>, Vec<_>) = line.into_iter().unzip();
-        if index == 0 {
-            table.row([column.into(), "rows".into()].into_iter().chain(names));
-        }
-        table.row([part.name.clone(), part.rows.to_string()].into_iter().chain(values));
-    }
+    let of_part = |part: &Part| {
+        let first =
+            [(column.to_owned(), part.name.clone()), ("rows".into(), part.rows.to_string())];
+        in_brief(&part.figures).into_iter().map(move |line| [&first[..], &line].concat())
+    };
+    lines_table(parts.iter().flat_map(of_part).collect())
+}
+
+fn lines_table(lines: Vec<Line>) -> Grid {
+    let mut table = Grid::headed(lines.iter().take(1).flatten().map(|(heading, _)| heading));
+    lines.iter().for_each(|line| table.row(line.iter().map(|(_, cell)| cell)));
     table
 }
 
 /// The named figures that show a part's calibration.
-fn in_brief(figures: &Figures) -> Vec<Vec<(String, String)>> {
+fn in_brief(figures: &Figures) -> Vec<Line> {
     let named = |name: &str, value: String| (name.to_owned(), value);
     match figures {
         Figures::Regression { targets, .. } => {
-            let line = |NamedScore { name, score }: &NamedScore| {
+            let line = |Named { name, score }: &Named<RegressionScore>| {
                 vec![
                     named("target", name.clone()),
                     named("RMSE", short(score.rmse)),
@@ -165,6 +231,16 @@ fn in_brief(figures: &Figures) -> Vec<Vec<(String, String)>> {
             named("Brier score", short(score.brier)),
             named("mean probability", percent(score.predicted)),
             named("positive", percent(score.observed)),
+        ]],
+        Figures::JointQuantiles { targets, .. } => {
+            let line = |Named { name, score }: &Named<Figures>| {
+                [vec![named("target", name.clone())], in_brief(score).concat()].concat()
+            };
+            targets.iter().map(line).collect()
+        }
+        Figures::MultiClass { score, .. } => vec![vec![
+            named("accuracy", percent(score.accuracy)),
+            named("Brier score", short(score.brier)),
         ]],
         Figures::LevelSets(score) => {
             let levels = score.levels.iter();

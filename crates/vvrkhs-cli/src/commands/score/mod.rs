@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 use vvrkhs::internal::{RowLosses, Score as Scored};
 use vvrkhs::theory::RiskCertificate;
+use vvrkhs::{Classes, Model};
 
 use super::print_json;
 use super::thetas::requested;
@@ -14,6 +15,7 @@ use crate::arguments::{Score, wrong_call};
 use crate::console::Console;
 use crate::dataset::{Dataset, load_model};
 use crate::output::print;
+use crate::summary;
 use crate::text::{Grid, short};
 use layout::{Layout, layout, parts_table};
 
@@ -24,9 +26,13 @@ pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
     let data = Dataset::labelled(&file, &arguments.source, console)?;
     let Scored { figures, losses } =
         model.score(&data.seen, &data.schema, &thetas).map_err(|error| data.blame(error))?;
-    let Layout { headline, tables } = layout(&figures, &data.schema);
+    let labels = model.classes().map_or(&[][..], Classes::labels);
+    let Layout { headline, tables } = layout(&figures, &data.schema, labels);
     let mut json = json!(figures);
     json["task"] = model.task().into();
+    if let Model::MultiClass(_, classes) = model {
+        json["classes"] = summary::labels(classes).into();
+    }
     json["rows"] = data.seen.x.rows().into();
 
     let mut figures = Grid::default();

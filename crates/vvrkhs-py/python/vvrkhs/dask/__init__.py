@@ -21,6 +21,7 @@ except ImportError as error:
 
 from .. import _bridge, _native
 from .._base import Estimator
+from .._ridge import MultiTaskRidge
 from . import _table
 from ._partitions import Partitions
 
@@ -44,7 +45,7 @@ def fit(
     not be partitioned alike.
     """
     if not isinstance(estimator, Estimator):
-        raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's four estimators")
+        raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's estimators")
     if is_outlier_detector(estimator):
         y = None
     parts = _table.aligned(X, y, sample_weight, groups, tasks)
@@ -58,7 +59,8 @@ def fit(
     estimator._learn_columns(_table.surveys(parts, estimator, as_numbers), as_numbers)
     resources, rows = estimator._resources(printer), sum(part.rows for part in parts)
     partitions = Partitions(_table.encoded(parts, estimator), resources)
-    model = _native.fit_sharded(estimator._task, settings, rows, partitions.ask, resources)
+    task, outputs = estimator._task, estimator._outputs(_header(y))
+    model = _native.fit_sharded(task, settings, outputs, rows, partitions.ask, resources)
     estimator._finish(model, _header(y), printer)
     return estimator
 
@@ -68,6 +70,8 @@ def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: 
 
     For example, ``predict(model, X, quantiles=[0.05, 0.95])`` or ``method="predict_proba"``.
     """
+    if isinstance(estimator, MultiTaskRidge) and method in ("predict_cov", "sample"):
+        raise ValueError(f"a ridge's {method} relates all rows, so call it on rows in memory")
     # One made-up row checks the arguments now, and shows the shape and type of the answer.
     probe = getattr(_on_numbers(estimator), method)(
         np.zeros((1, estimator._fitted.columns)), **arguments

@@ -5,14 +5,17 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Tally;
-use crate::Classes;
 use crate::table::frame::Field;
 use crate::table::lookup::{Lookup, loosen};
 use crate::table::written::is_missing;
 use crate::table::{Result, TableError, listed, natural_order, quoted};
+use crate::{Classes, MultiClassModel};
 
 /// A target with more distinct values than this is no column of labels, and they are not kept.
 const MAX_LABELS: usize = 1000;
+const MOST_CLASSES: usize = MultiClassModel::MOST_CLASSES;
+/// More values than this that hardly repeat are no classes.
+const MOST_LONE_CLASSES: usize = 20;
 
 /// The distinct values of a target, with the weight of each. That may be 0.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,10 +33,14 @@ impl Labels {
         self.0.merge(other.0);
     }
 
-    pub(super) fn classes(&self, column: &str, positive: Option<&str>) -> Result<Classes> {
+    pub(super) fn classes(
+        &self,
+        (column, rows): (&str, usize),
+        positive: Option<&str>,
+    ) -> Result<Classes> {
         let refuse = |problem| TableError::invalid(format!("column {} {problem}", quoted(column)));
         let Some(texts) = self.0.texts() else {
-            let problem = format!("has over {MAX_LABELS} classes, and classification needs two");
+            let problem = format!("has over {MAX_LABELS} classes, and the limit is {MOST_CLASSES}");
             return Err(refuse(problem));
         };
         let weighted = texts.iter().filter(|(_, found)| found.weight > 0.0);
@@ -48,7 +55,7 @@ impl Labels {
         let weightless = texts.keys().find(|text| lookup.find(text).is_empty());
         Err(refuse(match (&labels[..], weightless) {
             ([negative, last], _) => {
-                let classes = Classes::parse(negative, last);
+                let classes = Classes::parse(&[negative, last]);
                 match positive.map(|label| (label, lookup.only(label))) {
                     None | Some((_, Some(1))) => return Ok(classes),
                     Some((_, Some(_))) => return Ok(classes.swapped()),
@@ -63,10 +70,21 @@ impl Labels {
             ([only], None) => {
                 format!("has only one class, {}, and classification needs two", quoted(only))
             }
-            _ => format!(
-                "has {} classes ({}), and classification needs exactly two",
-                labels.len(),
-                listed(&labels)
+            (all, _) if all.len() > MOST_CLASSES => {
+                format!("has {} classes, and the limit is {MOST_CLASSES}", all.len())
+            }
+            (all, _) if all.len() > MOST_LONE_CLASSES && 2 * all.len() > rows => {
+                format!(
+                    "has {} classes in {rows} rows ({}): amounts are for a regression",
+                    all.len(),
+                    listed(all)
+                )
+            }
+            (all, _) if positive.is_none() => return Ok(Classes::parse(all)),
+            (all, _) => format!(
+                "has {} classes ({}), and only one of two can be positive",
+                all.len(),
+                listed(all)
             ),
         }))
     }

@@ -147,14 +147,14 @@ impl Survey {
         Ok(schema)
     }
 
-    /// The two classes in the target column. The positive one is `positive`, or else the one that sorts last.
+    /// The classes in the target column, sorted. Of two, the positive one is `positive`, or else the one that sorts last.
     pub fn classes(&self, positive: Option<&str>) -> Result<Classes> {
         let Findings { names, cast, rows, labels, .. } = &self.0;
         let (Some(labels), Some(target)) = (labels, playing(cast, Role::Target).next()) else {
             return Err(TableError::invalid("classification takes exactly one target"));
         };
         rows.require_some(&names[target..=target])?;
-        labels.classes(&names[target], positive)
+        labels.classes((&names[target], rows.usable), positive)
     }
 
     /// The survey, to be sent to another process of the same version.
@@ -178,14 +178,14 @@ impl Schema {
         Ok(schema)
     }
 
-    /// The two classes in the target column. The positive one is `positive`, or else the one that sorts last.
+    /// The classes in the target column, sorted. Of two, the positive one is `positive`, or else the one that sorts last.
     pub fn classes(&self, table: &Table, positive: Option<&str>) -> Result<Classes> {
         let [target] = &self.targets[..] else {
             return Err(TableError::invalid("classification takes exactly one target"));
         };
         let (rows, weights) = self.provisional_rows(table)?;
         let usable: Vec<_> = rows.into_iter().zip(weights).collect();
-        Labels::of(table.field(target)?, &usable).classes(target, positive)
+        Labels::of(table.field(target)?, &usable).classes((target, usable.len()), positive)
     }
 
     /// The rows that a survey would look at, and their weights.

@@ -1,10 +1,11 @@
-//! Split-conformal calibration of a whole distribution (Chernozhukov, Wüthrich and Zhu, 2021).
+//! Split-conformal calibration: of a whole distribution (Chernozhukov, Wüthrich and Zhu, 2021), or of sets of classes
+//! (Sadinle, Lei and Wasserman, 2019).
 
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::Sorted;
 use vvrkhs_kernels::{Error, Result};
 
-/// The normal scores that held-out targets had, for split-conformal quantiles.
+/// The scores that held-out targets had.
 #[derive(Debug, Clone)]
 pub(crate) struct Conformal {
     pub(crate) scores: Vec<f64>,
@@ -13,13 +14,13 @@ pub(crate) struct Conformal {
 }
 
 impl Conformal {
-    pub(super) fn new(scores: &[f64], weights: &[f64]) -> Self {
+    pub(crate) fn new(scores: &[f64], weights: &[f64]) -> Self {
         let (Sorted { values, shares }, total) =
             (Sorted::new(scores, weights), weights.iter().sum::<f64>());
         Self { scores: values, counts: shares.iter().map(|share| share * total).collect() }
     }
 
-    pub(super) fn rows(&self) -> f64 {
+    pub(crate) fn rows(&self) -> f64 {
         self.counts[self.counts.len() - 1]
     }
 
@@ -30,7 +31,7 @@ impl Conformal {
     }
 
     /// Fails if the rows are too few to say anything of this level.
-    pub(super) fn check(&self, level: f64) -> Result<()> {
+    pub(crate) fn check(&self, level: f64) -> Result<()> {
         if (1.0..=self.rows() + 1e-6).contains(&self.rank(level)) {
             return Ok(());
         }
@@ -42,21 +43,21 @@ impl Conformal {
         ))
     }
 
-    pub(super) fn score(&self, level: f64) -> f64 {
+    pub(crate) fn score(&self, level: f64) -> f64 {
         let rank = self.rank(level);
         self.scores
             [self.counts.partition_point(|&count| count < rank - 1e-6).min(self.scores.len() - 1)]
     }
 
     /// The share of the rows with at most this score.
-    pub(super) fn level(&self, score: f64) -> f64 {
+    pub(crate) fn level(&self, score: f64) -> f64 {
         self.scores
             .partition_point(|&known| known <= score)
             .checked_sub(1)
             .map_or(0.0, |k| self.counts[k] / self.rows())
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let sound = !self.scores.is_empty()
             && self.scores.len() == self.counts.len()
             && self.scores.is_sorted()

@@ -1,0 +1,141 @@
+//! Quantile models to and from their stored forms. Reading validates them.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use vvrkhs_kernels::Error;
+use vvrkhs_kernels::internal::check;
+
+use super::{v1, v2};
+use crate::quantile::masses::{Mass, Masses};
+use crate::quantile::model::Fitted;
+use crate::quantile::support::Support;
+use crate::quantile::tails::Tails;
+use crate::quantile::{JointQuantileModel, Mean, QuantileModel, joint};
+
+impl From<&QuantileModel> for v2::Quantile {
+    fn from(model: &QuantileModel) -> Self {
+        let Fitted { location, raw, knots, tails, masses, support, conformal } = (*model.0).clone();
+        let Support { stated, observed, atoms, whole } = support;
+        let (process, shared, mean) = match location {
+            None => (None, None, None),
+            Some(Mean::Process(process)) => (Some(process), None, None),
+            Some(Mean::Shared { joint, task, .. }) => (None, Some((joint, task)), None),
+            Some(Mean::Format1(location)) => (None, None, Some(*location)),
+        };
+        let support = v1::Support { stated, observed, atoms };
+        let quantiles = v1::Quantile {
+            mean,
+            raw,
+            knots: knots.into(),
+            support,
+            conformal: conformal.map(Into::into),
+        };
+        let masses = masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect();
+        Self { process, shared, quantiles, tails: [tails.nominal, tails.actual], masses, whole }
+    }
+}
+
+impl TryFrom<v2::Quantile> for QuantileModel {
+    type Error = Error;
+
+    fn try_from(stored: v2::Quantile) -> Result<Self, Error> {
+        let v2::Quantile { process, shared, quantiles, tails: [nominal, actual], masses, whole } =
+            stored;
+        let v1::Quantile {
+            mean,
+            raw,
+            knots,
+            support: v1::Support { stated, observed, atoms },
+            conformal,
+        } = quantiles;
+        if let Some((joint, task)) = &shared {
+            check::count("the target's number", *task, 0, joint.own().len() - 1)?;
+        }
+        let shared = shared.map(|(joint, task)| Mean::Shared { joint, task, known: None });
+        let fitted = Fitted {
+            location: process
+                .map(Mean::Process)
+                .or(shared)
+                .or(mean.map(|location| Mean::Format1(location.into()))),
+            raw,
+            knots: knots.into(),
+            tails: Tails { nominal, actual },
+            masses: Masses(
+                masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
+            ),
+            support: Support { stated, observed, atoms, whole },
+            conformal: conformal.map(Into::into),
+        };
+        fitted.validate()?;
+        Ok(Self(fitted.into()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredQuantile {
+    V1(v1::Quantile),
+    V2(v2::Quantile),
+}
+
+impl Serialize for QuantileModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = v2::Quantile::from(self);
+        if self.0.outgrows_format_1() {
+            StoredQuantile::V2(stored)
+        } else {
+            StoredQuantile::V1(stored.quantiles)
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for QuantileModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = match StoredQuantile::deserialize(deserializer)? {
+            StoredQuantile::V1(quantiles) => v2::Quantile {
+                process: None,
+                shared: None,
+                quantiles,
+                tails: Default::default(),
+                masses: Vec::new(),
+                whole: false,
+            },
+            StoredQuantile::V2(stored) => stored,
+        };
+        stored.try_into().map_err(de::Error::custom)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredJoint {
+    V2(v2::JointQuantile),
+}
+
+impl Serialize for JointQuantileModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let joint::model::Fitted { margins, joint, copula, report } = (*self.0).clone();
+        let margins =
+            margins.iter().map(|margin| v2::Quantile { shared: None, ..margin.into() }).collect();
+        StoredJoint::V2(v2::JointQuantile { margins, joint, copula, report }).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for JointQuantileModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredJoint::V2(v2::JointQuantile { margins, joint, copula, report }) =
+            StoredJoint::deserialize(deserializer)?;
+        let margin = |(task, stored)| {
+            v2::Quantile { shared: joint.clone().map(|joint| (joint, task)), ..stored }.try_into()
+        };
+        let margins = margins
+            .into_iter()
+            .enumerate()
+            .map(margin)
+            .collect::<Result<_, Error>>()
+            .map_err(de::Error::custom)?;
+        let fitted = joint::model::Fitted { margins, joint, copula, report };
+        fitted.validate().map_err(de::Error::custom)?;
+        Ok(Self(fitted.into()))
+    }
+}
