@@ -1,9 +1,13 @@
 //! The tests that span crates.
 
 mod compatibility;
+mod explanations;
 mod hard_inputs;
 mod learning;
+mod outliers;
+mod shape;
 mod synthetic;
 mod theory;
 mod time;
+mod together;
 mod uncertainty;

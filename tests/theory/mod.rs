@@ -1,5 +1,6 @@
 //! Each theorem against the real solvers, on problems whose truth is known.
 
+mod fitted;
 mod infinite;
 mod networks;
 

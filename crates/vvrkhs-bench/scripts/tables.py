@@ -20,6 +20,7 @@ from quantile_forest import RandomForestQuantileRegressor
 from exchange import Array, write_matrix
 
 LEVELS = [(2 * step + 1) / 20 for step in range(10)]
+RISING = ("carat", "sqft_living", "grade")
 
 
 @dataclass
@@ -29,13 +30,15 @@ class Table:
     x: pd.DataFrame
     target: pd.Series
     x_test: pd.DataFrame
+    rising: list[int]
 
     @classmethod
     def read(cls, path: Path, training_rows: int) -> "Table":
         cells = pd.read_csv(path, keep_default_na=False, na_values=[""])
         inputs = {f"x{j}": typed(cells.iloc[:, j]) for j in range(cells.shape[1] - 1)}
         x = pd.DataFrame(inputs)
-        return cls(x[:training_rows], cells.iloc[:training_rows, -1], x[training_rows:])
+        rising = [int(name in RISING) for name in cells.columns[:-1]]
+        return cls(x[:training_rows], cells.iloc[:training_rows, -1], x[training_rows:], rising)
 
     @property
     def amounts(self) -> Array:
@@ -84,6 +87,16 @@ def lightgbm_mean(table: Table) -> Array:
 def catboost_mean(table: Table) -> Array:
     model = fit_catboost(CatBoostRegressor(), table.x, table.amounts)
     return np.asarray(model.predict(table.x_test))
+
+
+def lightgbm_monotone(table: Table) -> Array:
+    model = lightgbm.LGBMRegressor(monotone_constraints=table.rising)
+    return np.asarray(stop_early_and_refit(model, table.x, table.amounts).predict(table.x_test))
+
+
+def catboost_monotone(table: Table) -> Array:
+    model = CatBoostRegressor(monotone_constraints=table.rising)
+    return np.asarray(fit_catboost(model, table.x, table.amounts).predict(table.x_test))
 
 
 def lightgbm_quantiles(table: Table) -> Array:

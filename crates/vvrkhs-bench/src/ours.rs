@@ -1,9 +1,11 @@
 //! Our side of every comparison: all the settings that any experiment gives to vvrkhs.
 
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use vvrkhs::{Estimator, ModelFile, Question};
 use vvrkhs_itl::{
     CostClassification, CostModel, LevelSetEstimation, LevelSetModel, QuantileModel,
     QuantileRegression,
@@ -19,6 +21,9 @@ use crate::score;
 /// The centres of the large models and of the kernel product.
 pub const CENTRES: usize = 1000;
 
+/// The rows that are answered one at a time.
+const SINGLE_ROWS: usize = 500;
+
 /// Work that runs in a process of its own. Its peer in `scripts/` has the same constants.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Job {
@@ -33,6 +38,10 @@ pub enum Job {
     Quantiles,
     LargeQuantiles,
     DefaultQuantiles,
+    DefaultRidge,
+    DefaultMedian,
+    DefaultClasses,
+    DefaultLevelSets,
     Classes,
     LevelSets,
 }
@@ -109,6 +118,34 @@ impl Job {
                 let settings = QuantileRegression::new();
                 let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
                 figures.timed("predict", || model.predict(x_test, &score::levels(100)))
+            }
+            Self::DefaultRidge
+            | Self::DefaultMedian
+            | Self::DefaultClasses
+            | Self::DefaultLevelSets => {
+                let (estimator, question) = match self {
+                    Self::DefaultRidge => {
+                        (Estimator::from(MultiTaskRidge::new()), Question::Outputs)
+                    }
+                    Self::DefaultMedian => {
+                        (QuantileRegression::new().into(), Question::Quantiles(&[0.5]))
+                    }
+                    Self::DefaultClasses => {
+                        (CostClassification::new().into(), Question::Probability)
+                    }
+                    _ => (LevelSetEstimation::new().into(), Question::Level),
+                };
+                let model = figures.timed("fit", || estimator.fit(train.data(), context))?;
+                let (answers, start) = (model.answer(question, x_test)?, Instant::now());
+                (0..SINGLE_ROWS).try_for_each(|row| {
+                    model.answer(question, &x_test.select_rows(&[row])).map(drop)
+                })?;
+                figures.set("row_seconds", start.elapsed().as_secs_f64() / SINGLE_ROWS as f64);
+                figures.set(
+                    "file_bytes",
+                    ModelFile::new(model).to_bytes().map_or(f64::NAN, |bytes| bytes.len() as f64),
+                );
+                Ok(answers)
             }
             Self::Classes => {
                 let settings = CostClassification::new().kernel(gaussian(0.2)?).lambda(from_c(2.0));

@@ -174,3 +174,24 @@ pub(crate) fn output_names(model: &Model, schema: Option<&Schema>) -> Vec<String
         _ => (1..=model.outputs()).map(|output| format!("y{output}")).collect(),
     }
 }
+
+/// The index among the inputs of the column that the user means.
+pub(crate) fn input_named(schema: &Schema, reader: &Reader, name: &str) -> Result<usize> {
+    let wanted = reader.table().positions(name);
+    let is_it =
+        |input: &Input| !wanted.is_empty() && reader.table().positions(input.name()) == wanted;
+    schema.inputs().iter().position(is_it).ok_or_else(|| {
+        let names = Vec::from_iter(schema.inputs().iter().map(Input::name));
+        wrong_call(format!("`{name}` is none of the inputs {}", first_few(&names, 12)))
+    })
+}
+
+/// The name of each answer to a model's main question.
+pub(crate) fn answer_names(model: &Model, schema: &Schema) -> Vec<String> {
+    match model {
+        Model::Classify(_, classes) => vec![format!("probability of {}", classes.positive())],
+        Model::MultiClass(_, classes) => classes.labels().iter().map(ToString::to_string).collect(),
+        Model::Density(_) => vec!["level".into()],
+        _ => output_names(model, Some(schema)),
+    }
+}

@@ -31,7 +31,16 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
     );
     match model.report() {
         Report::Ridge(report) => {
-            ridge_entries(&mut grid, report, &output_names(model, file.schema()))
+            // The ridge behind curves sees each point times the root of its weight.
+            let (mut report, names) = (report.clone(), output_names(model, file.schema()));
+            if matches!(model, Model::Curves(_)) {
+                report
+                    .validation_rmse
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|rmse| *rmse *= (names.len() as f64).sqrt());
+            }
+            ridge_entries(&mut grid, &report, &names)
         }
         Report::Task(report) => task_entries(&mut grid, report),
         Report::Joint(report) => joint_entries(&mut grid, report),
@@ -44,7 +53,7 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
     if matches!(model, Model::Density(model) if model.is_calibrated()) {
         grid.entry(
             "Levels",
-            "are for new rows; to find this table's own outliers, fit with --uncalibrated",
+            "are for new rows; to find this table's own outliers, fit with --contaminated",
         );
     }
     grid
@@ -74,6 +83,12 @@ fn heading(file: &ModelFile) -> String {
             let labels = Vec::from_iter(classes.labels().iter().map(Label::to_string));
             format!("classification{of} into {} classes: {}", labels.len(), first_few(&labels, 8))
         }
+        (Kind::Expectile(_), _) => format!("every expectile{of}"),
+        (Kind::Curves(model), _) => {
+            let grid = Vec::from_iter(model.grid().column(0).into_iter().map(text::short));
+            format!("curves{of}, at θ = {}", first_few(&grid, 6))
+        }
+        (Kind::Custom(_), _) => format!("an infinite task{of}, under a user's own loss"),
         (Kind::Density(_), _) => "density level sets at every share of outliers".into(),
     }
 }
@@ -169,6 +184,7 @@ fn held_out(found: &HeldOut) -> String {
     let measure = match found.measure.as_str() {
         "pinball" => "pinball loss",
         "brier" => "Brier score",
+        "expectile" => "expectile loss",
         "flagged_share_gap" => "before calibration, the share flagged missed θ by at most",
         other => other,
     };
@@ -220,9 +236,7 @@ pub(crate) fn long(file: &ModelFile) -> String {
                 correlation_table("Correlations given the inputs", joint.correlations(), &names)
             )
         }
-        Kind::Quantile(_) | Kind::Classify(..) | Kind::MultiClass(..) | Kind::Density(_) => {
-            grid.to_string()
-        }
+        _ => grid.to_string(),
     }
 }
 
@@ -269,7 +283,7 @@ fn calibration_rows(model: &Model) -> Option<f64> {
         Kind::Quantile(model) => model.calibration_rows(),
         Kind::JointQuantile(model) => model.margins()[0].calibration_rows(),
         Kind::MultiClass(model, _) => model.calibration_rows(),
-        Kind::Ridge(_) | Kind::Classify(..) | Kind::Density(_) => None,
+        _ => None,
     }
 }
 
@@ -338,6 +352,8 @@ pub(crate) fn json(file: &ModelFile) -> Value {
             json["calibration_rows"] = json!(model.calibration_rows());
             json["classes"] = labels(classes).into();
         }
+        Kind::Curves(model) => json["grid"] = json!(model.grid().column(0)),
+        Kind::Expectile(_) | Kind::Custom(_) => {}
         Kind::Density(model) => json["calibrated"] = model.is_calibrated().into(),
     }
     json

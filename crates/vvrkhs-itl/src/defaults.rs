@@ -337,6 +337,42 @@ pub(crate) mod level_sets {
     }
 }
 
+pub(crate) mod isolation {
+    /// How a row is measured against the training rows.
+    pub(crate) struct View {
+        pub(crate) rows: usize,
+        pub(crate) softness: f64,
+        /// The shares of so many observations, in so many columns, between which the neighbours lie.
+        pub(crate) ranks: fn(f64, f64) -> [f64; 2],
+    }
+
+    /// As few neighbours as a density estimate takes, at its optimal rate (Mack and Rosenblatt, 1979).
+    pub(crate) const CLEAN: View = View {
+        rows: 8192,
+        softness: 2.0,
+        ranks: |rows, columns| [0.0, 0.4 * rows.powf(-columns / (4.0 + columns))],
+    };
+    /// One neighbour, farther than a cluster of outliers is large. So wide a view needs fewer rows.
+    pub(crate) const CONTAMINATED: View =
+        View { rows: 2048, softness: 1.0, ranks: |_, _| [0.05; 2] };
+    /// This share of contaminated rows, the farthest from their nearest tenth, is no part of the crowd.
+    pub(crate) const TRIMMED: f64 = 0.2;
+    pub(crate) const TRIMMING_RANKS: [f64; 2] = [0.0, 0.1];
+    /// Two outliers may coincide.
+    pub(crate) const LEAST_NEIGHBOURS: f64 = 2.0;
+    /// The spread of a constant column or an exact relation: above rounding to single precision.
+    pub(crate) const LEAST_SPREAD: f64 = 1e-6;
+    /// A direction of the standardised columns with less variance is a relation. Within so many of its deviations it is
+    /// kept, since counting its noise would drown the columns themselves.
+    pub(crate) const RELATION_VARIANCE: f64 = 0.05;
+    pub(crate) const SLACK: f64 = 6.0;
+    /// Fewer rows keep relations by chance, and the search is cubic in the columns.
+    pub(crate) const LEAST_RELATED_ROWS: usize = 20;
+    pub(crate) const MOST_RELATED: usize = 1000;
+    /// Levels are uniform, so this many show the infinite task all of their range.
+    pub(crate) const LEVELS: usize = 400;
+}
+
 pub(crate) mod curves {
     /// Length scales of k_Θ, in steps of the grid. Below one a curve would sag between its points, unseen
     /// by validation.

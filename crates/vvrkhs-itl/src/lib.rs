@@ -18,11 +18,14 @@ mod task;
 
 pub use classes::{CostClassification, CostModel};
 pub use curves::{CurveModel, CurveRegression};
-pub use engine::TaskModel;
+pub use engine::{Expansion, TaskModel};
 pub use level_sets::{LevelSetEstimation, LevelSetModel};
 pub use loss::{Expectile, Loss, LossValue, Pinball, WeightedHinge};
 pub use multi_class::MultiClassModel;
-pub use quantile::{JointQuantileModel, MeanStage, QuantileModel, QuantileRegression};
+pub use quantile::{
+    ExpectileModel, ExpectileRegression, JointQuantileModel, MeanStage, QuantileModel,
+    QuantileRegression,
+};
 pub use report::{HeldOut, JointReport, TaskReport};
 pub use settings::{AnchorChoice, Regulariser};
 pub use task::InfiniteTask;

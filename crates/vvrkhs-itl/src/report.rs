@@ -16,7 +16,7 @@ pub struct HeldOut {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forward: bool,
     /// What `score` is: `pinball` (the mean over levels 0.05, 0.10, …, 0.95, in the target's units),
-    /// `brier`, `flagged_share_gap` (the largest gap between θ and the share flagged, before
+    /// `expectile` (likewise), `brier`, `flagged_share_gap` (the largest gap between θ and the share flagged, before
     /// calibration) or `loss` (the mean over the anchors).
     pub measure: String,
     /// The score. Lower is better.

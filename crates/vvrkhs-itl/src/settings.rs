@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{Anchors, Error, Kernel, LengthScale, Matrix, Result};
-use vvrkhs_solvers::internal::{Intake, KernelSearch, Sample};
+use vvrkhs_solvers::internal::{Directions, Intake, KernelSearch, Sample};
 use vvrkhs_solvers::{KernelChoice, Route, Validation};
 
 use crate::defaults::{LEAST_QUADRATURE, PLAIN, Preset, TUNED};
@@ -101,6 +101,8 @@ pub(crate) struct Settings {
     pub(crate) rank: Option<usize>,
     pub(crate) centres: Option<Matrix>,
     pub(crate) seed: Option<u64>,
+    pub(crate) increasing: Option<Vec<usize>>,
+    pub(crate) decreasing: Option<Vec<usize>>,
 }
 
 /// Defines setters of the shared [`Settings`], on a type that has them in a field `shared`.
@@ -147,6 +149,15 @@ macro_rules! shared_setters {
             centres: $crate::Matrix,
             /// Seeds folds, subsets, centres and frequencies.
             seed: u64,
+        }
+    };
+    (monotone) => {
+        shared_setters!(supervised);
+        shared_setters! {
+            /// The columns, counted from 0, with which no answer may fall. They need the default model.
+            increasing: impl Into<Vec<usize>>,
+            /// Those with which none may rise.
+            decreasing: impl Into<Vec<usize>>,
         }
     };
     (supervised) => {
@@ -274,8 +285,23 @@ impl Settings {
             ("plain", self.plain == Some(true)),
             ("route", self.route.is_some()),
             ("centres", self.centres.is_some()),
+            ("increasing", self.increasing.is_some()),
+            ("decreasing", self.decreasing.is_some()),
         ];
         set.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
+    }
+
+    /// Whether nothing is set but the seed.
+    pub(crate) fn is_free(&self) -> bool {
+        let has_solver = self.lambda.is_some()
+            || self.rank.is_some()
+            || self.folds.is_some()
+            || self.validation.is_some();
+        self.search().is_free() && !has_solver && self.of_infinite_task().is_none()
+    }
+
+    pub(crate) fn directions(&self) -> Directions {
+        Directions::new(self.increasing.as_deref(), self.decreasing.as_deref())
     }
 
     pub(crate) fn order(&self) -> Order {

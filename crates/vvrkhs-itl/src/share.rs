@@ -2,11 +2,11 @@
 //! number are ordered in θ by construction.
 
 use vvrkhs_kernels::internal::stats::{self, Sorted};
-use vvrkhs_kernels::internal::{check, parallel};
+use vvrkhs_kernels::internal::{Lazy, check, parallel};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
-use crate::engine::Surface;
-use crate::stored::constants::TIE_BREAK;
+use crate::engine::{Slice, Surface};
+use crate::stored::constants::{LEAST_CALIBRATION_ROWS, TIE_BREAK};
 
 /// The most points kept of a distribution of scores.
 const MOST_KNOTS: usize = 2000;
@@ -17,6 +17,8 @@ const MOST_KNOTS: usize = 2000;
 pub(crate) struct Grid {
     pub(crate) points: Vec<f64>,
     pub(crate) ends: [f64; 2],
+    /// The bases of the one surface that it is used with.
+    pub(crate) slice: Lazy<Slice>,
 }
 
 impl Grid {
@@ -29,7 +31,11 @@ impl Grid {
         };
         let crowded =
             || stats::evenly(0.0, std::f64::consts::PI, POINTS).into_iter().map(place).collect();
-        Self { points: if finite { anchors.clone() } else { crowded() }, ends }
+        Self {
+            points: if finite { anchors.clone() } else { crowded() },
+            ends,
+            slice: Lazy::default(),
+        }
     }
 
     /// The same grid after a rising map of θ that keeps the ends.
@@ -58,8 +64,17 @@ impl Grid {
         x: MatrixView<'_>,
         score: impl Fn(usize, &[f64], &[f64]) -> f64 + Sync,
     ) -> Result<Vec<f64>> {
-        let (slice, coordinates) = (surface.slice((&self.points).into())?, surface.coordinates(x)?);
-        let mut scores = vec![0.0; x.rows()];
+        self.of_coordinates(surface, &surface.coordinates(x)?, score)
+    }
+
+    pub(crate) fn of_coordinates(
+        &self,
+        surface: &Surface,
+        coordinates: &Matrix,
+        score: impl Fn(usize, &[f64], &[f64]) -> f64 + Sync,
+    ) -> Result<Vec<f64>> {
+        let slice = self.slice.get(|| surface.slice((&self.points).into()))?;
+        let mut scores = vec![0.0; coordinates.rows()];
         parallel::for_rows(&mut scores, 1, 512, |(): &mut (), rows, out| {
             let values: Matrix = slice.values(&coordinates.view().copy_rows(rows.clone()));
             rows.zip(values.iter_rows())
@@ -98,6 +113,20 @@ impl Scores {
                 .collect()
         };
         Self { values: thin(values), shares: thin(shares) }
+    }
+
+    /// The share at or below each score in (0, 1). The line goes on to (0, 0) and (1, 1), so that rows beyond every known
+    /// score stay ranked.
+    pub(crate) fn levels(&self, mut scores: Vec<f64>) -> Vec<f64> {
+        let top = 1.0 - 0.5 / self.shares.len().max(LEAST_CALIBRATION_ROWS) as f64;
+        let (knots, levels) = (
+            [&[0.0], &self.values[..], &[1.0]].concat(),
+            [&[0.0], &self.shares[..], &[1.0 / top]].concat(),
+        );
+        scores.iter_mut().for_each(|score| {
+            *score = (top * stats::interpolate(&knots, &levels, *score)).min(1.0)
+        });
+        scores
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -5,6 +5,7 @@ use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{Intake, Procedure, Sample, TrainingSet, Trials};
 
+use crate::classes::CostClassification;
 use crate::defaults::{SCALES, gaussian_on, task as defaults};
 use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Surface, Target, TaskModel};
 use crate::loss::Loss;
@@ -48,6 +49,13 @@ impl<L: Loss> InfiniteTask<L> {
         Self { loss, shared: Settings::default() }
     }
 
+    /// With the settings of another estimator, which serde can read.
+    #[doc(hidden)]
+    pub fn like(loss: L, settings: &CostClassification) -> Result<Self> {
+        settings.shared.directions().require_process(false)?;
+        Ok(Self { loss, shared: settings.shared.clone() })
+    }
+
     shared_setters!(supervised);
 
     /// Fits one target.
@@ -74,8 +82,17 @@ impl<L: Loss> InfiniteTask<L> {
             };
             let (model, trials) =
                 Trials::run(&tested, &rows, settings.trials(&rows.sample), context)?;
-            let loss = |h: &[f64], row: usize| tested.objective.mean_loss(h, tested.y[row]);
-            Ok(model.with_held_out(trials.map(|trials| HeldOut::of_trials(&trials, "loss", loss))))
+            let held_out = trials.map(|trials| {
+                let losses = tested.objective.losses(
+                    &trials.answers,
+                    &Vec::from_iter(trials.rows.iter().map(|&row| tested.y[row])),
+                );
+                HeldOut {
+                    score: stats::mean(&losses, &trials.weights),
+                    ..HeldOut::of_trials(&trials, "loss", |_, _| 0.0)
+                }
+            });
+            Ok(model.with_held_out(held_out))
         })
     }
 
@@ -126,22 +143,25 @@ impl<'a> Objective<'a> {
         let anchors = settings.anchors_on(defaults::ANCHORS, 0.0, 1.0)?;
         let (centre, deviation) = stats::moments(sample.y.as_slice(), &sample.weights);
         let scale = [deviation, centre.abs()].into_iter().find(|&scale| scale > 0.0).unwrap_or(1.0);
-        let (at_centre, objective) =
-            (vec![centre; anchors.count()], Self { loss, anchors, centre, scale, typical: scale });
-        let losses: Vec<f64> =
-            sample.y.as_slice().iter().map(|&y| objective.mean_loss(&at_centre, y)).collect();
+        let at_centre = Matrix::from_fn(sample.rows(), anchors.count(), |_, _| centre);
+        let objective = Self { loss, anchors, centre, scale, typical: scale };
+        let losses = objective.losses(&at_centre, sample.y.as_slice());
         check::computed("the loss", &losses)?;
         let typical = stats::mean(&losses, &sample.weights).abs();
         Ok(if typical > 0.0 { Self { typical, ..objective } } else { objective })
     }
 
-    fn mean_loss(&self, h: &[f64], y: f64) -> f64 {
-        let terms = self.anchors.points().iter_rows().zip(self.anchors.weights()).zip(h);
-        terms
-            .map(|((theta, weight), &u)| {
-                weight * self.loss.evaluate(theta, y, u, self.scale).value()
-            })
-            .sum()
+    /// Each row's mean over the anchors.
+    fn losses(&self, h: &Matrix, y: &[f64]) -> Vec<f64> {
+        let (thetas, weights) = (self.anchors.points(), self.anchors.weights());
+        let batch = self.loss.evaluate_batch(thetas, y, &h.transposed());
+        let term = |i: usize, j: usize| match &batch {
+            Some(terms) => terms[j * y.len() + i],
+            None => self.loss.evaluate(thetas.row(j), y[i], h[(i, j)], self.scale),
+        };
+        (0..y.len())
+            .map(|i| (0..weights.len()).map(|j| weights[j] * term(i, j).value()).sum())
+            .collect()
     }
 }
 
@@ -167,7 +187,8 @@ impl Procedure for Tested<'_> {
     }
 
     fn loss(&self, h: &[f64], row: usize) -> f64 {
-        self.objective.mean_loss(h, self.y[row]) / self.objective.typical
+        self.objective.losses(&Matrix::from_fn(1, h.len(), |_, j| h[j]), &[self.y[row]])[0]
+            / self.objective.typical
     }
 }
 
@@ -180,7 +201,7 @@ fn fit(
 ) -> Result<Vec<Surface>> {
     let (sample, objective) = (&rows.sample, Objective::new(loss, settings, &rows.sample)?);
     let &Objective { ref anchors, centre, scale, typical, .. } = &objective;
-    let mean_loss = |h: &[f64], y: f64| objective.mean_loss(h, y);
+    let losses = |h: &Matrix, y: &[f64]| objective.losses(h, y);
     // λ is in units of loss over squared prediction, whatever the loss.
     let unit = rows.unit * typical / scale / scale;
     let default_kernel = gaussian_on(anchors, defaults::THETA_SCALE)?;
@@ -200,13 +221,17 @@ fn fit(
         effort: defaults::EFFORT,
         tuned: Vec::new(),
     };
-    let criterion = Criterion { grid: anchors.points(), loss: &mean_loss };
+    let criterion = Criterion { grid: anchors.points(), loss: &losses };
     let choose = || CrossValidation::new(&plan, rows, context)?.choose(&criterion);
     let Some(lambdas) = path else {
         let (choice, out_of_fold) = choose()?;
         let mut surface = plan.fit(rows, choice, context)?;
         surface.report.held_out = out_of_fold.map(|held| {
-            held.held_out("loss", held.mean(sample, |i, h| mean_loss(h, sample.y[(i, 0)])))
+            let rows = sample.select(&held.rows).into_distribution();
+            held.held_out(
+                "loss",
+                stats::mean(&losses(&held.values, rows.y.as_slice()), &rows.weights),
+            )
         });
         return Ok(vec![surface]);
     };

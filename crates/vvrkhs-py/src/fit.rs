@@ -2,8 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use vvrkhs::Estimator;
+use vvrkhs::explain::{reference_of_shards, reference_rows};
 use vvrkhs::itl::shard::{self, Shards};
+use vvrkhs::{Context, Estimator, ModelFile};
 
 use crate::arrays::Rows;
 use crate::error::Result;
@@ -27,10 +28,12 @@ pub fn fit<'py>(
 ) -> Result<Model> {
     let (estimator, data) = (estimator(task, settings)?.for_outputs(outputs), rows.data()?);
     let schema = rows.schema();
-    let fit = resources.run(py, |context| {
-        estimator.fit(data, context).map_err(|error| naming_column(error, schema))
-    });
-    fit.map(Model::unnamed)
+    let fit = |context: &Context<'_>| {
+        ModelFile::new(estimator.fit(data, context)?).with_reference(reference_rows(data)?)
+    };
+    resources
+        .run(py, |context| fit(context).map_err(|error| naming_column(error, schema)))
+        .map(Model::from)
 }
 
 struct Remote<'a> {
@@ -61,9 +64,11 @@ pub fn fit_sharded<'py>(
 ) -> Result<Model> {
     let estimator = estimator(task, settings)?.for_outputs(outputs);
     let model = resources.run_asking(py, ask, |context, relay| {
-        estimator.fit_sharded(&Remote { rows, relay }, context)
+        let shards = Remote { rows, relay };
+        ModelFile::new(estimator.fit_sharded(&shards, context)?)
+            .with_reference(reference_of_shards(&shards)?)
     });
-    model.map(Model::unnamed)
+    model.map(Model::from)
 }
 
 #[pyfunction]

@@ -5,9 +5,11 @@
 
 mod arrays;
 mod error;
+mod explain;
 mod fit;
 mod json;
 mod kernels;
+mod loss;
 mod mercer;
 mod model;
 mod table;
@@ -38,9 +40,13 @@ use named_tuple;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::explain::Explainer;
+    #[pymodule_export]
     use crate::fit::{answer, fit, fit_sharded, merge};
     #[pymodule_export]
     use crate::kernels::{construct, describe, gram, is_operator, operator_gram};
+    #[pymodule_export]
+    use crate::loss::fit_loss;
     #[pymodule_export]
     use crate::mercer::Mercer;
     #[pymodule_export]
@@ -48,7 +54,7 @@ mod _native {
     #[pymodule_export]
     use crate::table::{Schema, needs_numbers, survey};
     #[pymodule_export]
-    use crate::theory::{Bennett, LearningRate, certify, model_bounds, sharp_bound};
+    use crate::theory::{Bennett, LearningRate, certify, fitted_bound, model_bounds, sharp_bound};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -139,6 +139,24 @@ impl Schema {
         amounts.map(|(input, place)| (input.name(), place.start)).collect()
     }
 
+    #[getter]
+    fn dates(&self) -> Vec<&str> {
+        self.schema
+            .inputs()
+            .iter()
+            .filter(|input| matches!(input.encoding(), Encoding::Date { .. }))
+            .map(|input| input.name())
+            .collect()
+    }
+
+    /// The name of each input whose values have an order, as two categories do, and its place among the encoded inputs.
+    #[getter]
+    fn ordered(&self) -> Vec<(&str, usize)> {
+        let places = self.schema.inputs().iter().zip(self.schema.places());
+        let ordered = places.filter(|(input, _)| !matches!(input.encoding(), Encoding::Categories { shares, .. } if shares.len() > 2));
+        ordered.map(|(input, place)| (input.name(), place.start)).collect()
+    }
+
     /// Any warning of encoded rows that lie far outside the training data.
     fn far_rows(&self, x: Array<'_>) -> Result<Vec<String>> {
         let mut warnings = Warnings::new();

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use vvrkhs::diagnostics::Bounds;
-use vvrkhs::theory::{self, Assumptions, RiskCertificate, SharpAssumptions};
+use vvrkhs::diagnostics::{Bounds, Known};
+use vvrkhs::theory::{self, Assumptions, FittedAssumptions, RiskCertificate, SharpAssumptions};
 
-use crate::arrays::{Array, Vector, view};
+use crate::arrays::{Array, Rows, Vector, view};
 use crate::error::Result;
 use crate::json;
 use crate::model::Model;
@@ -24,17 +24,52 @@ fn report(value: &(impl Serialize + Display)) -> Result<Report> {
 pub fn model_bounds<'py>(
     py: Python<'py>,
     model: &Model,
-    x: Array<'py>,
-    y: Array<'py>,
+    rows: Rows<'py>,
     output_bound: Option<f64>,
+    norm_and_noise: Option<(f64, f64)>,
     delta: f64,
     resources: Resources<'py>,
 ) -> Result<Report> {
-    let (x, y) = (view(&x)?, view(&y)?);
-    let report = resources.run(py, |context| {
-        Bounds::new(model.kind(), x, y, output_bound, delta, context)?.report()
-    })?;
+    const CERTIFICATE: &str =
+        "`vvrkhs.theory.certify` bounds any model's loss, from rows that it has not seen";
+    let (data, known) = (
+        rows.data()?,
+        Known { output_bound, norm_and_noise: norm_and_noise.map(Into::into), delta },
+    );
+    let report = resources
+        .run(py, |context| Bounds::new(model.kind(), data, known, context)?.report(CERTIFICATE))?;
     Ok((report.figures.to_string(), report.text))
+}
+
+/// The fitted bound at the training inputs or at `inputs`, at `lam` or at the best λ, with the band at those inputs.
+#[pyfunction]
+pub fn fitted_bound<'py>(
+    py: Python<'py>,
+    assumptions: &str,
+    kernel: &str,
+    x: Array<'py>,
+    inputs: Option<Array<'py>>,
+    lam: Option<f64>,
+    resources: Resources<'py>,
+) -> Result<String> {
+    let (assumptions, x, inputs) = (
+        json::settings::<FittedAssumptions>(assumptions)?,
+        view(&x)?,
+        inputs.as_ref().map(view).transpose()?,
+    );
+    let kernel = crate::kernels::operator_kernel(kernel)?;
+    let figures = resources.run(py, |context| {
+        let bounds = assumptions.check(&kernel, x, context)?;
+        let lambda = lam.unwrap_or_else(|| bounds.lambda());
+        let mut figures = serde_json::json!(inputs.map_or_else(
+            || bounds.at_training_inputs(lambda),
+            |inputs| bounds.at(inputs, lambda)
+        )?);
+        figures["band"] =
+            bounds.band(inputs.unwrap_or(x), lambda)?.iter().map(|bound| bound.value()).collect();
+        Ok(figures)
+    })?;
+    Ok(figures.to_string())
 }
 
 #[pyfunction]

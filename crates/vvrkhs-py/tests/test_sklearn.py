@@ -98,6 +98,4 @@ def test_three_classes_go_through_one_against_the_rest():
     X, _ = table(90)
     y = np.digitize(X[:, 0], [-0.7, 0.7])
     classifier = InfiniteCostClassifier(length_scale=1.0, lam=1e-3)
-    with pytest.raises(ValueError, match=r"3 classes.*OneVsRestClassifier"):
-        classifier.fit(X, y)
     assert OneVsRestClassifier(classifier).fit(X, y).score(X, y) > 0.9

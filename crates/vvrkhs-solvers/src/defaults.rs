@@ -177,6 +177,24 @@ pub(crate) mod process {
     pub(crate) const GROUP_FOLDS: usize = 5;
 }
 
+pub(crate) mod shape {
+    /// The least and the most rows at which the teacher is asked, and the settings of the columns at each.
+    pub(crate) const ANCHORS: [usize; 2] = [400, 1000];
+    pub(crate) const VARIANTS: usize = 6;
+    /// An odd number, so that one is at the median.
+    pub(crate) const KNOTS: usize = 33;
+    /// Steps let the constrained columns act on each other, and their effect change shape with the others.
+    pub(crate) const STEPS: usize = 7;
+    /// Slopes vary more smoothly than the function does, so few features serve.
+    pub(crate) const RANK: usize = 48;
+    /// On the gains' weights, against a squared miss that starts at 1.
+    pub(crate) const PENALTY: f64 = 1e-5;
+    pub(crate) const EVALUATIONS: usize = 400;
+    pub(crate) const CLOSE_ENOUGH: f64 = 1e-6;
+    /// What the shape cannot follow is more noise, whose level settles in so many rounds.
+    pub(crate) const NOISE_ROUNDS: usize = 2;
+}
+
 pub(crate) mod joint {
     /// A task takes part in the factors if it has this share of the rows. Its gaps are filled with predictions, and
     /// more of those would echo a row that is left out.
@@ -259,6 +277,10 @@ pub(crate) mod learning {
     /// A factor on the priors. A label says less than an amount, and a few hundred are soon told apart by chance.
     pub(crate) const LABEL_FIRMNESS: f64 = 1.5;
 
+    /// Least squares would bend the kernel into steps between classes that are separable already. A firm prior, and this
+    /// least noise, keep it smooth.
+    pub(crate) const INDICATOR_FIRMNESS: f64 = 40.0;
+    pub(crate) const INDICATOR_NOISE: f64 = 0.1;
     /// Enough for a warp to put its resolution where a column matters.
     pub(crate) const RAMPS: usize = 16;
     /// A block has only a few rows of each of more levels, whose own scales would just follow their targets.

@@ -6,4 +6,5 @@ pub use crate::optimise::lbfgs::{Evaluation, minimise};
 pub use crate::process::{Estimates, Process, ProcessSettings, Response};
 pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet};
 pub use crate::select::{Folds, KernelSearch, Procedure, Trials};
+pub use crate::shape::Directions;
 pub use crate::stored::location::Location;

@@ -15,6 +15,7 @@ mod ridge;
 mod rows;
 mod select;
 mod settings;
+mod shape;
 pub mod shard;
 mod sites;
 mod stored;

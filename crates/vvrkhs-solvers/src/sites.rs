@@ -96,13 +96,21 @@ impl Sites {
         LeftOut { means, variances }
     }
 
-    pub(crate) fn propagate(&mut self, signs: &[f64], counts: &Counts, left_out: &LeftOut) {
+    /// A label follows the function plus its row's `offset`.
+    pub(crate) fn propagate(
+        &mut self,
+        signs: &[f64],
+        offset: impl Fn(usize) -> f64,
+        counts: &Counts,
+        left_out: &LeftOut,
+    ) {
         let cavities = self.put_back(left_out, counts, |i| (counts.weights[i] - 1.0).max(0.0));
         for (i, &sign) in signs.iter().enumerate() {
-            let (target, noise) = probit(sign, cavities.means[i], cavities.variances[i]);
+            let (target, noise) =
+                probit(sign, cavities.means[i] + offset(i), cavities.variances[i]);
             let (new, old) =
                 (DAMPING * counts.weights[i] / noise, (1.0 - DAMPING) / self.noises[i]);
-            self.targets[i] = (new * target + old * self.targets[i]) / (new + old);
+            self.targets[i] = (new * (target - offset(i)) + old * self.targets[i]) / (new + old);
             self.noises[i] = 1.0 / (new + old);
         }
     }

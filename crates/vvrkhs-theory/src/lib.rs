@@ -4,6 +4,7 @@ mod bennett;
 mod bound;
 mod check;
 mod estimate;
+mod fitted;
 mod holdout;
 mod infinite;
 pub mod known;
@@ -15,6 +16,7 @@ mod sharp;
 pub use bennett::Bennett;
 pub use bound::{Basis, Bound, Estimate, Estimated, Guarantee, Norm, Norms, Proved};
 pub use estimate::{CurvePoint, Curves, EstimateReport, Estimates, ModelBounds};
+pub use fitted::{FittedAssumptions, FittedBound, FittedBounds};
 pub use holdout::RiskCertificate;
 pub use infinite::{
     InfiniteTaskAssumptions, InfiniteTaskBounds, InfiniteTaskReport, RiskBound, TaskLoss,

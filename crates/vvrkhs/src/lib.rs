@@ -2,6 +2,7 @@
 
 pub mod diagnostics;
 mod estimator;
+pub mod explain;
 pub mod file;
 mod label;
 mod model;
@@ -14,9 +15,10 @@ pub use label::{Classes, Label};
 pub use model::{Model, Report};
 pub use vvrkhs_itl as itl;
 pub use vvrkhs_itl::{
-    AnchorChoice, CostClassification, CostModel, CurveModel, CurveRegression, HeldOut,
-    InfiniteTask, JointQuantileModel, JointReport, LevelSetEstimation, LevelSetModel, MeanStage,
-    MultiClassModel, QuantileModel, QuantileRegression, Regulariser, TaskModel, TaskReport,
+    AnchorChoice, CostClassification, CostModel, CurveModel, CurveRegression, ExpectileModel,
+    ExpectileRegression, HeldOut, InfiniteTask, JointQuantileModel, JointReport,
+    LevelSetEstimation, LevelSetModel, MeanStage, MultiClassModel, QuantileModel,
+    QuantileRegression, Regulariser, TaskModel, TaskReport,
 };
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{
@@ -34,6 +36,6 @@ pub use vvrkhs_theory as theory;
 /// exhaustively.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::estimator::{Figures, Named, RowLosses, Score, Settings};
+    pub use crate::estimator::{ExpectileScore, Figures, Named, RowLosses, Score, Settings};
     pub use crate::model::{Kind, Task};
 }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernels::internal::check;
 use crate::{
-    Classes, CostModel, JointQuantileModel, JointReport, LevelSetModel, MultiClassModel,
-    OperatorKernel, QuantileModel, Result, RidgeModel, RidgeReport, Status, TaskModel, TaskReport,
+    Classes, CostModel, CurveModel, ExpectileModel, JointQuantileModel, JointReport, LevelSetModel,
+    MultiClassModel, OperatorKernel, QuantileModel, Result, RidgeModel, RidgeReport, Status,
+    TaskModel, TaskReport,
 };
 
 /// A fitted model of any kind.
@@ -24,6 +25,12 @@ pub enum Model {
     JointQuantile(JointQuantileModel),
     /// A classifier of three or more classes, and their labels.
     MultiClass(MultiClassModel, Classes),
+    /// Every expectile.
+    Expectile(ExpectileModel),
+    /// Whole curves.
+    Curves(CurveModel),
+    /// An infinite task under a user's own loss.
+    Custom(TaskModel),
 }
 
 /// A kind of model.
@@ -35,9 +42,21 @@ pub enum Task {
     Quantile,
     Classify,
     Density,
+    Expectile,
+    Curves,
+    Custom,
 }
 
 impl Task {
+    /// As in "a ridge model".
+    pub fn a_model(self) -> String {
+        format!("{} {} model", if self == Self::Expectile { "an" } else { "a" }, self.name())
+    }
+
+    pub(crate) fn lacks(self, what: &str) -> crate::Error {
+        crate::Error::Unsupported(format!("{} has no {what}", self.a_model()))
+    }
+
     /// As `vvrkhs fit` names it.
     pub fn name(self) -> &'static str {
         match self {
@@ -45,6 +64,9 @@ impl Task {
             Self::Quantile => "quantile",
             Self::Classify => "classify",
             Self::Density => "density",
+            Self::Expectile => "expectile",
+            Self::Curves => "curves",
+            Self::Custom => "custom",
         }
     }
 }
@@ -59,6 +81,9 @@ pub enum Kind<'a> {
     Density(&'a LevelSetModel),
     JointQuantile(&'a JointQuantileModel),
     MultiClass(&'a MultiClassModel, &'a Classes),
+    Expectile(&'a ExpectileModel),
+    Curves(&'a CurveModel),
+    Custom(&'a TaskModel),
 }
 
 impl<'a> Kind<'a> {
@@ -69,13 +94,20 @@ impl<'a> Kind<'a> {
             Self::Quantile(_) | Self::JointQuantile(_) => Task::Quantile,
             Self::Classify(..) | Self::MultiClass(..) => Task::Classify,
             Self::Density(_) => Task::Density,
+            Self::Expectile(_) => Task::Expectile,
+            Self::Curves(_) => Task::Curves,
+            Self::Custom(_) => Task::Custom,
         }
     }
 
     /// The function h(x)(θ), if the model is one.
     pub fn raw(self) -> Option<&'a TaskModel> {
         match self {
-            Self::Ridge(_) | Self::JointQuantile(_) | Self::MultiClass(..) => None,
+            Self::Ridge(_) | Self::JointQuantile(_) | Self::MultiClass(..) | Self::Curves(_) => {
+                None
+            }
+            Self::Expectile(model) => model.raw(),
+            Self::Custom(model) => Some(model),
             Self::Quantile(model) => model.raw(),
             Self::Classify(model, _) => Some(model.raw()),
             Self::Density(model) => Some(model.raw()),
@@ -93,10 +125,14 @@ impl Model {
             Self::Density(model) => Kind::Density(model),
             Self::JointQuantile(model) => Kind::JointQuantile(model),
             Self::MultiClass(model, classes) => Kind::MultiClass(model, classes),
+            Self::Expectile(model) => Kind::Expectile(model),
+            Self::Curves(model) => Kind::Curves(model),
+            Self::Custom(model) => Kind::Custom(model),
         }
     }
 
-    /// The kind of model, as `vvrkhs fit` names it: `ridge`, `quantile`, `classify` or `density`.
+    /// The kind of model, as `vvrkhs fit` names it: `ridge`, `quantile`, `expectile`, `curves`, `classify` or `density`. That of
+    /// a user's own loss is `custom`.
     pub fn task(&self) -> &'static str {
         self.kind().task().name()
     }
@@ -110,6 +146,9 @@ impl Model {
             Self::Density(model) => model.columns(),
             Self::JointQuantile(model) => model.columns(),
             Self::MultiClass(model, _) => model.columns(),
+            Self::Expectile(model) => model.columns(),
+            Self::Curves(model) => model.columns(),
+            Self::Custom(model) => model.columns(),
         }
     }
 
@@ -118,7 +157,12 @@ impl Model {
         match self {
             Self::Ridge(model) => model.tasks(),
             Self::JointQuantile(model) => model.targets(),
-            Self::Quantile(_) | Self::Classify(..) | Self::MultiClass(..) => 1,
+            Self::Quantile(_)
+            | Self::Classify(..)
+            | Self::MultiClass(..)
+            | Self::Expectile(_)
+            | Self::Custom(_) => 1,
+            Self::Curves(model) => model.grid().rows(),
             Self::Density(_) => 0,
         }
     }
@@ -127,7 +171,7 @@ impl Model {
     pub fn classes(&self) -> Option<&Classes> {
         match self {
             Self::Classify(_, classes) | Self::MultiClass(_, classes) => Some(classes),
-            Self::Ridge(_) | Self::Quantile(_) | Self::Density(_) | Self::JointQuantile(_) => None,
+            _ => None,
         }
     }
 
@@ -154,7 +198,11 @@ impl Model {
             Self::Quantile(model) => model.format_version(),
             Self::Classify(model, _) => model.format_version(),
             Self::Density(model) => model.format_version(),
-            Self::JointQuantile(_) | Self::MultiClass(..) => 2,
+            Self::JointQuantile(_)
+            | Self::MultiClass(..)
+            | Self::Expectile(_)
+            | Self::Curves(_)
+            | Self::Custom(_) => 2,
         }
     }
 
@@ -168,6 +216,9 @@ impl Model {
             Self::Density(model) => model.raw().kernel().clone().into(),
             Self::JointQuantile(model) => model.margins()[0].kernel().clone().into(),
             Self::MultiClass(model, _) => model.kernel().clone().into(),
+            Self::Expectile(model) => model.kernel().clone().into(),
+            Self::Curves(model) => model.ridge().kernel().clone(),
+            Self::Custom(model) => model.kernel().clone().into(),
         }
     }
 
@@ -180,6 +231,9 @@ impl Model {
             Self::Density(model) => Report::Task(model.report()),
             Self::JointQuantile(model) => Report::Joint(model.report()),
             Self::MultiClass(model, _) => Report::Joint(model.report()),
+            Self::Expectile(model) => Report::Task(model.report()),
+            Self::Curves(model) => Report::Ridge(model.report()),
+            Self::Custom(model) => Report::Task(model.report()),
         }
     }
 }
@@ -253,5 +307,23 @@ impl From<MultiClassModel> for Model {
     fn from(model: MultiClassModel) -> Self {
         let classes = Classes::numbered(model.classes());
         Self::MultiClass(model, classes)
+    }
+}
+
+impl From<ExpectileModel> for Model {
+    fn from(model: ExpectileModel) -> Self {
+        Self::Expectile(model)
+    }
+}
+
+impl From<CurveModel> for Model {
+    fn from(model: CurveModel) -> Self {
+        Self::Curves(model)
+    }
+}
+
+impl From<TaskModel> for Model {
+    fn from(model: TaskModel) -> Self {
+        Self::Custom(model)
     }
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: time and memory beside the peers, on the same data and threads.
 
 mod dask;
+mod defaults;
 mod duel;
 mod pairs;
 mod parquet;
@@ -37,6 +38,12 @@ pub struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Experiment {
+    /// The default fits' gain from the second thread, one row's time in Rust, and their files' size
+    Defaults,
+    /// The default fits on 100,000 and 1,000,000 rows
+    DefaultGrowth,
+    /// One row's answer from Python, against LightGBM's
+    OneRow,
     /// A 5,000² Gaussian Gram matrix, d = 10, against scikit-learn's rbf_kernel
     Gram,
     /// All quantiles to 10⁻⁴ of the optimum, against L-BFGS on the representer coefficients
@@ -70,6 +77,9 @@ pub enum Experiment {
 impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
         let mut table = match self {
+            Self::Defaults => defaults::threads(options),
+            Self::DefaultGrowth => defaults::growth(options),
+            Self::OneRow => defaults::one_row(options),
             Self::Gram => pairs::gram(options),
             Self::Engine => pairs::engine(options),
             Self::Ridge => pairs::ridge(options),

@@ -67,7 +67,7 @@ pub fn ridge(options: &Options) -> Result<Table> {
     let train = kin8nm(options)?;
     let split = Split { test: regression(1000, train.x.cols(), 1), train };
     let mut duel = Duel::run(Job::Ridge, Side::Python("speed.kernel_ridge"), &split, options)?;
-    duel.speed("fit", 7.0);
+    duel.speed("fit", 10.0);
     let difference = largest_difference(duel.ours.predictions(), duel.peer.predictions());
     duel.table.at_most("largest difference at 1,000 new inputs", difference, 1e-6);
     on_named_set(duel.table, options)
@@ -86,7 +86,7 @@ pub fn nystrom(options: &Options) -> Result<Table> {
     let split =
         regression(options.size(200_000) + 10_000, 10, 1).standardised().hold_out(10_000, 0);
     let mut duel = Duel::run(Job::Nystrom, Side::Python("speed.nystroem_ridge"), &split, options)?;
-    duel.speed("fit", 6.0);
+    duel.speed("fit", 10.0);
     duel.table.below("our peak memory, MB", duel.ours.median("fit_megabytes"), 300.0);
     duel.accuracy("test RMSE", 1.01, rmse(&split.test));
     Ok(duel.table)
@@ -146,7 +146,7 @@ pub fn california(options: &Options) -> Result<Table> {
     let peer = Side::Python("speed.lightgbm_percentiles");
     let mut duel = Duel::run(Job::DefaultQuantiles, peer, &split, options)?;
     duel.speed("fit", 4.0);
-    duel.speed("predict", 40.0);
+    duel.speed("predict", 47.0);
     duel.accuracy("test pinball loss", AS_ACCURATE, |quantiles| {
         score::pinball(split.test.y.as_slice(), quantiles, &score::levels(100))
     });

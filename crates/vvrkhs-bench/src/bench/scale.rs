@@ -68,6 +68,9 @@ pub fn kernel_product(options: &Options) -> Result<Table> {
         let entries = (split.train.len() * CENTRES) as f64 / seconds;
         let share = entries * 2.0 * (INPUTS + columns) as f64 / rate;
         table.row(cells![columns, figure(seconds), figure(entries / 1e9), figure(share)]);
+        if columns == 16 {
+            table.at_least("share of the rate, with 16 columns", share, 0.55);
+        }
     }
     table.note(format!(
         "K(X, Z) V for {CENTRES} centres and {rows} × {INPUTS} rows, K never stored. An entry counts \

@@ -3,10 +3,12 @@
 mod classes;
 mod edges;
 mod level_sets;
+mod outliers;
 mod quantiles;
 mod ridge;
 mod series;
 mod sets;
+mod shape;
 mod tables;
 mod theory;
 mod together;
@@ -45,6 +47,10 @@ pub enum Experiment {
     Tables,
     /// Five series with a time column, against exponential smoothing
     Series,
+    /// Twelve tables with known outliers, trained on their clean rows and on all
+    Outliers,
+    /// What monotone constraints cost, beside LightGBM's and CatBoost's
+    Shape,
     /// Cadmium in the Jura, helped by nickel and zinc measured at more sites
     Jura,
     /// Exam scores in 139 schools, against one pooled model and one model a school
@@ -84,6 +90,8 @@ impl Experiment {
         let mut table = match self {
             Self::Tables => tables::against_trees(options),
             Self::Series => series::against_smoothing(options),
+            Self::Outliers => outliers::ranking(options),
+            Self::Shape => shape::cost(options),
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
             Self::MultiOutput => ridge::multi_output(options),

@@ -21,10 +21,10 @@ enum Work {
     MultiClass,
 }
 
-/// Our loss over the best peer's, and the processor seconds of our side and of CatBoost.
+/// Our loss over the best peer's, and the processor seconds of our side, CatBoost and LightGBM.
 struct Outcome {
     ratio: f64,
-    seconds: [f64; 2],
+    seconds: [f64; 3],
 }
 
 pub fn against_trees(options: &Options) -> Result<Table> {
@@ -60,9 +60,15 @@ pub fn against_trees(options: &Options) -> Result<Table> {
             most_score,
         );
         table.at_most(&format!("{title}, worst table"), score::largest(ratios()), most_ratio);
-        let [ours, theirs] =
-            [0, 1].map(|side| outcomes.iter().map(|outcome| outcome.seconds[side]).sum::<f64>());
+        let [ours, theirs, lightgbm] =
+            [0, 1, 2].map(|side| outcomes.iter().map(|outcome| outcome.seconds[side]).sum::<f64>());
         table.at_most(&format!("{title}, time over CatBoost's"), ours / theirs, most_time);
+        match works {
+            [Work::Quantiles] => {
+                table.at_most("quantiles, time over LightGBM's ten levels", ours / lightgbm, 0.3)
+            }
+            _ => table.note(format!("{title}: {} times LightGBM's time.", figure(ours / lightgbm))),
+        }
         // The uncut tables have the rows of others again.
         if works.len() == 1 {
             edges.report(&mut table);
@@ -130,7 +136,7 @@ fn compare(
             loss(&predictions),
             figures.get("work_cpu_seconds")
         );
-        return Ok(Outcome { ratio: 1.0, seconds: [1.0; 2] });
+        return Ok(Outcome { ratio: 1.0, seconds: [1.0; 3] });
     }
     let answers = peers
         .iter()
@@ -147,7 +153,8 @@ fn compare(
     let (peer, best) = losses.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are peers");
     let (ours, seconds) = (
         loss(&predictions),
-        [&figures, &answers[0].figures].map(|side| side.get("work_cpu_seconds")),
+        [&figures, &answers[0].figures, &answers[1].figures]
+            .map(|side| side.get("work_cpu_seconds")),
     );
     let last = [best, ours / best, seconds[0], seconds[1]].map(figure);
     table.row([cells![name, set.name, set.rows(), figure(ours), peer], last.into()].concat());

@@ -4,7 +4,7 @@ use anyhow::Result;
 use vvrkhs_kernels::Matrix;
 use vvrkhs_solvers::MultiTaskRidge;
 use vvrkhs_theory::known::{Generator, Problem};
-use vvrkhs_theory::{DEFAULT_DELTA, Estimates, Norm};
+use vvrkhs_theory::{DEFAULT_DELTA, Estimates, FittedAssumptions, Norm};
 
 use super::Options;
 use crate::figure::{Panel, Style, draw};
@@ -59,6 +59,32 @@ impl Trial {
         ])
     }
 
+    /// The fitted bound at its own λ, the error at the training inputs there, and the error under leave-one-out.
+    fn fitted(&self) -> Result<[f64; 3]> {
+        // Uniform noise is sub-Gaussian with its own deviation.
+        let noise = (self.problem.noise_risk() / self.problem.tasks() as f64).sqrt();
+        let assumptions =
+            FittedAssumptions::new().norm_bound(self.problem.target().norms().rkhs).noise(noise);
+        let bounds = assumptions.check(self.problem.kernel(), &self.x, &Default::default())?;
+        let error = |ridge: MultiTaskRidge| -> Result<f64> {
+            let fitted = ridge
+                .plain(true)
+                .kernel(self.problem.kernel().clone())
+                .fit(&self.x, &self.y)?
+                .predict(&self.x)?;
+            let truth = self.problem.target().values(&self.x)?.into_vec().into_iter();
+            Ok((truth.zip(fitted.as_slice()).map(|(f, fitted)| (f - fitted).powi(2)).sum::<f64>()
+                / self.samples as f64)
+                .sqrt())
+        };
+        let bound = bounds.at_training_inputs(bounds.lambda())?;
+        Ok([
+            bound.error.value(),
+            error(MultiTaskRidge::new().lambda(bound.lambda))?,
+            error(MultiTaskRidge::new())?,
+        ])
+    }
+
     fn errors_by_choice(&self) -> Result<[f64; 5]> {
         let estimates = Estimates::new(self.problem.kernel(), &self.x, &self.y)?;
         Ok([
@@ -96,6 +122,18 @@ pub fn bounds(options: &Options) -> Result<Table> {
     }
     table.at_most("largest error over its bound", largest(usage), 1.0);
 
+    for tasks in [1, 2, 4, 8, 16] {
+        let runs = options.over_seeds(DRAWS, |seed| {
+            Trial::new(Generator::new().tasks(tasks), 1000, seed)?.fitted()
+        })?;
+        let [bound, error, validated] = means(&runs);
+        table.at_most(
+            &format!("fitted bound over its error, n = 1,000, m = {tasks}"),
+            bound / error,
+            3.0,
+        );
+        table.at_most("the error at its λ over leave-one-out's", error / validated, 2.0);
+    }
     let [gain, share] = worst_case(1.0)?;
     table.at_least("paper's bound over the sharper, n = 1,000", gain, 20.0);
     table.below("sharper bound over ‖f_ρ‖, n = 100,000", share, 1.0);

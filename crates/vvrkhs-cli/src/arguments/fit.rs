@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use vvrkhs::{AnchorChoice, KernelFamily, Validation, WeightKind};
 
-use super::{DataFile, Lambda, TABLE, values};
+use super::{DataFile, Drawing, Lambda, TABLE, values};
 
 const MODEL: &str = "The model";
 
@@ -48,6 +48,29 @@ pub(crate) enum Estimator {
         #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = values::finite, help_heading = MODEL)]
         upper_bound: Option<f64>,
     },
+    /// Predict every expectile of a target: the mean, when errors above and below it weigh differently
+    Expectile {
+        /// The column to predict
+        #[arg(long, value_name = "COL")]
+        target: String,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        supervised: Supervised,
+        #[command(flatten)]
+        infinite: Infinite,
+    },
+    /// Predict a whole curve, such as a spectrum or a day's load, at any point of it
+    Curves {
+        /// The columns that hold the curve, one for each point. An empty cell is a missing point
+        #[arg(long, value_name = "COL", value_delimiter = ',', required = true)]
+        target: Vec<String>,
+        /// The θ of each of those columns [default: the numbers in their names, else 0, 1, 2, …]
+        #[arg(long, value_name = "θ,θ,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite)]
+        grid: Vec<f64>,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Tell two or more classes apart, for every balance of costs
     Classify {
         /// The column of labels
@@ -78,6 +101,9 @@ pub(crate) enum Estimator {
         /// Flag a share θ of this table's own rows, to clean it, instead of a share θ of new rows
         #[arg(long, help_heading = MODEL)]
         uncalibrated: bool,
+        /// The table holds outliers, which are to be found, and must not hide each other
+        #[arg(long, help_heading = MODEL)]
+        contaminated: bool,
     },
 }
 
@@ -134,6 +160,8 @@ pub(crate) struct Common {
     /// The same seed and thread count give the same model [default: 0]
     #[arg(long, value_name = "N", help_heading = MODEL)]
     pub(crate) seed: Option<u64>,
+    #[command(flatten)]
+    pub(crate) drawing: Drawing,
 }
 
 /// What the estimators with a target take.
@@ -143,6 +171,12 @@ pub(crate) struct Supervised {
     /// level may drift
     #[arg(long, value_name = "COL", help_heading = TABLE)]
     pub(crate) time: Option<String>,
+    /// Inputs with which no answer may fall
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = MODEL)]
+    pub(crate) increasing: Vec<String>,
+    /// Inputs with which no answer may rise
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = MODEL)]
+    pub(crate) decreasing: Vec<String>,
 }
 
 /// What the estimators of infinitely many tasks take.

@@ -1,5 +1,6 @@
 //! The command line. The comments on these types are the program's help.
 
+mod drawing;
 mod fit;
 mod values;
 
@@ -10,7 +11,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use vvrkhs::table::{DateOrder, DecimalMark};
 use vvrkhs::theory::DEFAULT_DELTA;
 
-pub(crate) use fit::{Common, Estimator, Infinite};
+pub(crate) use drawing::{Drawing, Look};
+pub(crate) use fit::{Common, Estimator, Infinite, Supervised};
 pub(crate) use values::Lambda;
 
 const EXAMPLES: &str = "\
@@ -48,6 +50,8 @@ pub(crate) enum Command {
     Score(Score),
     /// Draw a model against a table, as SVG
     Plot(Plot),
+    /// Say how much each column matters to a model, and how its answer changes with each
+    Explain(Explain),
     /// Describe a model file
     Inspect(Inspect),
     /// Calibrate intervals, outlier shares, or a classifier's probabilities or sets, on rows that the model has not seen
@@ -151,7 +155,7 @@ pub(crate) struct ModelAndData {
 
 #[derive(Args)]
 pub(crate) struct Thetas {
-    /// Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]
+    /// Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve
     #[arg(long, value_name = "θ,θ,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite)]
     pub(crate) at: Vec<f64>,
     /// classify: the θ at which a missed positive and a false alarm have these costs
@@ -177,6 +181,9 @@ pub(crate) struct Predict {
     /// Copy these columns of the table, such as an identifier, before the predictions
     #[arg(long, value_name = "COL", value_delimiter = ',')]
     pub(crate) keep: Vec<String>,
+    /// Add a base and what each input contributes, which sum to the mean, median, probability or level
+    #[arg(long)]
+    pub(crate) contributions: bool,
     /// ridge: add the standard deviation of a new observation
     #[arg(long)]
     pub(crate) std: bool,
@@ -233,6 +240,24 @@ pub(crate) struct Plot {
     /// Where to write
     #[arg(long, short, value_name = "FILE.svg", value_parser = values::svg_path)]
     pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) drawing: Drawing,
+}
+
+#[derive(Args)]
+pub(crate) struct Explain {
+    #[command(flatten)]
+    pub(crate) source: ModelAndData,
+    /// Of several targets, tasks or classes, the one whose effects to give [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) of: Option<String>,
+    /// Give the effects of these inputs alone
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    pub(crate) along: Vec<String>,
+    #[command(flatten)]
+    pub(crate) presentation: Presentation,
+    #[command(flatten)]
+    pub(crate) look: Look,
 }
 
 #[derive(Args)]
@@ -295,6 +320,12 @@ pub(crate) struct Bound {
     /// At least the absolute value of every possible output. A quantile model needs it for a guarantee
     #[arg(long, value_name = "Y", value_parser = values::positive)]
     pub(crate) output_bound: Option<f64>,
+    /// For a ridge's fitted bound: at least the true function's norm under the model's kernel
+    #[arg(long, value_name = "B", requires_all = ["noise", "model"], value_parser = values::not_negative)]
+    pub(crate) norm_bound: Option<f64>,
+    /// For the same: the standard deviation of normal noise, or half the range of bounded noise
+    #[arg(long, value_name = "σ", requires = "norm_bound", value_parser = values::not_negative)]
+    pub(crate) noise: Option<f64>,
     #[command(flatten)]
     pub(crate) presentation: Presentation,
     #[command(flatten)]

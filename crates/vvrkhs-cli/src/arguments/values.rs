@@ -126,3 +126,11 @@ pub(super) fn encoding(text: &str) -> Parsed<&'static encoding_rs::Encoding> {
         .or(named(&text.replace('-', "")))
         .ok_or_else(|| "try windows-1252, utf-16le or shift_jis".into())
 }
+
+pub(super) fn pixels(text: &str) -> Parsed<(f64, f64)> {
+    const RULE: &str = "a width and a height from 200 to 10000, as in 800x500";
+    let (width, height) =
+        text.split_once(['x', 'X', '×', ',']).ok_or(format!("expected {RULE}"))?;
+    let side = |text| number_that(text, RULE, |side| (200.0..=10_000.0).contains(&side));
+    Ok((side(width)?, side(height)?))
+}

@@ -65,6 +65,14 @@ impl Axis {
         self
     }
 
+    /// Dates and names have no logarithms.
+    pub(super) fn restyle(&mut self, label: Option<&str>, logarithmic: bool) {
+        label.into_iter().for_each(|label| self.label = label.into());
+        if logarithmic && matches!(self.kind, Kind::Linear | Kind::Counts) {
+            (self.kind, self.range) = (Kind::Log, self.range.filter(|range| range.0 > 0.0));
+        }
+    }
+
     pub(super) fn has_names(&self) -> bool {
         matches!(self.kind, Kind::Names(_))
     }

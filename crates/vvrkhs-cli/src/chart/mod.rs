@@ -29,18 +29,53 @@ pub struct Figure {
     title: String,
     subtitle: String,
     panels: Vec<Panel>,
+    size: Option<Point>,
+}
+
+/// What a user may change in any figure.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Style {
+    pub(crate) title: Option<String>,
+    /// Of the horizontal axis, then the vertical one.
+    pub(crate) labels: [Option<String>; 2],
+    pub(crate) logarithmic: [bool; 2],
+    pub(crate) size: Option<Point>,
 }
 
 impl Figure {
     /// A figure of these panels, laid out row by row.
     pub fn new(title: impl Into<String>, panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self { title: title.into(), subtitle: String::new(), panels: panels.into_iter().collect() }
+        Self {
+            title: title.into(),
+            subtitle: String::new(),
+            panels: panels.into_iter().collect(),
+            size: None,
+        }
     }
 
     /// A line of small print under the title.
     pub fn subtitle(mut self, subtitle: impl Into<String>) -> Self {
         self.subtitle = subtitle.into();
         self
+    }
+
+    /// The axes that change are the first ones that show numbers on both sides, and others with the same labels.
+    pub(crate) fn styled(mut self, Style { title, labels, logarithmic, size }: Style) -> Self {
+        let main = self
+            .panels
+            .iter()
+            .find(|panel| !panel.y.has_names())
+            .map(|panel| [panel.x.label.clone(), panel.y.label.clone()]);
+        for panel in &mut self.panels {
+            for (side, axis) in [&mut panel.x, &mut panel.y]
+                .into_iter()
+                .enumerate()
+                .filter(|(side, axis)| main.as_ref().is_some_and(|main| main[*side] == axis.label))
+            {
+                axis.restyle(labels[side].as_deref(), logarithmic[side]);
+            }
+        }
+        Self { title: title.unwrap_or(self.title), size, ..self }
     }
 
     /// The figure as a self-contained SVG document.

@@ -12,36 +12,55 @@ const SMALL: f64 = 11.0;
 const NORMAL: f64 = 12.5;
 const LARGE: f64 = 16.0;
 const SWATCH: f64 = 18.0;
+const SMALLEST_PANEL: f64 = 120.0;
 const LONGEST_TICK: f64 = 120.0;
 
 /// A figure, displayed as an SVG document.
 pub(super) struct Document<'a>(pub(super) &'a Figure);
 
+impl<'a> Document<'a> {
+    /// The panels at their places if each has this size, and the size of the page.
+    fn lay_out(&self, columns: usize, size: Point) -> (Vec<Frame<'a>>, Point) {
+        let mut frames: Vec<_> =
+            self.0.panels.iter().map(|panel| Frame::new(panel, size)).collect();
+        // Every panel gets the widest surround that any needs, so that their frames line up.
+        let left = frames.iter().map(Frame::room_left).fold(0.0, f64::max);
+        let step = left + size.0 + MARGIN + 6.0;
+        let mut y = MARGIN + LARGE + if self.0.subtitle.is_empty() { 8.0 } else { LINE + 8.0 };
+        for row in frames.chunks_mut(columns) {
+            y += row.iter().map(Frame::room_above).fold(0.0, f64::max);
+            for (column, frame) in row.iter_mut().enumerate() {
+                frame.origin = (MARGIN + left + column as f64 * step, y);
+            }
+            y += size.1 + row.iter().map(Frame::room_below).fold(0.0, f64::max);
+        }
+        (frames, (MARGIN + columns as f64 * step, y + 6.0))
+    }
+}
+
 impl Display for Document<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Figure { title, subtitle, panels } = self.0;
-        let (columns, size) = match panels.len() {
+        let Figure { title, subtitle, panels, size: wanted } = self.0;
+        let (columns, mut size) = match panels.len() {
             0 | 1 => (1, (640.0, 400.0)),
             2 | 4 => (2, (400.0, 320.0)),
             _ => (3, (300.0, 260.0)),
         };
-        let mut frames: Vec<_> = panels.iter().map(|panel| Frame::new(panel, size)).collect();
-        // Every panel gets the widest surround that any needs, so that their frames line up.
-        let left = frames.iter().map(Frame::room_left).fold(0.0, f64::max);
-        let width = MARGIN + columns as f64 * (left + size.0 + MARGIN + 6.0);
-        let mut y = MARGIN + LARGE + if subtitle.is_empty() { 8.0 } else { LINE + 8.0 };
-        for row in frames.chunks_mut(columns) {
-            y += row.iter().map(Frame::room_above).fold(0.0, f64::max);
-            for (column, frame) in row.iter_mut().enumerate() {
-                frame.origin = (MARGIN + left + column as f64 * (left + size.0 + MARGIN + 6.0), y);
-            }
-            y += size.1 + row.iter().map(Frame::room_below).fold(0.0, f64::max);
+        // Ticks and legends follow the panels' size, so it takes a few rounds to fill the page.
+        for &(width, height) in wanted.iter().cycle().take(3) {
+            let (page, rows) =
+                (self.lay_out(columns, size).1, panels.len().div_ceil(columns).max(1));
+            let fitted = |side: f64, room: f64, count: usize| {
+                (side + room / count as f64).max(SMALLEST_PANEL).round()
+            };
+            size = (fitted(size.0, width - page.0, columns), fitted(size.1, height - page.1, rows));
         }
-        let height = y + 6.0;
-
+        let (frames, (width, height)) = self.lay_out(columns, size);
+        let shown = wanted.unwrap_or((width, height));
         write!(
             f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" "#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" "#,
+            shown.0, shown.1
         )?;
         writeln!(
             f,

@@ -1,6 +1,7 @@
 //! The columns that `vvrkhs predict` writes for each kind of model.
 
 use anyhow::Result;
+use vvrkhs::explain::{Contributions, Explainer};
 use vvrkhs::internal::{Kind, Task};
 use vvrkhs::table::Schema;
 use vvrkhs::{Matrix, Model, Question};
@@ -47,6 +48,10 @@ impl<'a> Answers<'a> {
         if !arguments.sets.is_empty() && !matches!(model, Model::MultiClass(..)) {
             return Err(wrong_call("--sets is for a model of three or more classes"));
         }
+        if matches!(model, Model::Custom(model) if model.anchors().points().cols() > 1 && !thetas.is_empty())
+        {
+            return Err(wrong_call("--at is for a θ of one number, and this model's has more"));
+        }
         let words = match model.classes() {
             Some(classes) => classes.labels().iter().map(ToString::to_string).collect(),
             None => vec!["0".into(), "1".into()],
@@ -59,6 +64,7 @@ impl<'a> Answers<'a> {
     /// About how many columns there are.
     pub(super) fn width(&self) -> usize {
         let each = 1 + self.thetas.len() + usize::from(self.arguments.draws.unwrap_or(0));
+        let each = each + if self.arguments.contributions { 1 + self.model.columns() } else { 0 };
         self.model.outputs() * each + self.words.len() * (1 + self.arguments.sets.len())
     }
 
@@ -83,6 +89,22 @@ impl<'a> Answers<'a> {
             }
             Kind::Classify(..) => self.words(at_each("label"), Question::Decisions(thetas), x)?,
             Kind::MultiClass(..) => self.classes(x)?,
+            Kind::Expectile(_) => {
+                let levels = if thetas.is_empty() { &DEFAULT_LEVELS } else { thetas };
+                self.numbers(
+                    levels.iter().map(|level| format!("e{level}")),
+                    Question::Expectiles(levels),
+                    x,
+                )?
+            }
+            Kind::Curves(_) if thetas.is_empty() => {
+                self.numbers(output_names(self.model, Some(schema)), Question::Outputs, x)?
+            }
+            Kind::Curves(_) => self.numbers(at_each("curve"), Question::Curve(thetas), x)?,
+            Kind::Custom(_) if thetas.is_empty() => {
+                self.numbers(["mean".into()], Question::Mean, x)?
+            }
+            Kind::Custom(_) => self.numbers(at_each("h"), Question::Raw(thetas), x)?,
             Kind::Density(_) if thetas.is_empty() => {
                 self.numbers(["level".into()], Question::Level, x)?
             }
@@ -90,6 +112,48 @@ impl<'a> Answers<'a> {
         };
         if let Some(costs) = &self.costs {
             columns.extend(self.words(["decision".into()], Question::CheapestClass(costs), x)?);
+        }
+        Ok(columns)
+    }
+
+    /// The parts of the main answer, or of that at the one θ asked for. Of several classes it is the likeliest's probability.
+    pub(super) fn contributions(
+        &self,
+        explainer: &Explainer,
+        x: &Matrix,
+        tasks: Option<&[usize]>,
+    ) -> vvrkhs::Result<Columns<'_>> {
+        let question = match (self.model.kind().task(), tasks, &self.thetas[..]) {
+            (_, Some(tasks), _) => Question::OutputOf(tasks),
+            (Task::Quantile, _, level @ [_]) => Question::Quantiles(level),
+            (Task::Expectile, _, level @ [_]) => Question::Expectiles(level),
+            (Task::Curves, _, theta @ [_]) => Question::Curve(theta),
+            (Task::Custom, _, theta @ [_]) => Question::Raw(theta),
+            _ => explainer.main_question(),
+        };
+        let Contributions { base, inputs, .. } = explainer.contributions(question, x)?;
+        let mut parts = Vec::from_iter([base].into_iter().chain(inputs));
+        if let Model::MultiClass(model, _) = self.model {
+            let classes = model.predict(x)?;
+            parts.iter_mut().for_each(|part| {
+                *part = Matrix::from_fn(x.rows(), 1, |row, _| part[(row, classes[row])])
+            });
+        }
+        let (schema, mut columns) = (explainer.schema(), Vec::new());
+        let prefixes = match parts[0].cols() {
+            1 => vec![String::new()],
+            _ => output_names(self.model, Some(schema))
+                .iter()
+                .map(|name| format!("{name}_"))
+                .collect(),
+        };
+        for (answer, prefix) in prefixes.iter().enumerate() {
+            let names = ["base".into()].into_iter().chain(
+                schema.inputs().iter().map(|input| format!("contribution_{}", input.name())),
+            );
+            columns.extend(names.zip(&parts).map(|(name, part)| {
+                (format!("{prefix}{name}"), Cells::Numbers(part.column(answer)))
+            }));
         }
         Ok(columns)
     }

@@ -1,9 +1,9 @@
 //! `vvrkhs bound`.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use serde_json::{Value, json};
 use vvrkhs::Context;
-use vvrkhs::diagnostics::Bounds;
+use vvrkhs::diagnostics::{Bounds, Known};
 use vvrkhs::internal::Task;
 use vvrkhs::theory::{Assumptions, Norm};
 
@@ -16,6 +16,8 @@ use crate::plots;
 
 const CERTIFICATE_HINT: &str =
     "`score --loss-bound B` certifies any model on rows that it has not seen";
+
+const SHARE_HINT: &str = "`calibrate` on held-out rows makes a share θ of new rows outliers, and `score --loss-bound B` certifies models that have a target";
 
 pub(super) fn run(arguments: &Bound, console: &Console, context: &Context<'_>) -> Result<()> {
     match (&arguments.constants, arguments.model.clone().zip(arguments.data.clone())) {
@@ -74,27 +76,29 @@ fn from_model(
         [("--output-bound", arguments.output_bound.is_some())],
     )?;
     let data = Dataset::labelled(&file, source, console)?;
-    if data.seen.weights.is_some() {
-        bail!("the bounds assume rows without weights");
-    }
-    let (model, x, y) = (file.model(), data.seen.x.view(), data.seen.y.view());
-    let explain = |error| match model.kind().task() {
-        Task::Ridge | Task::Density => data.blame(error),
-        Task::Quantile | Task::Classify => anyhow!("{error}\nhint: {CERTIFICATE_HINT}"),
-    };
-    let bounds = Bounds::new(model, x, y, arguments.output_bound, arguments.delta, context)
-        .map_err(explain)?;
+    let norm_and_noise = arguments.norm_bound.zip(arguments.noise).map(Into::into);
+    let known =
+        Known { output_bound: arguments.output_bound, norm_and_noise, delta: arguments.delta };
+    let bounds = Bounds::new(file.model(), data.seen.data(), known, context)
+        .map_err(|error| data.blame(error))?;
     console.clear();
-    let report = bounds.report().map_err(explain)?;
-    if let Some(path) = plot {
-        let lambda = model.report().lambda();
-        let figure = match &bounds {
-            Bounds::Rates { estimates, delta, .. } => {
-                plots::error_bounds(&estimates.curves(*delta)?, lambda, &data)
-            }
-            Bounds::Risk(bounds) => plots::risk_bounds(bounds, lambda, &data)?,
-        };
-        draw(path, &figure)?;
+    let mut report =
+        bounds.report(if file.model().outputs() == 0 { SHARE_HINT } else { CERTIFICATE_HINT })?;
+    let lambda = file.model().report().lambda();
+    match (plot, &bounds) {
+        (None, _) => {}
+        (Some(path), Bounds::Rates { estimates, delta, .. }) => {
+            draw(path, &plots::error_bounds(&estimates.curves(*delta)?, lambda, &data))?
+        }
+        (Some(path), Bounds::Risk(bounds)) => {
+            draw(path, &plots::risk_bounds(bounds, lambda, &data)?)?
+        }
+        (Some(path), Bounds::None(_)) => {
+            console.warn(format_args!("there is no bound to draw in {}", path.display()))
+        }
+    }
+    if let Bounds::Rates { fitted: None, .. } = bounds {
+        report.text += "\nFor a far tighter bound at these inputs, give --norm-bound and --noise.";
     }
     show(arguments, &report.figures, &report.text)
 }

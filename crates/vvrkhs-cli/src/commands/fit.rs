@@ -1,11 +1,12 @@
 //! `vvrkhs fit`.
 
 use anyhow::Result;
+use vvrkhs::explain::reference_rows;
 use vvrkhs::table::Roles;
 use vvrkhs::{Context, Model, ModelFile, Status};
 
 use super::draw;
-use super::settings::estimator;
+use super::settings::{add_columns, settings};
 use crate::arguments::{Common, Estimator, is_standard_stream, wrong_call};
 use crate::console::Console;
 use crate::dataset::Dataset;
@@ -16,16 +17,22 @@ use crate::summary;
 use crate::training::{Batches, Training};
 
 pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_>) -> Result<()> {
-    let (estimator, common) = (estimator(arguments)?, arguments.common());
+    let (mut settings, common) = (settings(arguments)?, arguments.common());
+    let estimator = vvrkhs::Estimator::configured(arguments.task(), &settings)?;
+    super::thetas::check("--levels", &common.drawing.levels, arguments.task())?;
     check_outputs(common)?;
     let batches = Batches::open(&common.file, console)?;
     let roles = roles(arguments, &batches.reader)?;
     let training = Training::survey(batches, &roles, console, context)?;
     let classes = match arguments {
         Estimator::Classify { positive, .. } => Some(training.classes(positive.as_deref())?),
-        Estimator::Ridge { .. } | Estimator::Quantile { .. } | Estimator::Density { .. } => None,
+        _ => None,
     };
-    let (model, data) = training.fit(&estimator, classes, console, context)?;
+    let schema = training.schema(&estimator, console)?;
+    add_columns(&mut settings, arguments, &schema, training.reader())?;
+    plots::along(&common.drawing, &schema, training.reader())?;
+    let estimator = vvrkhs::Estimator::configured(arguments.task(), &settings)?;
+    let (model, data) = training.fit((&estimator, schema), classes, console, context)?;
     finish(model, data, common, console)
 }
 
@@ -39,16 +46,19 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
             }
             task_column.iter().fold(listed(target).fold(Roles::new(), Roles::target), Roles::task)
         }
-        Estimator::Quantile { target, .. } => listed(target).fold(Roles::new(), Roles::target),
-        Estimator::Classify { target, .. } => Roles::new().target(target),
+        Estimator::Quantile { target, .. } | Estimator::Curves { target, .. } => {
+            listed(target).fold(Roles::new(), Roles::target)
+        }
+        Estimator::Classify { target, .. } | Estimator::Expectile { target, .. } => {
+            Roles::new().target(target)
+        }
         Estimator::Density { target, .. } => listed(target).fold(Roles::new(), Roles::ignore),
     };
-    let roles = match arguments {
-        Estimator::Ridge { supervised, .. }
-        | Estimator::Quantile { supervised, .. }
-        | Estimator::Classify { supervised, .. } => supervised.time.iter().fold(roles, Roles::time),
-        Estimator::Density { .. } => roles,
-    };
+    let roles = arguments
+        .supervised()
+        .iter()
+        .flat_map(|supervised| &supervised.time)
+        .fold(roles, Roles::time);
     let common = arguments.common();
     let roles = common
         .weight
@@ -72,12 +82,14 @@ fn check_outputs(common: &Common) -> Result<()> {
 }
 
 fn finish(model: Model, data: Dataset, common: &Common, console: &Console) -> Result<()> {
-    let file = ModelFile::new(model).with_schema(data.schema.clone())?;
+    let file = ModelFile::new(model)
+        .with_schema(data.schema.clone())?
+        .with_reference(reference_rows(data.seen.data())?)?;
     if let Some(path) = &common.output {
         save(path, file.to_bytes()?)?;
     }
     if let Some(path) = &common.plot {
-        draw(path, &plots::model(file.model(), data, Rows::Training)?)?;
+        draw(path, &plots::model(file.model(), data, Rows::Training, &common.drawing)?)?;
     }
     let status = file.model().report().status();
     if status != Status::Converged {

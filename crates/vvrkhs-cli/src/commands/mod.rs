@@ -3,6 +3,7 @@
 mod answers;
 mod bound;
 mod costs;
+mod explain;
 mod fit;
 mod predict;
 mod reference;
@@ -40,6 +41,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             Command::Predict(arguments) => predict::run(arguments, console),
             Command::Score(arguments) => score::run(arguments, console),
             Command::Plot(arguments) => plot(arguments, console),
+            Command::Explain(arguments) => explain::run(arguments, console),
             Command::Inspect(arguments) => inspect(arguments),
             Command::Calibrate(arguments) => calibrate(arguments, console),
             Command::Spectrum(arguments) => spectrum::run(arguments, console, &context),
@@ -55,11 +57,12 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     })?
 }
 
-fn plot(Plot { source, output }: &Plot, console: &Console) -> Result<()> {
+fn plot(Plot { source, output, drawing }: &Plot, console: &Console) -> Result<()> {
     check_writable(output, &[&source.model, &source.file.data])?;
     let file = load_model(&source.model)?;
+    thetas::check("--levels", &drawing.levels, file.model().kind().task())?;
     let data = Dataset::labelled(&file, source, console)?;
-    draw(output, &plots::model(file.model(), data, Rows::Given)?)
+    draw(output, &plots::model(file.model(), data, Rows::Given, drawing)?)
 }
 
 fn inspect(Inspect { model: path, plot, json }: &Inspect) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use vvrkhs::Model;
+use vvrkhs::explain::Explainer;
 use vvrkhs::table::Warnings;
 
 use super::answers::Answers;
@@ -26,6 +27,7 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
     let (schema, keep) = (schema_for(&file, &reader, &source.target)?, reader.columns_named(keep));
     let width = reader.table().names().len() + model.columns() + answers.width();
     let (mut writer, mut warnings, mut done) = (None, Warnings::new(), 0);
+    let mut explainer = None;
     loop {
         reader.read(BATCH_CELLS.div_ceil(width + 8), console)?;
         let table = reader.table();
@@ -38,7 +40,22 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
             schema.count_far_rows(&x, &mut warnings);
         }
         let tasks = schema.encode_tasks(table).map_err(|error| reader.blame(error))?;
-        let predictions = answers.columns(&x, tasks.as_deref(), &schema, done);
+        if arguments.contributions && explainer.is_none() {
+            if file.reference().is_none() {
+                console.warn("the model file keeps no training rows, so contributions are relative to the first rows of this table");
+            }
+            explainer = Some(Explainer::new(
+                &file.clone().with_schema(schema.clone())?,
+                file.reference().unwrap_or(&x),
+            )?);
+        }
+        let predictions =
+            answers.columns(&x, tasks.as_deref(), &schema, done).and_then(|mut columns| {
+                if let Some(explainer) = &explainer {
+                    columns.extend(answers.contributions(explainer, &x, tasks.as_deref())?);
+                }
+                Ok(columns)
+            });
         let kept =
             keep.iter().map(|name| Ok((name.clone(), Cells::Texts(table.cells(name)?.collect()))));
         let mut columns =

@@ -4,9 +4,11 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
-use vvrkhs::{CostClassification, LevelSetEstimation, MultiTaskRidge, QuantileRegression};
+use vvrkhs::{
+    CostClassification, ExpectileRegression, LevelSetEstimation, MultiTaskRidge, QuantileRegression,
+};
 
-/// The settings of `vvrkhs fit --config`, for one of the four estimators.
+/// The settings of `vvrkhs fit --config`, for one of the estimators.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
 #[expect(dead_code, reason = "only its schema is used")]
@@ -15,6 +17,8 @@ enum Configuration {
     Ridge(MultiTaskRidge),
     /// `fit quantile`
     Quantile(QuantileRegression),
+    /// `fit expectile`
+    Expectile(ExpectileRegression),
     /// `fit classify`
     Classify(CostClassification),
     /// `fit density`

@@ -8,14 +8,17 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytes;
 use toml::{Table, Value};
 use vvrkhs::internal::{Settings, Task};
+use vvrkhs::table::{Encoding, Schema};
 use vvrkhs::{AnchorChoice, Coupling, LengthScale};
 
-use crate::arguments::{Common, Estimator, Infinite, Lambda, wrong_call};
+use crate::arguments::{Common, Estimator, Infinite, Lambda, Supervised, wrong_call};
+use crate::dataset::input_named;
+use crate::reader::Reader;
 
 const MOST_CONFIG_BYTES: u64 = 16 << 20;
 
-/// The estimator of the configuration file, if there is one, under the options.
-pub(super) fn estimator(arguments: &Estimator) -> Result<vvrkhs::Estimator> {
+/// The settings of the configuration file, if there is one, under the options.
+pub(super) fn settings(arguments: &Estimator) -> Result<Settings> {
     let (task, common) = (arguments.task(), arguments.common());
     let mut settings = match &common.config {
         Some(path) => configured(task, path).with_context(|| path.display().to_string())?,
@@ -41,12 +44,59 @@ pub(super) fn estimator(arguments: &Estimator) -> Result<vvrkhs::Estimator> {
             infinite.apply(task, &mut settings)?;
             settings.set("crossing_penalty", *crossing_penalty)?;
         }
-        Estimator::Density { infinite, uncalibrated, .. } => {
+        Estimator::Expectile { infinite, .. } => infinite.apply(task, &mut settings)?,
+        Estimator::Curves { grid, .. } => {
+            settings.set("grid", Some(grid).filter(|grid| !grid.is_empty()))?
+        }
+        Estimator::Density { infinite, uncalibrated, contaminated, .. } => {
+            settings.set("contaminated", contaminated.then_some(true))?;
             infinite.apply(task, &mut settings)?;
             settings.set("cross_calibrate", uncalibrated.then_some(false))?;
         }
     }
-    Ok(vvrkhs::Estimator::configured(task, &settings)?)
+    Ok(settings)
+}
+
+/// Adds the settings that name columns, once it is known which are inputs.
+pub(super) fn add_columns(
+    settings: &mut Settings,
+    arguments: &Estimator,
+    schema: &Schema,
+    reader: &Reader,
+) -> Result<()> {
+    for (name, pieces) in arguments
+        .supervised()
+        .into_iter()
+        .flat_map(|given| [("increasing", &given.increasing), ("decreasing", &given.decreasing)])
+    {
+        let place = |column: &String| {
+            let index = input_named(schema, reader, column).with_context(|| format!("--{name}"))?;
+            let is_ordered = !matches!(schema.inputs()[index].encoding(), Encoding::Categories { shares, .. } if shares.len() > 2);
+            ensure!(
+                is_ordered,
+                "--{name}: `{column}` holds categories, and more than two have no order"
+            );
+            Ok(schema.places()[index].start)
+        };
+        let columns = reader.columns_named(pieces).iter().map(place).collect::<Result<Vec<_>>>()?;
+        settings.set(name, Some(columns).filter(|columns| !columns.is_empty()))?;
+    }
+    if matches!(arguments, Estimator::Curves { .. }) && !settings.has("grid") {
+        settings.set("grid", grid_in_names(schema.targets()))?;
+    }
+    Ok(())
+}
+
+/// The numbers in names like `t0.5` or `850nm`, if each has one, and they rise or fall.
+fn grid_in_names(names: &[String]) -> Option<Vec<f64>> {
+    let number = |name: &String| {
+        name.parse()
+            .or(name.trim_matches(|c: char| !c.is_ascii_digit()).parse())
+            .ok()
+            .filter(|x: &f64| x.is_finite())
+    };
+    let grid = names.iter().map(number).collect::<Option<Vec<f64>>>()?;
+    (grid.is_sorted_by(|a, b| a < b) || grid.is_sorted_by(|a, b| a > b)).then_some(grid)
 }
 
 /// The settings in a file, which must suit the task on their own.
@@ -82,12 +132,24 @@ fn is_finite(value: &Value) -> bool {
 }
 
 impl Estimator {
-    fn task(&self) -> Task {
+    pub(super) fn supervised(&self) -> Option<&Supervised> {
+        match self {
+            Self::Ridge { supervised, .. }
+            | Self::Quantile { supervised, .. }
+            | Self::Expectile { supervised, .. }
+            | Self::Classify { supervised, .. } => Some(supervised),
+            Self::Curves { .. } | Self::Density { .. } => None,
+        }
+    }
+
+    pub(super) fn task(&self) -> Task {
         match self {
             Self::Ridge { .. } => Task::Ridge,
             Self::Quantile { .. } => Task::Quantile,
             Self::Classify { .. } => Task::Classify,
             Self::Density { .. } => Task::Density,
+            Self::Expectile { .. } => Task::Expectile,
+            Self::Curves { .. } => Task::Curves,
         }
     }
 
@@ -96,7 +158,9 @@ impl Estimator {
             Self::Ridge { common, .. }
             | Self::Quantile { common, .. }
             | Self::Classify { common, .. }
-            | Self::Density { common, .. } => common,
+            | Self::Density { common, .. }
+            | Self::Expectile { common, .. }
+            | Self::Curves { common, .. } => common,
         }
     }
 }

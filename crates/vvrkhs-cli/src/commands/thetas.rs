@@ -41,11 +41,15 @@ pub(super) fn check(option: &str, thetas: &[f64], task: Task) -> Result<()> {
         Task::Quantile => {
             (|theta| theta > 0.0 && theta < 1.0, "a quantile's level lies strictly between 0 and 1")
         }
-        Task::Classify => (|theta| theta.abs() <= 1.0, "a classifier's θ lies from -1 to 1"),
-        Task::Density => (
-            |theta| theta > 0.0 && theta <= 1.0,
-            "a share of outliers lies above 0 and at most at 1",
+        Task::Expectile => (
+            |theta| theta > 0.0 && theta < 1.0,
+            "an expectile's level lies strictly between 0 and 1",
         ),
+        Task::Curves | Task::Custom => (|_| true, ""),
+        Task::Classify => (|theta| theta.abs() <= 1.0, "a classifier's θ lies from -1 to 1"),
+        Task::Density => {
+            (|theta| (0.0..=1.0).contains(&theta), "a share of outliers lies from 0 to 1")
+        }
         Task::Ridge => (|_| false, "a ridge model has no θ"),
     };
     if thetas.len() > MOST_THETAS {
@@ -68,9 +72,9 @@ pub(super) fn only_for<const N: usize>(
 ) -> Result<()> {
     match options.iter().find(|(_, given)| *given && model.kind().task() != task) {
         Some((option, _)) => Err(wrong_call(format!(
-            "{option} is for a {} model, and this is a {} model",
-            task.name(),
-            model.task()
+            "{option} is for {}, and this is {}",
+            task.a_model(),
+            model.kind().task().a_model()
         ))),
         None => Ok(()),
     }

@@ -5,6 +5,7 @@ use vvrkhs::score::{
 };
 use vvrkhs::{Classes, CostModel, Matrix, Result};
 
+use super::Scene;
 use super::domain::{Domain, Plane, Span};
 use super::{evenly, zip};
 use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
@@ -14,7 +15,8 @@ use crate::dataset::Dataset;
 const BOUNDARIES: [f64; 5] = [0.8, 0.4, 0.0, -0.4, -0.8];
 const MOST_ROC_POINTS: usize = 1000;
 
-pub(super) fn figure(model: &CostModel, classes: &Classes, data: &Dataset) -> Result<Figure> {
+pub(super) fn figure(model: &CostModel, classes: &Classes, scene: &Scene<'_>) -> Result<Figure> {
+    let data = scene.data;
     let (observed, probabilities) = (data.seen.positives(), model.probability(&data.seen.x)?);
     let by_class = |place: &dyn Fn(usize) -> Point| {
         [(false, Colour::BLUE), (true, Colour::ORANGE)].map(|(class, colour)| {
@@ -27,17 +29,17 @@ pub(super) fn figure(model: &CostModel, classes: &Classes, data: &Dataset) -> Re
         })
     };
     let x = &data.seen.x;
-    let map = match Domain::of(data) {
-        Domain::Line(Span { axis, grid }) => Some(
+    let map = match Domain::of(scene) {
+        Domain::Line(Span { axis, grid, column, inputs }) => Some(
             Panel::new(axis, Axis::unit(format!("probability of {}", classes.positive())))
                 .title("Probability")
-                .with_all(by_class(&|row| (x[(row, 0)], f64::from(observed[row]))))
-                .with(Layer::line(zip(&grid, &model.probability(&grid)?)).colour(Colour::INK)),
+                .with_all(by_class(&|row| (x[(row, column)], f64::from(observed[row]))))
+                .with(Layer::line(zip(&grid, &model.probability(&inputs)?)).colour(Colour::INK)),
         ),
         Domain::Plane(plane) => {
             let title = format!("Where {} is decided", classes.positive());
             Some(
-                regions(model, &plane)?
+                regions(model, &plane, scene.levels_or(&BOUNDARIES))?
                     .title(title)
                     .with_all(by_class(&|row| (x[(row, 0)], x[(row, 1)]))),
             )
@@ -63,16 +65,18 @@ pub(super) fn figure(model: &CostModel, classes: &Classes, data: &Dataset) -> Re
     Ok(Figure::new(title, map.into_iter().chain(scores)))
 }
 
-fn regions(model: &CostModel, plane: &Plane) -> Result<Panel> {
+fn regions(model: &CostModel, plane: &Plane, thetas: &[f64]) -> Result<Panel> {
+    let mut thetas = thetas.to_vec();
+    thetas.sort_by(|a, b| b.total_cmp(a));
     let surface = plane.surface(model.probability(&plane.nodes())?);
     let region = |theta: f64| surface.above((1.0 - theta) / 2.0);
     let shade = |(&theta, depth): (&f64, i32)| {
         Layer::area(region(theta))
-            .colour(Colour::ORANGE.tint(0.085 * f64::from(depth)))
+            .colour(Colour::ORANGE.tint(0.425 * f64::from(depth) / thetas.len() as f64))
             .label(format!("θ ≥ {theta}").replace('-', "−"))
     };
     let even = Layer::outline(&region(0.0)).colour(Colour::INK).size(1.2).label("equal costs");
-    Ok(plane.panel().with_all(BOUNDARIES.iter().zip(1..).map(shade)).with(even))
+    Ok(plane.panel().with_all(thetas.iter().zip(1..).map(shade)).with(even))
 }
 
 fn costs(model: &CostModel, observed: &[bool], data: &Dataset) -> Result<Panel> {

@@ -1,16 +1,19 @@
-//! Grids over the inputs, for models that have only one or two.
+//! Grids over the inputs: along one of them, or over the only two.
 
 use vvrkhs::Matrix;
+use vvrkhs::explain::typical_row;
 use vvrkhs::table::Encoding;
 
-use super::evenly;
+use super::{Scene, evenly};
 use crate::chart::{Axis, Panel, Surface};
-use crate::dataset::Dataset;
 
 /// An input with its axis and a grid along it.
 pub(super) struct Span {
     pub(super) axis: Axis,
     pub(super) grid: Vec<f64>,
+    /// Its place among the encoded inputs, and the typical row with each value of the grid there.
+    pub(super) column: usize,
+    pub(super) inputs: Matrix,
 }
 
 pub(super) enum Domain {
@@ -26,10 +29,11 @@ pub(super) struct Plane {
 }
 
 impl Domain {
-    pub(super) fn of(data: &Dataset) -> Self {
+    pub(super) fn of(Scene { data, along, .. }: &Scene<'_>) -> Self {
+        let typical = typical_row(&data.schema, &data.seen.x);
         // A plane reaches past the data, so that contours can close around them.
-        let span = |column: usize, margin: f64, points| {
-            let input = &data.schema.inputs()[column];
+        let span = |index: usize, margin: f64, points| {
+            let (input, column) = (&data.schema.inputs()[index], data.schema.places()[index].start);
             let axis = match input.encoding() {
                 Encoding::Number { .. } => Axis::linear(input.name()),
                 Encoding::Date { .. } => Axis::dates(input.name()),
@@ -42,11 +46,16 @@ impl Domain {
             // Inputs that are never negative get only a rim below zero, to keep their dots whole.
             let floor = if low >= 0.0 { -0.25 * margin } else { f64::MIN };
             let grid = evenly((low - margin).max(floor), high + margin, points);
-            (high > low).then_some((Span { axis, grid }, low >= 0.0))
+            let inputs = Matrix::from_fn(points, typical.len(), |k, c| {
+                if c == column { grid[k] } else { typical[c] }
+            });
+            (high > low).then_some((Span { axis, grid, column, inputs }, low >= 0.0))
         };
-        match data.schema.inputs().len() {
-            1 => span(0, 0.0, 300).map(|(span, _)| Self::Line(span)),
-            2 => span(0, 0.1, 140)
+        match (*along, data.schema.inputs().len()) {
+            (Some(_), _) | (None, 1) => {
+                span(along.unwrap_or(0), 0.0, 300).map(|(span, _)| Self::Line(span))
+            }
+            (None, 2) => span(0, 0.1, 140)
                 .zip(span(1, 0.1, 140))
                 .map(|(x, y)| Self::Plane(Plane { spans: [x.0, y.0], non_negative: [x.1, y.1] })),
             _ => None,
@@ -73,7 +82,7 @@ impl Plane {
 
     /// A panel that ends just inside the grid, which hides where contours run along its edge.
     pub(super) fn panel(&self) -> Panel {
-        let inside = |Span { axis, grid }: &Span| {
+        let inside = |Span { axis, grid, .. }: &Span| {
             let sliver = (grid[1] - grid[0]) / 2.0;
             axis.clone().range(grid[0] + sliver, grid[grid.len() - 1] - sliver)
         };

@@ -2,7 +2,10 @@
 
 mod bounds;
 mod classes;
+mod curves;
 mod domain;
+mod explanation;
+mod family;
 mod heat_map;
 mod level_sets;
 mod multi_class;
@@ -14,11 +17,15 @@ mod timeline;
 use anyhow::Result;
 use vvrkhs::Model;
 use vvrkhs::internal::Kind;
+use vvrkhs::table::{Encoding, Schema};
 
+use crate::arguments::{Drawing, wrong_call};
 use crate::chart::{Colour, Figure, Layer, Point};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, input_named};
+use crate::reader::Reader;
 
 pub(crate) use bounds::{error_bounds, risk_bounds};
+pub(crate) use explanation::{Explanation, explanation};
 pub(crate) use heat_map::task_correlations;
 pub(crate) use spectrum::spectrum;
 
@@ -32,21 +39,62 @@ pub(crate) enum Rows {
     Given,
 }
 
-pub(crate) fn model(model: &Model, data: Dataset, rows: Rows) -> Result<Figure> {
+/// Rows, and what the options ask to see of a model beside them.
+struct Scene<'a> {
+    data: &'a Dataset,
+    /// The input to draw along.
+    along: Option<usize>,
+    levels: &'a [f64],
+}
+
+impl Scene<'_> {
+    fn levels_or<'a>(&'a self, usual: &'a [f64]) -> &'a [f64] {
+        if self.levels.is_empty() { usual } else { self.levels }
+    }
+}
+
+/// The input that `--along` names.
+pub(crate) fn along(drawing: &Drawing, schema: &Schema, reader: &Reader) -> Result<Option<usize>> {
+    let Some(name) = &drawing.along else { return Ok(None) };
+    let input = input_named(schema, reader, name)?;
+    if let Encoding::Categories { .. } = schema.inputs()[input].encoding() {
+        return Err(wrong_call(format!(
+            "`{name}` holds categories: `explain --along` draws a bar for each"
+        )));
+    }
+    Ok(Some(input))
+}
+
+pub(crate) fn model(model: &Model, data: Dataset, rows: Rows, drawing: &Drawing) -> Result<Figure> {
     let data = &data.thinned(MOST_ROWS);
+    let scene = &Scene {
+        data,
+        along: along(drawing, &data.schema, &data.reader)?,
+        levels: &drawing.levels,
+    };
     let figure = match model.kind() {
-        Kind::Ridge(model) => ridge::figure(model, data),
-        Kind::Quantile(model) => quantiles::figure(model, data),
-        Kind::Classify(model, classes) => classes::figure(model, classes, data),
-        Kind::Density(model) => level_sets::figure(model, data),
-        Kind::JointQuantile(model) => quantiles::joint_figure(model, data),
-        Kind::MultiClass(model, classes) => multi_class::figure(model, classes, data),
+        Kind::Ridge(model) => ridge::figure(model, scene),
+        Kind::Quantile(model) => quantiles::figure(model, scene),
+        Kind::Classify(model, classes) => classes::figure(model, classes, scene),
+        Kind::Density(model) => level_sets::figure(model, scene),
+        Kind::JointQuantile(model) => quantiles::joint_figure(model, scene),
+        Kind::MultiClass(model, classes) => multi_class::figure(model, classes, scene),
+        Kind::Expectile(_) | Kind::Custom(_) => family::figure(model, scene),
+        Kind::Curves(model) => curves::figure(model, scene),
+    };
+    let held = if scene.along.is_some() && data.schema.inputs().len() > 1 {
+        "; other inputs at typical values"
+    } else {
+        ""
     };
     let remark = match rows {
         Rows::Training => ", on which the model was fitted",
         Rows::Given => "",
     };
-    Ok(figure.map_err(|error| data.blame(error))?.subtitle(caption(data) + remark))
+    Ok(figure
+        .map_err(|error| data.blame(error))?
+        .subtitle(caption(data) + remark + held)
+        .styled(drawing.look.style()))
 }
 
 fn caption(data: &Dataset) -> String {
@@ -62,6 +110,16 @@ fn zip(x: &[f64], y: &[f64]) -> Vec<Point> {
 /// `count` values from `low` to `high`, both included.
 fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
     (0..count).map(|k| (low + (high - low) * k as f64 / (count - 1) as f64).min(high)).collect()
+}
+
+/// A labelled line for each θ, through that column of `values`.
+fn lines(grid: &[f64], values: &vvrkhs::Matrix, thetas: &[f64]) -> Vec<Layer> {
+    let line = |(k, theta): (usize, &f64)| {
+        Layer::line(zip(grid, &values.column(k)))
+            .colour(Colour::series(k))
+            .label(format!("θ = {}", crate::text::short(*theta)))
+    };
+    thetas.iter().enumerate().map(line).collect()
 }
 
 /// The levels 0.01, 0.02, …, 0.99.

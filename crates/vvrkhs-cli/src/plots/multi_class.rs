@@ -3,18 +3,23 @@
 use vvrkhs::score::MultiClassScore;
 use vvrkhs::{Classes, Matrix, MultiClassModel, Result};
 
+use super::Scene;
 use super::classes::reliability_diagram;
 use super::domain::{Domain, Span};
 use super::heat_map::heat_map;
 use super::zip;
 use crate::chart::{Axis, Colour, Figure, Layer, Panel};
-use crate::dataset::Dataset;
 use crate::text::short;
 
 /// More curves would repeat their colours.
 const MOST_CURVES: usize = 7;
 
-pub(super) fn figure(model: &MultiClassModel, classes: &Classes, data: &Dataset) -> Result<Figure> {
+pub(super) fn figure(
+    model: &MultiClassModel,
+    classes: &Classes,
+    scene: &Scene<'_>,
+) -> Result<Figure> {
+    let data = scene.data;
     let labels = Vec::from_iter(classes.labels().iter().map(ToString::to_string));
     let score = MultiClassScore::new(
         &data.seen.classes(),
@@ -22,10 +27,10 @@ pub(super) fn figure(model: &MultiClassModel, classes: &Classes, data: &Dataset)
         data.weights(),
     )?;
     let mut panels = Vec::new();
-    if let Domain::Line(Span { axis, grid }) = Domain::of(data)
+    if let Domain::Line(Span { axis, grid, inputs, .. }) = Domain::of(scene)
         && labels.len() <= MOST_CURVES
     {
-        let probabilities = model.probabilities(&grid)?;
+        let probabilities = model.probabilities(&inputs)?;
         let curve = |(class, label)| {
             Layer::line(zip(&grid, &probabilities.column(class)))
                 .colour(Colour::series(class))

@@ -4,12 +4,12 @@ use vvrkhs::score::QuantileScore;
 use vvrkhs::table::Observations;
 use vvrkhs::{JointQuantileModel, Matrix, QuantileModel, Result};
 
+use super::Scene;
 use super::domain::{Domain, Span};
 use super::heat_map::correlations;
 use super::timeline::Timeline;
-use super::{calibration, percentiles, zip};
+use super::{calibration, lines, percentiles, zip};
 use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
-use crate::dataset::Dataset;
 use crate::text::percent;
 
 /// The coverage and the shade of each band, from the outside in.
@@ -20,19 +20,21 @@ const MOST_BARS: usize = 150;
 /// With the heat map, this many panels fill three rows of three.
 const MOST_TARGETS: usize = 8;
 
-pub(super) fn figure(model: &QuantileModel, data: &Dataset) -> Result<Figure> {
+pub(super) fn figure(model: &QuantileModel, scene: &Scene<'_>) -> Result<Figure> {
+    let data = scene.data;
     let target = &data.schema.targets()[0];
-    let (subject, panels) = panels(model, target, data, &data.seen)?;
+    let (subject, panels) = panels(model, target, scene, &data.seen)?;
     Ok(Figure::new(format!("Quantiles of {target}{subject}"), panels))
 }
 
-pub(super) fn joint_figure(model: &JointQuantileModel, data: &Dataset) -> Result<Figure> {
+pub(super) fn joint_figure(model: &JointQuantileModel, scene: &Scene<'_>) -> Result<Figure> {
+    let data = scene.data;
     let (names, mut all) = (data.schema.targets(), Vec::new());
     for (target, (margin, name)) in model.margins().iter().zip(names).enumerate().take(MOST_TARGETS)
     {
         let rows = data.seen.of_target(target);
         if rows.x.rows() > 0 {
-            all.push(panels(margin, name, data, &rows)?.1.remove(0).title(name));
+            all.push(panels(margin, name, scene, &rows)?.1.remove(0).title(name));
         }
     }
     all.push(correlations("Correlations given the inputs", model.correlations(), names));
@@ -48,21 +50,31 @@ pub(super) fn joint_figure(model: &JointQuantileModel, data: &Dataset) -> Result
 fn panels(
     model: &QuantileModel,
     target: &str,
-    data: &Dataset,
+    scene: &Scene<'_>,
     seen: &Observations,
 ) -> Result<(String, Vec<Panel>)> {
-    let y = seen.y.as_slice();
-    if let Some(Timeline { axis, x, times, rows, future }) = Timeline::of(&data.schema, seen) {
-        let panel = fan(model, Panel::new(axis, Axis::linear(target)), (&x, &times), rows)?;
+    let (data, y) = (scene.data, seen.y.as_slice());
+    if let Some(Timeline { axis, x, times, rows, future }) =
+        Timeline::of(&data.schema, seen).filter(|_| scene.along.is_none())
+    {
+        let panel =
+            fan(model, Panel::new(axis, Axis::linear(target)), (&x, &times), rows, scene.levels)?;
         let now = future
             .map(|last| Layer::vertical(last).colour(Colour::GREY).dashed().label("last row"));
         return Ok((" over time".into(), vec![panel.with_all(now)]));
     }
-    if let Domain::Line(Span { axis, grid }) = Domain::of(data) {
-        let (panel, x) =
-            (Panel::new(axis, Axis::linear(target)), Matrix::from_column(grid.clone()));
-        let panel = fan(model, panel, (&x, &grid), zip(seen.x.as_slice(), y))?;
-        return Ok((format!(" given {}", data.schema.inputs()[0].name()), vec![panel]));
+    if let Domain::Line(Span { axis, grid, column, inputs }) = Domain::of(scene) {
+        let panel = fan(
+            model,
+            Panel::new(axis, Axis::linear(target)),
+            (&inputs, &grid),
+            zip(&seen.x.column(column), y),
+            scene.levels,
+        )?;
+        return Ok((
+            format!(" given {}", data.schema.inputs()[scene.along.unwrap_or(0)].name()),
+            vec![panel],
+        ));
     }
     let levels: Vec<f64> = percentiles()
         .into_iter()
@@ -82,24 +94,34 @@ fn knows(model: &QuantileModel, x: &Matrix, level: f64) -> bool {
     model.predict(&x.select_rows(&[0]), &[level]).is_ok()
 }
 
-/// Bands through the quantiles of inputs that stand at rising `places`, averaged where several share one.
+/// The quantiles of inputs that stand at rising `places`, averaged where several share one: as bands, or as a line for
+/// each of the levels that were `asked`.
 fn fan(
     model: &QuantileModel,
     mut panel: Panel,
     (x, places): (&Matrix, &[f64]),
     rows: Vec<Point>,
+    asked: &[f64],
 ) -> Result<Panel> {
     let bands = Vec::from_iter(
         FAN.into_iter().filter(|(coverage, _)| knows(model, x, 0.5 + coverage / 2.0)),
     );
     let ends = bands.iter().flat_map(|(coverage, _)| [0.5 - coverage / 2.0, 0.5 + coverage / 2.0]);
-    let quantiles = model.predict(x, &Vec::from_iter(ends.chain([0.5])))?;
+    let quantiles = model.predict(
+        x,
+        &if asked.is_empty() { Vec::from_iter(ends.chain([0.5])) } else { asked.to_vec() },
+    )?;
     let curve = |column: usize| -> (Vec<f64>, Vec<f64>) {
         let mean = |run: &[Point]| {
             (run[0].0, run.iter().map(|point| point.1).sum::<f64>() / run.len() as f64)
         };
         zip(places, &quantiles.column(column)).chunk_by(|a, b| a.0 == b.0).map(mean).unzip()
     };
+    if !asked.is_empty() {
+        let curves =
+            Matrix::from_rows(&Vec::from_iter((0..asked.len()).map(|k| curve(k).1)))?.transposed();
+        return Ok(panel.with(Layer::scatter(rows)).with_all(lines(&curve(0).0, &curves, asked)));
+    }
     let (grid, median) = curve(2 * bands.len());
     for (k, (coverage, tint)) in bands.into_iter().enumerate() {
         let band = Layer::band(&grid, &curve(2 * k).1, &curve(2 * k + 1).1);

@@ -2,6 +2,7 @@
 
 use vvrkhs::{Result, RidgeModel};
 
+use super::Scene;
 use super::domain::{Domain, Span};
 use super::heat_map::task_correlations;
 use super::zip;
@@ -11,7 +12,8 @@ use crate::dataset::Dataset;
 /// With the heat map, this many panels fill three rows of three.
 const MOST_TASKS: usize = 8;
 
-pub(super) fn figure(model: &RidgeModel, data: &Dataset) -> Result<Figure> {
+pub(super) fn figure(model: &RidgeModel, scene: &Scene<'_>) -> Result<Figure> {
+    let data = scene.data;
     let names = data.schema.outputs();
     let title = |task: usize| match data.schema.task_column() {
         Some(column) => format!("{column} = {}", names[task]),
@@ -22,14 +24,16 @@ pub(super) fn figure(model: &RidgeModel, data: &Dataset) -> Result<Figure> {
     let shown = 0..names.len().min(MOST_TASKS);
     let mut is_partial = shown.len() < names.len();
 
-    let mut panels: Vec<Panel> = if let Domain::Line(Span { axis, grid }) = Domain::of(data) {
-        let (means, deviations) = (model.predict(&grid)?, model.predict_std(&grid)?);
+    let mut panels: Vec<Panel> = if let Domain::Line(Span { axis, grid, column, inputs }) =
+        Domain::of(scene)
+    {
+        let (means, deviations) = (model.predict(&inputs)?, model.predict_std(&inputs)?);
         let panel = |task| {
             let (mean, deviation) = (means.column(task), deviations.column(task));
             let edge = |side: f64| {
                 mean.iter().zip(&deviation).map(|(m, s)| m + side * s).collect::<Vec<_>>()
             };
-            let rows = observed(data, task).map(|(row, y)| (data.seen.x[(row, 0)], y));
+            let rows = observed(data, task).map(|(row, y)| (data.seen.x[(row, column)], y));
             Panel::new(axis.clone(), Axis::linear(target(task))).title(title(task)).with_all([
                 Layer::band(&grid, &edge(-2.0), &edge(2.0))
                     .colour(Colour::BLUE.tint(0.17))

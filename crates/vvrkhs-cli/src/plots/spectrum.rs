@@ -3,7 +3,7 @@
 use vvrkhs::{Matrix, Mercer, Result};
 
 use super::domain::{Domain, Plane, Span};
-use super::{caption, zip};
+use super::{Scene, caption, zip};
 use crate::chart::{Axis, Colour, Figure, Layer, Panel};
 use crate::dataset::Dataset;
 
@@ -27,9 +27,9 @@ pub(crate) fn spectrum(
         .with_all([Layer::line(points()).size(1.0), Layer::dots(points()).label("σⱼ")])
         .with_all(lambda.map(|lambda| Layer::horizontal(lambda).label("the model's λ")));
     let mut panels = vec![decay];
-    match Domain::of(data) {
-        Domain::Line(Span { axis, grid }) => {
-            let shapes = shapes(mercer, &Matrix::from_column(grid.clone()), 4, data)?;
+    match Domain::of(&Scene { data, along: None, levels: &[] }) {
+        Domain::Line(Span { axis, grid, inputs, .. }) => {
+            let shapes = shapes(mercer, &inputs, 4, data)?;
             let curve = |(index, shape): (usize, Shape)| {
                 Layer::line(zip(&grid, &shape.values))
                     .colour(Colour::series(index))

@@ -9,6 +9,7 @@ use vvrkhs::{Classes, Context, Error, Estimator, Model};
 
 use crate::console::Console;
 use crate::dataset::{Dataset, locate};
+use crate::reader::Reader;
 pub(crate) use batches::Batches;
 use spool::Spool;
 
@@ -54,18 +55,25 @@ impl Training {
         self.survey.classes(positive).map_err(|error| self.batches.reader.blame(error))
     }
 
+    pub(crate) fn reader(&self) -> &Reader {
+        &self.batches.reader
+    }
+
+    pub(crate) fn schema(&self, estimator: &Estimator, console: &Console) -> Result<Schema> {
+        self.reader().interpret(console, |_, warnings| {
+            self.survey.schema(estimator.representation(), warnings)
+        })
+    }
+
     /// The model, and rows to draw it against.
     pub(crate) fn fit(
         mut self,
-        estimator: &Estimator,
+        (estimator, schema): (&Estimator, Schema),
         classes: Option<Classes>,
         console: &Console,
         context: &Context<'_>,
     ) -> Result<(Model, Dataset)> {
         let reader = &self.batches.reader;
-        let schema = reader.interpret(console, |_, warnings| {
-            self.survey.schema(estimator.representation(), warnings)
-        })?;
         let estimator = estimator.for_outputs(
             classes.as_ref().map_or(schema.targets().len(), |classes| classes.labels().len()),
         );

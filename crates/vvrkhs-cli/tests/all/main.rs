@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
+mod explain;
 mod failures;
+mod families;
 mod formats;
 mod models;
 mod outputs;

@@ -14,7 +14,7 @@ use super::link;
 use super::model::{CostModel, Fitted, by_class, check_classes, probability};
 use super::settings::CostClassification;
 use crate::defaults::classes as defaults;
-use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Target};
+use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Score, Target, row_by_row};
 use crate::loss::{WeightedHinge, WeightedLogistic};
 use crate::report::HeldOut;
 use crate::settings::{Settings, scalar_anchors};
@@ -44,6 +44,7 @@ impl CostClassification {
 
     fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<CostModel> {
         check_classes(&rows.sample)?;
+        self.shared.directions().require_process(takes_process(&self.shared))?;
         if !self.shared.search().learns() {
             return Fitter::new(&self.shared, rows, context)?.on_inputs();
         }
@@ -56,6 +57,15 @@ impl CostClassification {
         let fitted = Arc::unwrap_or_clone(model.0);
         Ok(CostModel(Fitted { raw: fitted.raw.with_held_out(held_out), ..fitted }.into()))
     }
+}
+
+/// Whether nothing is set that describes a fit on the inputs.
+fn takes_process(settings: &Settings) -> bool {
+    let has_solver = settings.lambda.is_some()
+        || settings.lambdas.is_some()
+        || settings.route.is_some()
+        || settings.rank.is_some();
+    !has_solver && !settings.needs_numbers() && settings.has_bias()
 }
 
 /// It is twice the mean cost over every θ.
@@ -72,17 +82,8 @@ impl Procedure for Tested<'_> {
     type Model = CostModel;
 
     fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<CostModel> {
-        let (settings, fitter) = (&self.settings, Fitter::new(&self.settings, rows, context)?);
-        // These settings describe a fit on the inputs.
-        let has_solver = settings.lambda.is_some()
-            || settings.lambdas.is_some()
-            || settings.route.is_some()
-            || settings.rank.is_some();
-        if has_solver || settings.needs_numbers() || !settings.has_bias() {
-            fitter.on_inputs()
-        } else {
-            fitter.on_scores()
-        }
+        let fitter = Fitter::new(&self.settings, rows, context)?;
+        if takes_process(&self.settings) { fitter.on_scores() } else { fitter.on_inputs() }
     }
 
     fn can_fit(&self, sample: &Sample) -> bool {
@@ -152,7 +153,8 @@ impl<'a> Fitter<'a> {
     fn on_scores(self) -> Result<CostModel> {
         let (settings, given) = (self.settings, &self.rows.sample);
         let validation = settings.validation_for(given, defaults::effort(settings.preset()).folds);
-        let fit = ProcessSettings::new(Response::Class, validation, settings.seed_or_default())
+        let process = ProcessSettings::new(Response::Class, validation, settings.seed_or_default());
+        let fit = ProcessSettings { directions: settings.directions(), ..process }
             .fit(self.rows, self.context)?;
         let scores = Matrix::from_column(fit.left_out.scores());
         let sample = doubted(&scores, given, self.rows.unit);
@@ -179,8 +181,17 @@ impl<'a> Fitter<'a> {
             (fit.process.kernel().to_string(), Some(fit.process.describe()));
         (report.total_weight, report.tuned) =
             (self.rows.weight, ["length_scale", "lambda"].map(String::from).into());
-        surface.score = Some(fit.process);
-        Ok(CostModel(Fitted { raw: surface.into(), grid, classes, correction: None }.into()))
+        surface.score = Some(Score::Process(fit.process));
+        Ok(CostModel(
+            Fitted {
+                raw: surface.into(),
+                grid,
+                classes,
+                correction: None,
+                ordered: Default::default(),
+            }
+            .into(),
+        ))
     }
 
     fn on_inputs(self) -> Result<CostModel> {
@@ -194,9 +205,8 @@ impl<'a> Fitter<'a> {
         let plan = self.plan(kernels, on_theta, defaults::PATH.values())?;
         let brier = |h: &[f64], y: f64| brier(probability(&grid, h), y);
         let thetas = Matrix::from_column(grid.points.clone());
-        let criterion = Criterion { grid: &thetas, loss: &brier };
-        let (choice, out_of_fold) =
-            CrossValidation::new(&plan, rows, context)?.choose(&criterion)?;
+        let (choice, out_of_fold) = CrossValidation::new(&plan, rows, context)?
+            .choose(&Criterion { grid: &thetas, loss: &row_by_row(brier) })?;
         let mut surface = plan.fit(rows, choice, context)?;
 
         let mut classes = None;
@@ -216,7 +226,16 @@ impl<'a> Fitter<'a> {
                 &grid.scores(&surface, sample.x.view(), |_, h, _| probability(&grid, h))?,
             ),
         };
-        Ok(CostModel(Fitted { raw: surface.into(), grid, classes, correction: None }.into()))
+        Ok(CostModel(
+            Fitted {
+                raw: surface.into(),
+                grid,
+                classes,
+                correction: None,
+                ordered: Default::default(),
+            }
+            .into(),
+        ))
     }
 }
 

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::{check, stats};
+use vvrkhs_kernels::internal::{Lazy, check, stats};
 use vvrkhs_kernels::{Error, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, Sample};
+use vvrkhs_solvers::internal::{Estimates, Intake, Process, Sample};
 
 use super::correction::Correction;
-use crate::engine::TaskModel;
+use crate::engine::{Score, TaskModel};
 use crate::report::TaskReport;
 use crate::share::{Grid, Scores};
+use crate::stored::constants::MONOTONE_SCORES;
 
 pub(super) fn check_classes(sample: &Sample) -> Result<()> {
     let classes = stats::Sorted::new(sample.y.as_slice(), &sample.weights).values;
@@ -46,6 +47,8 @@ pub(crate) struct Fitted {
     /// The probabilities that negative and that positive rows got: held out, where any were.
     pub(crate) classes: [Scores; 2],
     pub(crate) correction: Option<Correction>,
+    /// For a monotone model: even scores, and rising shares at them.
+    pub(crate) ordered: Lazy<[Vec<f64>; 2]>,
 }
 
 impl Fitted {
@@ -68,7 +71,47 @@ impl CostModel {
     }
 
     fn shares(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
-        self.0.grid.scores(&self.0.raw.0, x, |_, h, _| probability(&self.0.grid, h))
+        let Fitted { raw: TaskModel(surface), grid, ordered, .. } = &*self.0;
+        let share = |_, h: &[f64], _: &[f64]| probability(grid, h);
+        let Some(process) = self.process().filter(|process| process.is_shaped()) else {
+            return grid.scores(surface, x, share);
+        };
+        // The score keeps the shape, and nothing but this makes sure that the task on it does.
+        let [scores, shares] = ordered.get(|| {
+            let scores =
+                stats::evenly(-Estimates::MOST_SCORE, Estimates::MOST_SCORE, MONOTONE_SCORES);
+            let mut shares =
+                grid.of_coordinates(surface, &surface.past_score((&scores).into())?, share)?;
+            shares.sort_by(f64::total_cmp);
+            Ok([scores, shares])
+        })?;
+        Ok(process
+            .at(x)?
+            .scores()
+            .into_iter()
+            .map(|score| stats::interpolate(scores, shares, score))
+            .collect())
+    }
+
+    fn process(&self) -> Option<&Process> {
+        if let Some(Score::Process(process)) = &self.0.raw.0.score { Some(process) } else { None }
+    }
+
+    /// Those of the probabilities at these rows, to first order, if the model has a posterior.
+    #[doc(hidden)]
+    pub fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
+        let Some(process) = self.process() else { return Ok(None) };
+        let estimates = process.at(x.view())?;
+        let slopes = Vec::from_iter(
+            estimates
+                .scores()
+                .into_iter()
+                .zip(estimates.spreads)
+                .map(|(score, spread)| stats::normal_density(score) / spread),
+        );
+        Ok(Some(
+            process.covariances(x)?.mapped(|a, b, covariance| covariance * slopes[a] * slopes[b]),
+        ))
     }
 
     /// Whether each row's probability is above ½.

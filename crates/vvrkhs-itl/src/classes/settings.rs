@@ -34,7 +34,7 @@ impl CostClassification {
         Self::default()
     }
 
-    shared_setters!(supervised);
+    shared_setters!(monotone);
 
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
     #[doc(hidden)]

@@ -40,6 +40,8 @@ pub struct CurveRegression {
     lambda: Option<f64>,
     validation: Option<Validation>,
     plain: Option<bool>,
+    rank: Option<usize>,
+    seed: Option<u64>,
 }
 
 impl CurveRegression {
@@ -53,6 +55,8 @@ impl CurveRegression {
             lambda: None,
             validation: None,
             plain: None,
+            rank: None,
+            seed: None,
         }
     }
 
@@ -69,6 +73,10 @@ impl CurveRegression {
         validation: Validation,
         /// The textbook problem: no scaling and no mean curve.
         plain: bool,
+        /// The number of centres. It selects a low-rank route.
+        rank: usize,
+        /// Seeds folds, subsets and centres.
+        seed: u64,
     }
 
     /// Fits one curve a row. NaN marks a point of a curve that was not observed.
@@ -105,7 +113,12 @@ impl CurveRegression {
         // Scaling column j by √wⱼ gives every task the same noise.
         let roots: Vec<f64> = self.grid.weights().iter().map(|weight| weight.sqrt()).collect();
         sample.y.update(|_, j, y| roots[j] * y);
-        let mut ridge = MultiTaskRidge::new().intercept(false);
+        let mut ridge = self
+            .rank
+            .into_iter()
+            .fold(MultiTaskRidge::new(), MultiTaskRidge::rank)
+            .intercept(false)
+            .seed(self.seed.unwrap_or_default());
         if let Some(lambda) = self.lambda {
             ridge = ridge.lambda(lambda);
         }
@@ -168,8 +181,13 @@ impl CurveRegression {
             "curves take a scalar one",
         )?;
         let (choice, length_scale) = (self.kernel.as_ref(), self.length_scale.as_ref());
-        let search =
-            KernelSearch { choice, length_scale, learn: None, standardise: !plain, seed: 0 };
+        let search = KernelSearch {
+            choice,
+            length_scale,
+            learn: None,
+            standardise: !plain,
+            seed: self.seed.unwrap_or_default(),
+        };
         if let Some(kernel) = search.given(sample)? {
             return Ok(kernel);
         }

@@ -62,6 +62,22 @@ impl CurveModel {
         self.0.ridge.report()
     }
 
+    /// The points at which the curves were observed, one a row.
+    pub fn grid(&self) -> &Matrix {
+        &self.0.basis.anchors
+    }
+
+    /// The number of input columns.
+    pub fn columns(&self) -> usize {
+        self.0.ridge.columns()
+    }
+
+    /// The ridge behind it.
+    #[doc(hidden)]
+    pub fn ridge(&self) -> &RidgeModel {
+        &self.0.ridge
+    }
+
     /// k_Θ.
     pub fn theta_kernel(&self) -> &Kernel {
         &self.0.basis.kernel

@@ -23,8 +23,15 @@ use crate::settings::Order;
 pub(crate) struct Criterion<'a> {
     /// The θ at which h is wanted, one a row.
     pub(crate) grid: &'a Matrix,
-    /// A row's loss, from its h on the grid and its scaled target.
-    pub(crate) loss: &'a (dyn Fn(&[f64], f64) -> f64 + Sync),
+    /// Each row's loss, from its h on the grid and its scaled target.
+    pub(crate) loss: &'a (dyn Fn(&Matrix, &[f64]) -> Vec<f64> + Sync),
+}
+
+/// A criterion's loss, from that of one row.
+pub(crate) fn row_by_row(
+    loss: impl Fn(&[f64], f64) -> f64 + Sync,
+) -> impl Fn(&Matrix, &[f64]) -> Vec<f64> + Sync {
+    move |h, y| h.iter_rows().zip(y).map(|(h, &y)| loss(h, y)).collect()
 }
 
 /// One fold's solution, with its h at the held-out rows and its bias, both on the grid.
@@ -229,10 +236,14 @@ impl<'a> CrossValidation<'a> {
     }
 
     fn score(&self, fits: &[FoldFit], criterion: &Criterion<'_>) -> f64 {
-        let term = |(i, _, h): (usize, usize, &[f64])| {
-            ((criterion.loss)(h, self.y[i]), self.sample.weights[i])
-        };
-        let (losses, weights): (Vec<f64>, Vec<f64>) = self.held_out(fits).map(term).unzip();
+        let (mut losses, mut weights) = (Vec::new(), Vec::new());
+        for (split, fit) in self.folds.splits().iter().zip(fits) {
+            losses.extend((criterion.loss)(
+                &fit.values,
+                &Vec::from_iter(split.test.iter().map(|&i| self.y[i])),
+            ));
+            weights.extend(split.test.iter().map(|&i| self.sample.weights[i]));
+        }
         stats::mean(&losses, &weights)
     }
 

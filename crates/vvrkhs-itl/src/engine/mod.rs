@@ -3,6 +3,7 @@
 
 mod basis;
 mod cross_validation;
+mod expansion;
 mod features;
 mod objective;
 mod plan;
@@ -13,8 +14,9 @@ mod solve;
 mod surface;
 
 pub(crate) use basis::{Basis, Norm};
-pub(crate) use cross_validation::{Criterion, CrossValidation, OutOfFold};
+pub(crate) use cross_validation::{Criterion, CrossValidation, OutOfFold, row_by_row};
+pub use expansion::Expansion;
 pub(crate) use plan::{Penalty, Plan};
 pub(crate) use risk::{RiskPass, Target};
-pub(crate) use surface::Surface;
 pub use surface::TaskModel;
+pub(crate) use surface::{Score, Slice, Surface};

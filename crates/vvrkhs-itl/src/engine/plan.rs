@@ -249,6 +249,7 @@ impl Plan<'_> {
             let Coefficients { features: weights, bias } = solution.coefficients;
             Ok(Surface {
                 score: None,
+                features: Default::default(),
                 map: features.map.clone(),
                 coefficients: features.whitened.raw_coefficients(weights),
                 basis: bases.basis.clone(),

@@ -63,13 +63,15 @@ impl Risk {
     /// Adds to the sums, and returns the gradient in each row's coordinates in the basis.
     pub(super) fn add(&self, loss: &dyn Loss, rows: Rows<'_>, sums: &mut [Matrix]) -> Matrix {
         let (mut values, m) = (self.predictions(rows.features), self.thetas.rows());
+        let batch = loss.evaluate_batch(&self.thetas, rows.y, &values);
         for probe in 0..self.probes.rows() {
             let (theta, share, u) =
                 (self.thetas.row(probe % m), self.shares[probe % m], values.row_mut(probe));
             let LossValue { exact, smoothed, slope, support } = match &rows.constraints {
-                _ if probe < m => {
-                    loss.accumulate(theta, share, self.smoothing, rows.y, rows.weights, u)
-                }
+                _ if probe < m => match &batch {
+                    Some(terms) => accumulate(&terms[probe * u.len()..], share, rows.weights, u),
+                    None => loss.accumulate(theta, share, self.smoothing, rows.y, rows.weights, u),
+                },
                 Some((multipliers, range, softness)) => NonNegative.accumulate(
                     theta,
                     share,
@@ -132,6 +134,16 @@ impl Risk {
             },
         )
     }
+}
+
+/// As [`Loss::accumulate`], for terms that are known.
+fn accumulate(terms: &[LossValue], share: f64, weights: &[f64], slopes: &mut [f64]) -> LossValue {
+    let mut sum = LossValue::smooth(0.0, 0.0);
+    for ((&term, weight), slope) in terms.iter().zip(weights).zip(slopes) {
+        let term = term * (share * weight);
+        (sum, *slope) = (sum + term, term.slope);
+    }
+    sum
 }
 
 /// How a raw target becomes the loss's y.

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::linalg::{dot, product};
+use vvrkhs_kernels::internal::{Lazy, PreparedFeatures, check};
 use vvrkhs_kernels::{Anchors, FeatureMap, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::{Estimates, Process, TargetMap};
 
 use super::basis::Basis;
+use crate::level_sets::isolation::Isolation;
 use crate::report::{HeldOut, TaskReport};
 
 /// h(x)(θ) = φ(x)ᵀWψ(θ) + bᵀψ_b(θ).
 #[derive(Debug, Clone)]
 pub(crate) struct Surface {
     /// If there is one, the features are those of its score, and not of the inputs.
-    pub(crate) score: Option<Process>,
+    pub(crate) score: Option<Score>,
     pub(crate) map: FeatureMap,
     pub(crate) coefficients: Matrix,
     pub(crate) basis: Basis,
@@ -23,6 +24,38 @@ pub(crate) struct Surface {
     /// h is mapped back through this.
     pub(crate) target: TargetMap,
     pub(crate) report: TaskReport,
+    pub(crate) features: Lazy<PreparedFeatures>,
+}
+
+/// One number for each row, which an infinite task takes as its only input.
+#[derive(Debug, Clone)]
+pub(crate) enum Score {
+    /// The probit of a class.
+    Process(Process),
+    Isolation(Isolation),
+}
+
+impl Score {
+    fn at(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        match self {
+            Self::Process(process) => Ok(process.at(x)?.scores()),
+            Self::Isolation(isolation) => isolation.levels(x),
+        }
+    }
+
+    fn columns(&self) -> usize {
+        match self {
+            Self::Process(process) => process.columns(),
+            Self::Isolation(isolation) => isolation.columns(),
+        }
+    }
+
+    fn kernel(&self) -> &Kernel {
+        match self {
+            Self::Process(process) => process.kernel(),
+            Self::Isolation(isolation) => &isolation.kernel,
+        }
+    }
 }
 
 /// Both bases at some θ.
@@ -65,19 +98,18 @@ impl Surface {
 
     /// φ(x)ᵀW for each row.
     pub(crate) fn coordinates(&self, x: MatrixView<'_>) -> Result<Matrix> {
-        let scores = self.scores(x)?;
-        let x = scores.as_ref().map_or(x, Matrix::view);
-        self.map.check_inputs(x)?;
-        let coordinates = self.map.prepare()?.apply(x, &self.coefficients);
-        check::computed("the prediction", coordinates.as_slice())?;
-        Ok(coordinates)
+        match &self.score {
+            Some(score) => self.past_score((&score.at(x)?).into()),
+            None => self.past_score(x),
+        }
     }
 
-    fn scores(&self, x: MatrixView<'_>) -> Result<Option<Matrix>> {
-        self.score
-            .as_ref()
-            .map(|process| Ok(Matrix::from_column(process.at(x)?.scores())))
-            .transpose()
+    /// The same for the inputs of the features themselves.
+    pub(crate) fn past_score(&self, x: MatrixView<'_>) -> Result<Matrix> {
+        self.map.check_inputs(x)?;
+        let coordinates = self.features.get(|| self.map.prepare())?.apply(x, &self.coefficients);
+        check::computed("the prediction", coordinates.as_slice())?;
+        Ok(coordinates)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -128,12 +160,12 @@ impl TaskModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.score.as_ref().map_or(self.0.map.columns(), Process::columns)
+        self.0.score.as_ref().map_or(self.0.map.columns(), Score::columns)
     }
 
-    /// k_X, for inputs in the data's units.
+    /// k_X, for inputs in the data's units. Default level sets give a Gaussian kernel with the scales of their distance.
     pub fn kernel(&self) -> &Kernel {
-        self.0.score.as_ref().map_or(self.0.map.kernel(), Process::kernel)
+        self.0.score.as_ref().map_or(self.0.map.kernel(), Score::kernel)
     }
 
     /// A kernel with the supremum of the one that the problem was solved with. A learned kernel has lines in it, which

@@ -1,19 +1,25 @@
 //! From settings and rows to level sets.
 
+use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::stats;
-use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
+use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{Sample, TrainingSet};
 use vvrkhs_solvers::shard::Shards;
 
+use super::isolation::Isolation;
 use super::model::{Fitted, LevelSetModel};
 use super::scorer::Scorer;
 use super::settings::LevelSetEstimation;
+use crate::defaults::isolation::LEVELS;
 use crate::defaults::level_sets as defaults;
-use crate::engine::{CrossValidation, Penalty, Plan, Target};
+use crate::engine::{CrossValidation, Penalty, Plan, Score, Target};
 use crate::loss::LevelSet;
+use crate::report::HeldOut;
 use crate::settings::scalar_anchors;
 use crate::share::{Grid, Scores};
+
+const MEASURE: &str = "flagged_share_gap";
 
 impl LevelSetEstimation {
     /// Fits the rows.
@@ -32,14 +38,29 @@ impl LevelSetEstimation {
     }
 
     fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<LevelSetModel> {
-        let (settings, sample) = (&self.shared, &rows.sample);
-        let (adapts, seed) = (settings.preset().adapts, settings.seed_or_default());
+        if self.shared.is_free() {
+            self.on_isolation(rows, context)
+        } else {
+            self.on_inputs(rows, context)
+        }
+    }
+
+    /// Whether the levels are for the training rows themselves.
+    fn is_for_own_rows(&self) -> bool {
+        !self
+            .cross_calibrate
+            .unwrap_or(self.shared.preset().adapts && self.contaminated != Some(true))
+    }
+
+    /// With the anchors' values of θ.
+    fn plan(&self, kernel: Kernel, rows: &TrainingSet<'_>) -> Result<(Plan<'_>, Vec<f64>)> {
+        let settings = &self.shared;
         let anchors = settings.anchors_on(defaults::ANCHORS, 0.0, 1.0)?;
-        let rule = "θ must be above 0 and at most 1";
-        let points = scalar_anchors(&anchors, rule, |theta| theta > 0.0 && theta <= 1.0)?;
-        let (kernel, tuned) = settings.search().for_density(sample)?;
-        let some = sample.subset(defaults::ROWS, seed);
-        let (size, scale) = kernel_mean(&kernel, &some)?;
+        let points = scalar_anchors(&anchors, "θ must be above 0 and at most 1", |theta| {
+            theta > 0.0 && theta <= 1.0
+        })?;
+        let (size, scale) =
+            kernel_mean(&kernel, &rows.sample.subset(defaults::ROWS, settings.seed_or_default()))?;
         let theta_kernel = settings.theta_kernel_or(defaults::theta_kernel()?)?;
         // The bias is −t, so that the engine's h is the paper's h − t.
         let plan = Plan {
@@ -55,11 +76,46 @@ impl LevelSetEstimation {
             target: Target::AS_GIVEN,
             scale,
             effort: defaults::EFFORT,
-            tuned: Vec::from_iter(tuned.then_some("length_scale")),
+            tuned: Vec::new(),
         };
+        Ok((plan, points))
+    }
+
+    /// The infinite task on one input: the level of a row's isolation.
+    fn on_isolation(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<LevelSetModel> {
+        let (own_rows, seed) = (self.is_for_own_rows(), self.shared.seed_or_default());
+        let (isolation, left_out) =
+            Isolation::fit(rows, [self.contaminated.unwrap_or(own_rows), own_rows], seed, context)?;
+        let sample = Sample::new(
+            Matrix::from_column(Anchors::midpoints(LEVELS, 0.0, 1.0)?.points().column(0)),
+            Matrix::zeros(LEVELS, 0),
+            vec![1.0; LEVELS],
+        );
+        let levels = rows.derived(&sample);
+        let (plan, _) = self.plan(Kernel::linear(), &levels)?;
+        let mut surface = plan.fit(&levels, plan.first_choice(&levels), context)?;
+        let report = &mut surface.report;
+        let neighbours = isolation.crowd.ranks[1].round();
+        report.kernel = format!(
+            "linear, in the level of a row's distance to {neighbours} neighbours among {}",
+            isolation.crowd.points.rows()
+        );
+        (report.total_weight, report.tuned) = (rows.weight, vec!["length_scale".into()]);
+        report.held_out =
+            between_halves(&left_out, &rows.sample.weights, seed).filter(|_| !own_rows);
+        surface.score = Some(Score::Isolation(isolation));
+        Ok(LevelSetModel(Fitted { raw: surface.into(), scorer: None, calibration: None }.into()))
+    }
+
+    fn on_inputs(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<LevelSetModel> {
+        let (settings, sample) = (&self.shared, &rows.sample);
+        let (adapts, seed) = (settings.preset().adapts, settings.seed_or_default());
+        let (kernel, tuned) = settings.search().for_density(sample)?;
+        let (mut plan, points) = self.plan(kernel, rows)?;
+        plan.tuned.extend(tuned.then_some("length_scale"));
         let grid = Grid::new(points, settings.has_finite_measure(), [0.0, 1.0]);
         let scorer = Scorer::new(grid, sample, adapts.then_some(defaults::FLOOR), seed);
-        let calibrate = self.cross_calibrate.unwrap_or(adapts);
+        let calibrate = !self.is_for_own_rows();
         let validation = CrossValidation::new(&plan, rows, context)?;
         let (choice, out_of_fold) = if calibrate || validation.is_wanted() {
             validation.predict(&Matrix::from_column(scorer.grid.points.clone()))?
@@ -74,22 +130,40 @@ impl LevelSetEstimation {
                 |i| scorer.score(rows.x.row(i), held.values.row(i), &held.offsets[held.fold_of[i]]);
             let scores =
                 Scores::new(&(0..rows.rows()).map(score).collect::<Vec<_>>(), &rows.weights);
-            let gaps = scores
-                .values
-                .iter()
-                .zip(&scores.shares)
-                .map(|(theta, share)| (theta - share).abs());
-            surface.report.held_out =
-                Some(held.held_out("flagged_share_gap", gaps.fold(0.0, f64::max)));
+            surface.report.held_out = Some(held.held_out(MEASURE, largest_gap(&scores)));
             scores
         });
-        let model = LevelSetModel(Fitted { raw: surface.into(), scorer, calibration: None }.into());
+        let model = LevelSetModel(
+            Fitted { raw: surface.into(), scorer: Some(scorer), calibration: None }.into(),
+        );
         match held_scores {
             _ if !calibrate => Ok(model),
             Some(scores) => Ok(model.with_calibration(scores)),
-            None => model.calibrate(some.data()),
+            None => model.calibrate(sample.subset(defaults::ROWS, seed).data()),
         }
     }
+}
+
+/// Between θ and the share of these levels that it flags.
+fn largest_gap(levels: &Scores) -> f64 {
+    levels
+        .values
+        .iter()
+        .zip(&levels.shares)
+        .map(|(theta, share)| (theta - share).abs())
+        .fold(0.0, f64::max)
+}
+
+/// How the levels that half of these scores give hold on the other half.
+fn between_halves(scores: &[f64], weights: &[f64], seed: u64) -> Option<HeldOut> {
+    let order = Random::new(seed).permutation(scores.len());
+    let (first, second) = order.split_at(order.len() / 2);
+    let pick = |rows: &[usize], all: &[f64]| Vec::from_iter(rows.iter().map(|&row| all[row]));
+    let known =
+        (!first.is_empty()).then(|| Scores::new(&pick(first, scores), &pick(first, weights)))?;
+    let score =
+        largest_gap(&Scores::new(&known.levels(pick(second, scores)), &pick(second, weights)));
+    Some(HeldOut { folds: 2, forward: false, measure: MEASURE.into(), score, coverage: None })
 }
 
 /// The size of the kernel mean at the rows, and its spread, which is the scale of h − t.

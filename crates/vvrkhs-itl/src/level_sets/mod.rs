@@ -1,6 +1,8 @@
 //! Density level sets for every share of outliers.
 
 mod fit;
+pub(crate) mod geometry;
+pub(crate) mod isolation;
 pub(crate) mod model;
 pub(crate) mod scorer;
 mod settings;

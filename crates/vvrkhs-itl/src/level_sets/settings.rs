@@ -8,7 +8,9 @@ use vvrkhs_solvers::setters;
 use crate::settings::{Settings, shared_setters};
 
 /// The shared settings that mean nothing without a target.
-const REFUSED: [&str; 6] = [
+const REFUSED: [&str; 8] = [
+    "increasing",
+    "decreasing",
     "learn_kernel",
     "lambdas",
     "bias_lambda",
@@ -21,7 +23,8 @@ const REFUSED: [&str; 6] = [
 /// tuned.
 ///
 /// It minimises Σⱼ wⱼ [(1/nθⱼ) Σᵢ max(0, t(θⱼ) − h(xᵢ)(θⱼ)) − t(θⱼ) + ½‖h(·)(θⱼ)‖²] + (λ/2)‖t‖², at
-/// the cost of an [`InfiniteTask`](crate::InfiniteTask). θ is scikit-learn's `nu`.
+/// the cost of an [`InfiniteTask`](crate::InfiniteTask). θ is scikit-learn's `nu`. Unless a kernel or a setting of the
+/// solver is given, its one input is the rank of a row's distance to its nearest neighbours.
 ///
 /// ```
 /// # use vvrkhs_itl::LevelSetEstimation;
@@ -35,6 +38,7 @@ const REFUSED: [&str; 6] = [
 #[serde(deny_unknown_fields)]
 pub struct LevelSetEstimation {
     pub(super) cross_calibrate: Option<bool>,
+    pub(super) contaminated: Option<bool>,
     #[serde(flatten)]
     pub(super) shared: Settings,
 }
@@ -48,9 +52,12 @@ impl LevelSetEstimation {
     shared_setters!();
 
     setters! {
-        /// Whether to calibrate on out-of-fold scores, so that a share θ of new rows is flagged at θ.
-        /// It is on unless the fit is plain. Turn it off to find the outliers among the training rows.
+        /// Whether a share θ of new rows is flagged at θ, and not of the training rows. It is on unless the fit is plain
+        /// or contaminated.
         cross_calibrate: bool,
+        /// Whether the training rows hold outliers, which must then not hide each other. By default they are taken to
+        /// if `cross_calibrate` is off.
+        contaminated: bool,
     }
 
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
@@ -67,6 +74,8 @@ impl LevelSetEstimation {
             crossing_penalty: None,
             hard_non_crossing: None,
             regulariser: None,
+            increasing: None,
+            decreasing: None,
             ..
         } = &self.shared
         else {

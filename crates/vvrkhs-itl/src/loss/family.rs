@@ -1,5 +1,6 @@
 //! What the engine asks of a loss.
 
+use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::simd;
 
 use super::value::LossValue;
@@ -58,6 +59,13 @@ pub trait Loss: Send + Sync {
                 }
             },
         )
+    }
+
+    /// If calls are dear: the loss at every θ and every row at once. `u` and the result have a row for each θ, and `u`
+    /// may have more.
+    #[doc(hidden)]
+    fn evaluate_batch(&self, _thetas: &Matrix, _y: &[f64], _u: &Matrix) -> Option<Vec<LossValue>> {
+        None
     }
 
     /// The name under which shards know it.

@@ -119,6 +119,12 @@ impl MultiClassModel {
         self.0.conformal.as_ref().map(Conformal::rows)
     }
 
+    /// Those of the mean of any class's indicator at these rows.
+    #[doc(hidden)]
+    pub fn covariances(&self, x: &Matrix) -> Result<Matrix> {
+        self.0.process.target_covariances(x)
+    }
+
     /// The number of classes.
     pub fn classes(&self) -> usize {
         self.0.process.outputs()

@@ -9,7 +9,7 @@ use vvrkhs_solvers::internal::{Estimates, Evaluation, Process, Sample, minimise}
 
 use crate::defaults::multi_class as defaults;
 
-/// A class's log odds are link(mean) · (spread/usual)^−caution + offset.
+/// A class's log odds are link(mean) · (spread/usual)^−|caution| + offset.
 #[derive(Debug, Clone)]
 pub(crate) struct Softmax {
     /// The link is linear between rising knots, and goes on so beyond them.
@@ -83,7 +83,8 @@ impl Softmax {
                     );
                     let (pull, (ramp, part)) = (share * (log.exp() - wanted), softmax.place(mean));
                     value -= share * wanted * log;
-                    gradient[1] -= pull * factor * log_spread * softmax.link(mean);
+                    gradient[1] -=
+                        point[1].signum() * pull * factor * log_spread * softmax.link(mean);
                     gradient[2 + ramps + class] += pull;
                     in_heights[ramp] += pull * factor * (1.0 - part);
                     in_heights[ramp + 1] += pull * factor * part;
@@ -101,10 +102,9 @@ impl Softmax {
             let done = linalg::dot(&gradient, &gradient) < 1e-10;
             Ok(Evaluation { value, gradient, done, detail: () })
         };
-        Ok(Self::at_point(
-            &minimise(vec![0.0; 2 + ramps + classes], defaults::EVALUATIONS, objective)?.point,
-            usual_spread,
-        ))
+        let mut start = vec![0.0; 2 + ramps + classes];
+        start[1] = 0.5 * defaults::DEVIATIONS[1];
+        Ok(Self::at_point(&minimise(start, defaults::EVALUATIONS, objective)?.point, usual_spread))
     }
 
     /// The ramp that a mean is on, or beyond, and how far along.
@@ -118,9 +118,9 @@ impl Softmax {
         self.heights[ramp] + part * (self.heights[ramp + 1] - self.heights[ramp])
     }
 
-    /// Knowing less never makes a class more certain.
+    /// Knowing less than is usual never makes a class more certain.
     fn factor(&self, spread: f64) -> f64 {
-        (spread / self.usual_spread).powf(-self.caution)
+        (spread / self.usual_spread).powf(-self.caution.abs())
     }
 
     fn logarithms(&self, means: &[f64], spread: f64) -> Vec<f64> {

@@ -9,17 +9,20 @@ use vvrkhs_solvers::shard::Shards;
 use vvrkhs_solvers::{Data, Validation};
 
 use super::distribution::Knots;
+use super::functional::Functional;
 use super::masses::{self, Masses};
 use super::mean::Mean;
 use super::model::{Fitted, QuantileModel};
+use super::order::Order;
 use super::settings::QuantileRegression;
 use super::support::{Frequencies, Support};
 use super::tails::Tails;
-use super::tested::{covers, levels, pinball};
+use super::tested::{covers, levels};
 use crate::defaults::SCALES;
 use crate::defaults::quantile::{self as defaults, Stage};
-use crate::engine::{Criterion, CrossValidation, OutOfFold, Penalty, Plan, Surface, Target};
-use crate::loss::Pinball;
+use crate::engine::{
+    Criterion, CrossValidation, OutOfFold, Penalty, Plan, Surface, Target, row_by_row,
+};
 use crate::report::HeldOut;
 use crate::settings::{Settings, scalar_anchors};
 
@@ -50,6 +53,11 @@ impl QuantileRegression {
         self.residual_stage.unwrap_or(self.shared.preset().adapts && self.shared.centres.is_none())
     }
 
+    /// Whether the levels make up a distribution.
+    pub(super) fn has_intervals(&self) -> bool {
+        self.functional == Functional::Quantile && !self.shared.has_finite_measure()
+    }
+
     /// Whether the fit learns a kernel, and so is tested as a whole.
     pub(super) fn needs_trials(&self) -> Result<bool> {
         let two_stages = self.has_two_stages();
@@ -58,6 +66,7 @@ impl QuantileRegression {
                 "the mean's settings need the residual stage, which a plain fit cannot have";
             return Err(Error::Unsupported(reason.into()));
         }
+        self.shared.directions().require_process(two_stages && self.shared.centres.is_none())?;
         Ok(two_stages || self.shared.search().learns())
     }
 
@@ -115,9 +124,11 @@ impl<'a> Fitter<'a> {
         if settings.preset().adapts || all.discrete == Some(true) {
             support = support.learn(&frequencies, all.discrete);
         }
-        // A mass moves the curve's levels, so the curve must be known at all of them.
-        let takes_masses =
-            all.has_two_stages() && !settings.has_finite_measure() && all.discrete != Some(false);
+        // A mass moves the curve's levels, so the curve must be known at all of them. Its chance would keep no shape.
+        let takes_masses = all.has_two_stages()
+            && !settings.has_finite_measure()
+            && all.discrete != Some(false)
+            && settings.directions().is_empty();
         let values = if takes_masses { masses::find(&frequencies) } else { Vec::new() };
         let classifier =
             ProcessSettings::new(Response::Class, Validation::Holdout, settings.seed_or_default());
@@ -127,26 +138,19 @@ impl<'a> Fitter<'a> {
         Ok(Self { all, settings, rows, masses, anchors, points, support, context })
     }
 
-    fn model(
-        &self,
-        location: Option<Mean>,
-        surface: Surface,
-        knots: Knots,
-        tails: Tails,
-    ) -> QuantileModel {
-        let (masses, support) = (self.masses.clone(), self.support.clone());
-        QuantileModel(
-            Fitted {
-                location,
-                raw: surface.into(),
-                knots,
-                tails,
-                masses,
-                support,
-                conformal: None,
-            }
-            .into(),
-        )
+    fn model(&self, surface: Surface, knots: Knots) -> Fitted {
+        Fitted {
+            location: None,
+            raw: surface.into(),
+            knots,
+            tails: Tails::default(),
+            masses: self.masses.clone(),
+            support: self.support.clone(),
+            conformal: None,
+            order: None,
+            functional: self.all.functional,
+            at_knots: Default::default(),
+        }
     }
 
     pub(super) fn on_targets(&self) -> Result<QuantileModel> {
@@ -154,12 +158,7 @@ impl<'a> Fitter<'a> {
             self.settings.search().candidates(&self.rows.sample, &SCALES, self.context)?;
         let plan = self.plan(&self.rows.sample, kernels, &defaults::ON_TARGETS)?;
         let knots = Knots::new(&self.points, self.settings.has_finite_measure(), 1.0);
-        Ok(self.model(
-            None,
-            self.run(&plan, &self.rows, |_, value| value)?,
-            knots,
-            Tails::default(),
-        ))
+        Ok(QuantileModel(self.model(self.run(&plan, &self.rows, |_, value| value)?, knots).into()))
     }
 
     pub(super) fn mean_settings(&self) -> Result<ProcessSettings> {
@@ -167,9 +166,17 @@ impl<'a> Fitter<'a> {
         let validation =
             self.settings.validation_for(given, defaults::on_residuals(given.rows()).effort.folds);
         let skipped = self.masses.0.iter().map(|mass| mass.value).collect();
-        Ok(ProcessSettings {
+        let settings = ProcessSettings {
             skipped,
+            directions: self.settings.directions(),
             ..mean.process(given, validation, self.settings.seed_or_default())?
+        };
+        Ok(match self.all.functional {
+            Functional::Quantile => settings,
+            // An expectile heeds outliers, and follows no warp.
+            Functional::Expectile => {
+                ProcessSettings { response: Response::Mean, warps_target: false, ..settings }
+            }
         })
     }
 
@@ -191,7 +198,7 @@ impl<'a> Fitter<'a> {
             .into_distribution();
         // Centres are rows of the inputs alone, so with them the first stage adds no columns.
         if self.settings.centres.is_none() {
-            sample.x = linalg::beside(&given.x, &left_out.extras());
+            sample.x = linalg::beside(&location.held(given.x.clone()), &left_out.extras());
             sample
                 .kinds
                 .iter_mut()
@@ -207,20 +214,25 @@ impl<'a> Fitter<'a> {
         let mut surface = self.run(&plan, &self.rows.derived(&sample), restore)?;
         surface.report.mean_stage = Some(location.describe());
         surface.report.total_weight = self.rows.weight;
-        if self.settings.has_finite_measure() {
-            return Ok(self.model(
-                Some(mean),
-                surface,
-                Knots::new(&self.points, true, 1.0),
-                Tails::default(),
-            ));
-        }
-        let inner =
-            self.points.iter().map(|level| level.clamp(defaults::TAIL, 1.0 - defaults::TAIL));
-        let stretch = defaults::stretch(self.rows.weight / self.rows.unit);
-        let knots = Knots::new(&Vec::from_iter(inner), false, stretch);
-        let tails = self.tails(&surface, &knots, &sample)?;
-        Ok(self.model(Some(mean), surface, knots, tails))
+        let (knots, tails) = if self.all.has_intervals() {
+            let inner =
+                self.points.iter().map(|level| level.clamp(defaults::TAIL, 1.0 - defaults::TAIL));
+            let knots = Knots::new(
+                &Vec::from_iter(inner),
+                false,
+                defaults::stretch(self.rows.weight / self.rows.unit),
+            );
+            let tails = self.tails(&surface, &knots, &sample)?;
+            (knots, tails)
+        } else {
+            (Knots::new(&self.points, self.settings.has_finite_measure(), 1.0), Tails::default())
+        };
+        let end = |pick: fn(f64, f64) -> f64| left_out.centres.iter().copied().fold(f64::NAN, pick);
+        let order =
+            location.is_shaped().then(|| Order::new([end(f64::min), end(f64::max)], &knots));
+        Ok(QuantileModel(
+            Fitted { location: Some(mean), tails, order, ..self.model(surface, knots) }.into(),
+        ))
     }
 
     fn tails(&self, surface: &Surface, knots: &Knots, residuals: &Sample) -> Result<Tails> {
@@ -266,8 +278,12 @@ impl<'a> Fitter<'a> {
     fn plan(&self, sample: &Sample, kernels: Vec<Kernel>, stage: &Stage) -> Result<Plan<'_>> {
         let (settings, preset) = (self.settings, self.settings.preset());
         let (centre, unit) = robust::moments(sample.y.as_slice(), &sample.weights);
+        let (functional, limit) = (
+            self.all.functional,
+            if self.all.functional == Functional::Quantile { defaults::LIMIT } else { f64::MAX },
+        );
         let (target, scale) = if preset.standardise {
-            (Target { map: TargetMap { warp: None, centre, unit }, limit: defaults::LIMIT }, 1.0)
+            (Target { map: TargetMap { warp: None, centre, unit }, limit }, 1.0)
         } else {
             (Target::AS_GIVEN, unit)
         };
@@ -283,18 +299,18 @@ impl<'a> Fitter<'a> {
         } else {
             defaults::bias_kernel(self.rows.weight / self.rows.unit)?
         };
+        // λ is in units of loss over squared prediction.
+        let unit = self.rows.unit * (functional.unit(scale) / scale) / scale;
         Ok(Plan {
             settings,
-            loss: &Pinball,
+            loss: functional.loss(),
             anchors: self.anchors.clone(),
             kernels,
             theta_kernel,
             bias_kernel: settings.has_bias().then_some(bias_kernel),
             bias_slope: 0.0,
-            penalty: Penalty::OnFunction {
-                bias_alpha: defaults::BIAS_ALPHA * self.rows.unit / scale,
-            },
-            alphas: stage.path.times(self.rows.unit / scale),
+            penalty: Penalty::OnFunction { bias_alpha: defaults::BIAS_ALPHA * unit },
+            alphas: stage.path.times(unit),
             target,
             scale,
             effort: stage.effort,
@@ -309,11 +325,10 @@ impl<'a> Fitter<'a> {
         rows: &TrainingSet<'_>,
         restore: impl Fn(usize, f64) -> f64,
     ) -> Result<Surface> {
-        let finite = self.settings.has_finite_measure();
-        let levels = levels(self.settings)?;
-        let pinball = |quantiles: &[f64], y: f64| pinball(&levels, quantiles, y);
+        let (functional, levels) = (self.all.functional, levels(self.settings)?);
+        let loss = |values: &[f64], y: f64| functional.mean_loss(&levels, values, y);
         let grid = Matrix::from_column(levels.clone());
-        let criterion = Criterion { grid: &grid, loss: &pinball };
+        let criterion = Criterion { grid: &grid, loss: &row_by_row(loss) };
         let (choice, out_of_fold) =
             CrossValidation::new(plan, rows, self.context)?.choose(&criterion)?;
         let mut surface = plan.fit(rows, choice, self.context)?;
@@ -323,11 +338,11 @@ impl<'a> Fitter<'a> {
             held.values
                 .update(|k, _, value| self.support.nearest(restore(held.rows[k], inverse(value))));
             (0..held.rows.len()).for_each(|k| held.values.row_mut(k).sort_by(f64::total_cmp));
-            let score = held.mean(given, |i, quantiles| pinball(quantiles, given.y[(i, 0)]));
+            let score = held.mean(given, |i, quantiles| loss(quantiles, given.y[(i, 0)]));
             let covers = |i: usize, quantiles: &[f64]| covers(quantiles, given.y[(i, 0)]);
             HeldOut {
-                coverage: (!finite).then(|| held.mean(given, covers)),
-                ..held.held_out("pinball", score)
+                coverage: self.all.has_intervals().then(|| held.mean(given, covers)),
+                ..held.held_out(functional.measure(), score)
             }
         };
         surface.report.held_out = out_of_fold.map(held_out);

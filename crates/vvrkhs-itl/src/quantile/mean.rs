@@ -40,7 +40,7 @@ impl Mean {
     }
 
     /// The target's own process, or else the old model.
-    pub(super) fn own(&self) -> Result<&Process, &Location> {
+    pub(crate) fn own(&self) -> Result<&Process, &Location> {
         match self {
             Self::Process(process) => Ok(process),
             Self::Shared { joint, task, .. } => Ok(&joint.own()[*task]),

@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{check, linalg, parallel, stats};
+use vvrkhs_kernels::internal::{Lazy, check, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Estimates, Intake, TargetMap};
+use vvrkhs_solvers::internal::{Estimates, Intake};
 
 use super::distribution::Knots;
+use super::functional::Functional;
 use super::masses::Masses;
 use super::mean::Mean;
-use super::row::{Level, Row};
+use super::order::Order;
+use super::row::Level;
+use super::rows::AtKnots;
 use super::support::Support;
 use super::tails::Tails;
 use crate::conformal::Conformal;
@@ -19,9 +22,6 @@ use crate::engine::TaskModel;
 use crate::loss::{Loss, Pinball};
 use crate::report::TaskReport;
 use crate::stored::constants::{QUADRATURE_NODES, QUADRATURE_REACH};
-
-/// Rows are predicted this many at a time, which bounds the memory beyond the result.
-const BATCH: usize = 65_536;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
@@ -32,6 +32,9 @@ pub(crate) struct Fitted {
     pub(crate) masses: Masses,
     pub(crate) support: Support,
     pub(crate) conformal: Option<Conformal>,
+    pub(crate) order: Option<Order>,
+    pub(crate) functional: Functional,
+    pub(crate) at_knots: Lazy<AtKnots>,
 }
 
 impl Fitted {
@@ -54,63 +57,6 @@ impl Fitted {
 pub struct QuantileModel(pub(crate) Arc<Fitted>);
 
 impl QuantileModel {
-    /// `width` numbers for each row, from `answer(index, distribution, out)`.
-    pub(super) fn for_each(
-        &self,
-        x: MatrixView<'_>,
-        width: usize,
-        answer: impl Fn(usize, &Row<'_>, &mut [f64]) + Sync,
-    ) -> Result<Matrix> {
-        let (model, surface) = (&*self.0, &*self.0.raw.0);
-        check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
-        self.kernel().check_inputs("x", x)?;
-        check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
-        let slice = surface.slice((&model.knots.levels).into())?;
-        let normal = Vec::from_iter(model.knots.levels.iter().copied().map(stats::normal_quantile));
-        let target = model.location.as_ref().map_or(TargetMap::IDENTITY, Mean::target);
-        let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
-        for (batch, out) in parallel::blocks(x.rows(), BATCH)
-            .zip(result.as_mut_slice().chunks_mut(BATCH * width.max(1)))
-        {
-            let mut inputs = x.copy_rows(batch.clone());
-            let shares = model.masses.at(inputs.view())?;
-            let first_stage = model
-                .location
-                .as_ref()
-                .map(|location| location.at(inputs.view(), batch.clone()))
-                .transpose()?;
-            if let Some((_, extras)) =
-                first_stage.as_ref().filter(|_| surface.map.columns() > x.cols())
-            {
-                inputs = linalg::beside(&inputs, extras);
-            }
-            let coordinates = surface.coordinates(inputs.view())?;
-            parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
-                let mut values = slice.values(&coordinates.view().copy_rows(rows.clone()));
-                for ((k, i), out) in rows.enumerate().zip(out.chunks_mut(width)) {
-                    let (centre, spread, novelty) =
-                        first_stage.as_ref().map_or((0.0, 1.0, 0.0), |(found, _)| {
-                            (found.centres[i], found.spreads[i], found.novelties[i])
-                        });
-                    let TargetMap { centre: shift, unit, .. } = surface.target;
-                    // The residuals' shape is that of familiar rows. What the mean does not know is normal.
-                    for (value, score) in values.row_mut(k).iter_mut().zip(&normal) {
-                        *value += novelty * ((score - shift) / unit - *value);
-                    }
-                    let (centre, spread) = (centre + spread * shift, spread * unit);
-                    let (curve, shares) = (model.knots.rearrange(values.row_mut(k)), shares.row(i));
-                    answer(
-                        batch.start + i,
-                        &Row { model, shares, curve, centre, spread, target, inverse: &inverse },
-                        out,
-                    );
-                }
-            });
-        }
-        check::computed("the prediction", result.as_slice())?;
-        Ok(result)
-    }
-
     /// The same margin, to be asked only about the rows that these estimates are of.
     pub(super) fn knowing(&self, estimates: Option<Estimates>) -> Self {
         let mut fitted = (*self.0).clone();
@@ -229,6 +175,17 @@ impl QuantileModel {
             Support::stated(self.0.support.stated),
         );
         Ok(Self(Arc::new(Fitted { conformal, support, ..(*self.0).clone() })))
+    }
+
+    /// Those of the centre at these rows, if the model has a posterior.
+    #[doc(hidden)]
+    pub fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
+        self.0
+            .location
+            .as_ref()
+            .and_then(|mean| mean.own().ok())
+            .map(|process| process.target_covariances(x))
+            .transpose()
     }
 
     /// The number of rows it was calibrated on, if it was.

@@ -21,7 +21,11 @@ impl Fitted {
     }
 
     fn position(&self, score: f64) -> Position {
-        self.knots.position(self.tails.to_actual(score))
+        let score = self.tails.to_actual(score);
+        match &self.order {
+            Some(order) => order.knots.position(order.within_knots(score)),
+            None => self.knots.position(score),
+        }
     }
 }
 

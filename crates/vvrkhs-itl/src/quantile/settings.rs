@@ -6,6 +6,7 @@ use vvrkhs_kernels::{LengthScale, Result};
 use vvrkhs_solvers::internal::{Intake, KernelSearch, ProcessSettings, Response, Sample};
 use vvrkhs_solvers::{KernelChoice, Validation, setters};
 
+use super::functional::Functional;
 use crate::settings::{Settings, shared_setters};
 
 /// The settings of a quantile model's first stage, a Gaussian process for the mean. Whatever is not set is tuned.
@@ -91,6 +92,8 @@ pub struct QuantileRegression {
     pub(super) lower_bound: Option<f64>,
     pub(super) upper_bound: Option<f64>,
     pub(super) discrete: Option<bool>,
+    #[serde(skip)]
+    pub(super) functional: Functional,
     #[serde(flatten)]
     pub(super) shared: Settings,
 }
@@ -101,7 +104,7 @@ impl QuantileRegression {
         Self::default()
     }
 
-    shared_setters!(supervised);
+    shared_setters!(monotone);
 
     setters! {
         /// Whether to fit the residuals of a model of the mean. It is on unless the fit is plain or

@@ -9,7 +9,6 @@ use vvrkhs_solvers::internal::{Procedure, Sample, TrainingSet, Trials};
 use super::fit::anchors;
 use super::model::{Fitted, QuantileModel};
 use super::settings::QuantileRegression;
-use crate::loss::{Loss, Pinball};
 use crate::report::HeldOut;
 use crate::settings::Settings;
 
@@ -25,15 +24,20 @@ impl QuantileRegression {
             settings: Self { shared: self.shared.within_trials(), ..self.clone() },
             levels: levels(&self.shared)?,
             y,
-            unit: if deviation > 0.0 { deviation } else { centre.abs().max(1.0) },
+            unit: self.functional.unit(if deviation > 0.0 {
+                deviation
+            } else {
+                centre.abs().max(1.0)
+            }),
         };
         let (model, trials) =
             Trials::run(&tested, rows, self.shared.trials(&rows.sample), context)?;
         let held_out = trials.map(|trials| HeldOut {
-            coverage: (!self.shared.has_finite_measure())
+            coverage: self
+                .has_intervals()
                 .then(|| trials.mean(|quantiles, row| covers(quantiles, y[row]))),
-            ..HeldOut::of_trials(&trials, "pinball", |quantiles, row| {
-                pinball(&tested.levels, quantiles, y[row])
+            ..HeldOut::of_trials(&trials, self.functional.measure(), |quantiles, row| {
+                self.functional.mean_loss(&tested.levels, quantiles, y[row])
             })
         });
         let fitted = Arc::unwrap_or_clone(model.0);
@@ -48,11 +52,6 @@ pub(super) fn levels(settings: &Settings) -> Result<Vec<f64>> {
     } else {
         stats::evenly(0.05, 0.95, 19)
     })
-}
-
-pub(super) fn pinball(levels: &[f64], quantiles: &[f64], y: f64) -> f64 {
-    let loss = |(&level, &q): (&f64, &f64)| Pinball.evaluate(&[level], y, q, 1.0).value();
-    levels.iter().zip(quantiles).map(loss).sum::<f64>() / levels.len() as f64
 }
 
 pub(super) fn covers(quantiles: &[f64], y: f64) -> f64 {
@@ -82,6 +81,6 @@ impl Procedure for Tested<'_> {
     }
 
     fn loss(&self, quantiles: &[f64], row: usize) -> f64 {
-        pinball(&self.levels, quantiles, self.y[row]) / self.unit
+        self.settings.functional.mean_loss(&self.levels, quantiles, self.y[row]) / self.unit
     }
 }

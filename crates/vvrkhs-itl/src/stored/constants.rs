@@ -13,5 +13,16 @@ pub(crate) const LEAST_TAIL_SLOPE: f64 = 0.2;
 /// Integrals over a distribution take so many even normal scores, out to this size.
 pub(crate) const QUADRATURE_NODES: usize = 501;
 pub(crate) const QUADRATURE_REACH: f64 = 5.0;
+/// Below this share of the most isolated training row's level, a row is an outlier at every θ. It is part of format 2.
+pub(crate) const BEYOND_ALL: f64 = 0.7;
+
+/// The centres between which monotone quantiles are interpolated, and the doublings by which their knots reach into the
+/// tails. They are part of format 2.
+pub(crate) const MONOTONE_CENTRES: usize = 24;
+pub(crate) const TAIL_DOUBLINGS: i32 = 16;
+
+/// The scores at which a monotone classifier's probabilities are put in order. It is part of format 2.
+pub(crate) const MONOTONE_SCORES: usize = 2049;
+
 /// The draws behind a quantile of a total. It is part of format 2.
 pub(crate) const TOTAL_DRAWS: usize = 2000;

@@ -5,5 +5,6 @@ pub(crate) mod constants;
 mod models;
 mod parts;
 mod quantiles;
+mod tasks;
 mod v1;
 mod v2;

@@ -5,59 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{v1, v2};
 use crate::classes::{self, Correction, CostModel};
 use crate::curves::{self, CurveModel};
-use crate::engine::{Surface, TaskModel};
 use crate::level_sets::{self, LevelSetModel};
 use crate::multi_class::softmax::Softmax;
 use crate::multi_class::{self, MultiClassModel};
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum StoredTask {
-    V1(v1::Task),
-    V2(v2::Task),
-}
-
-impl Serialize for TaskModel {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Surface { score, map, coefficients, basis, bias, anchors, target, report } =
-            (*self.0).clone();
-        let stored = v1::Task {
-            map,
-            coefficients,
-            basis: basis.into(),
-            bias: bias.map(|(basis, coefficients)| (basis.into(), coefficients)),
-            anchors,
-            target: target.into(),
-            report,
-        };
-        match score {
-            None => StoredTask::V1(stored).serialize(serializer),
-            Some(score) => StoredTask::V2(v2::Task { score, task: stored }).serialize(serializer),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for TaskModel {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (score, stored) = match StoredTask::deserialize(deserializer)? {
-            StoredTask::V1(stored) => (None, stored),
-            StoredTask::V2(v2::Task { score, task }) => (Some(score), task),
-        };
-        let v1::Task { map, coefficients, basis, bias, anchors, target, report } = stored;
-        let fitted = Surface {
-            score,
-            map,
-            coefficients,
-            basis: basis.into(),
-            bias: bias.map(|(basis, coefficients)| (basis.into(), coefficients)),
-            anchors,
-            target: target.into(),
-            report,
-        };
-        fitted.validate().map_err(de::Error::custom)?;
-        Ok(Self(fitted.into()))
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -68,7 +18,8 @@ enum StoredClasses {
 
 impl Serialize for CostModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let classes::model::Fitted { raw, grid, classes, correction } = (*self.0).clone();
+        let classes::model::Fitted { raw, grid, classes, correction, ordered: _ } =
+            (*self.0).clone();
         let stored = v1::Classes { raw, grid: grid.into(), classes: classes.map(Into::into) };
         match correction {
             None => StoredClasses::V1(stored).serialize(serializer),
@@ -93,6 +44,7 @@ impl<'de> Deserialize<'de> for CostModel {
             grid: grid.into(),
             classes: classes.map(Into::into),
             correction,
+            ordered: Default::default(),
         };
         fitted.validate().map_err(de::Error::custom)?;
         Ok(Self(fitted.into()))
@@ -149,26 +101,33 @@ impl<'de> Deserialize<'de> for MultiClassModel {
 #[serde(rename_all = "snake_case")]
 enum StoredLevelSets {
     V1(v1::LevelSets),
+    V2(v2::LevelSets),
 }
 
 impl Serialize for LevelSetModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let level_sets::model::Fitted { raw, scorer, calibration } = (*self.0).clone();
-        let stored =
-            v1::LevelSets { raw, scorer: scorer.into(), calibration: calibration.map(Into::into) };
-        StoredLevelSets::V1(stored).serialize(serializer)
+        let calibration = calibration.map(Into::into);
+        let stored = match scorer {
+            Some(scorer) => {
+                StoredLevelSets::V1(v1::LevelSets { raw, scorer: scorer.into(), calibration })
+            }
+            None => StoredLevelSets::V2(v2::LevelSets { raw, calibration }),
+        };
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for LevelSetModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredLevelSets::V1(stored) = StoredLevelSets::deserialize(deserializer)?;
-        let v1::LevelSets { raw, scorer, calibration } = stored;
-        let fitted = level_sets::model::Fitted {
-            raw,
-            scorer: scorer.into(),
-            calibration: calibration.map(Into::into),
+        let (raw, scorer, calibration) = match StoredLevelSets::deserialize(deserializer)? {
+            StoredLevelSets::V1(v1::LevelSets { raw, scorer, calibration }) => {
+                (raw, Some(scorer.into()), calibration)
+            }
+            StoredLevelSets::V2(v2::LevelSets { raw, calibration }) => (raw, None, calibration),
         };
+        let fitted =
+            level_sets::model::Fitted { raw, scorer, calibration: calibration.map(Into::into) };
         fitted.validate().map_err(de::Error::custom)?;
         Ok(Self(fitted.into()))
     }

@@ -1,19 +1,34 @@
 //! Quantile models to and from their stored forms. Reading validates them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use vvrkhs_kernels::Error;
 use vvrkhs_kernels::internal::check;
 
 use super::{v1, v2};
+use crate::quantile::functional::Functional;
 use crate::quantile::masses::{Mass, Masses};
 use crate::quantile::model::Fitted;
+use crate::quantile::order::Order;
 use crate::quantile::support::Support;
 use crate::quantile::tails::Tails;
-use crate::quantile::{JointQuantileModel, Mean, QuantileModel, joint};
+use crate::quantile::{ExpectileModel, JointQuantileModel, Mean, QuantileModel, joint};
 
 impl From<&QuantileModel> for v2::Quantile {
     fn from(model: &QuantileModel) -> Self {
-        let Fitted { location, raw, knots, tails, masses, support, conformal } = (*model.0).clone();
+        let Fitted {
+            location,
+            raw,
+            knots,
+            tails,
+            masses,
+            support,
+            conformal,
+            order,
+            functional: _,
+            at_knots: _,
+        } = (*model.0).clone();
         let Support { stated, observed, atoms, whole } = support;
         let (process, shared, mean) = match location {
             None => (None, None, None),
@@ -30,7 +45,15 @@ impl From<&QuantileModel> for v2::Quantile {
             conformal: conformal.map(Into::into),
         };
         let masses = masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect();
-        Self { process, shared, quantiles, tails: [tails.nominal, tails.actual], masses, whole }
+        Self {
+            process,
+            shared,
+            quantiles,
+            tails: [tails.nominal, tails.actual],
+            masses,
+            whole,
+            ordered: order.map(|order| order.range()),
+        }
     }
 }
 
@@ -38,8 +61,15 @@ impl TryFrom<v2::Quantile> for QuantileModel {
     type Error = Error;
 
     fn try_from(stored: v2::Quantile) -> Result<Self, Error> {
-        let v2::Quantile { process, shared, quantiles, tails: [nominal, actual], masses, whole } =
-            stored;
+        let v2::Quantile {
+            process,
+            shared,
+            quantiles,
+            tails: [nominal, actual],
+            masses,
+            whole,
+            ordered,
+        } = stored;
         let v1::Quantile {
             mean,
             raw,
@@ -51,7 +81,7 @@ impl TryFrom<v2::Quantile> for QuantileModel {
             check::count("the target's number", *task, 0, joint.own().len() - 1)?;
         }
         let shared = shared.map(|(joint, task)| Mean::Shared { joint, task, known: None });
-        let fitted = Fitted {
+        let mut fitted = Fitted {
             location: process
                 .map(Mean::Process)
                 .or(shared)
@@ -64,8 +94,24 @@ impl TryFrom<v2::Quantile> for QuantileModel {
             ),
             support: Support { stated, observed, atoms, whole },
             conformal: conformal.map(Into::into),
+            order: None,
+            functional: Functional::Quantile,
+            at_knots: Default::default(),
         };
         fitted.validate()?;
+        if let Some([low, high]) = ordered {
+            let is_shaped = fitted
+                .location
+                .as_ref()
+                .is_some_and(|mean| mean.own().is_ok_and(|own| own.is_shaped()));
+            check::require(
+                is_shaped && low <= high,
+                "the range of centres",
+                low,
+                "it must rise, and belong to a monotone mean",
+            )?;
+            fitted.order = Some(Order::new([low, high], &fitted.knots));
+        }
         Ok(Self(fitted.into()))
     }
 }
@@ -99,6 +145,7 @@ impl<'de> Deserialize<'de> for QuantileModel {
                 tails: Default::default(),
                 masses: Vec::new(),
                 whole: false,
+                ordered: None,
             },
             StoredQuantile::V2(stored) => stored,
         };
@@ -137,5 +184,27 @@ impl<'de> Deserialize<'de> for JointQuantileModel {
         let fitted = joint::model::Fitted { margins, joint, copula, report };
         fitted.validate().map_err(de::Error::custom)?;
         Ok(Self(fitted.into()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredExpectile {
+    V2Expectile(v2::Quantile),
+}
+
+impl Serialize for ExpectileModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredExpectile::V2Expectile((&self.0).into()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for ExpectileModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredExpectile::V2Expectile(stored) = StoredExpectile::deserialize(deserializer)?;
+        let QuantileModel(fitted) = stored.try_into().map_err(de::Error::custom)?;
+        Ok(Self(QuantileModel(
+            Fitted { functional: Functional::Expectile, ..Arc::unwrap_or_clone(fitted) }.into(),
+        )))
     }
 }

@@ -1,10 +1,11 @@
 //! Format 2. Nothing here may change.
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::Matrix;
+use vvrkhs_kernels::{Kernel, Matrix};
 use vvrkhs_solvers::internal::{Joint, Process};
 
 use super::v1;
+use crate::engine::TaskModel;
 use crate::report::JointReport;
 
 /// A task whose one input is the score of a process.
@@ -26,6 +27,8 @@ pub(super) struct Quantile {
     /// Each value, and its chance among rows that have none of those before.
     pub(super) masses: Vec<(f64, Process)>,
     pub(super) whole: bool,
+    /// If the process has a monotone part: the range of centres over which the quantiles are put in order.
+    pub(super) ordered: Option<[f64; 2]>,
 }
 
 /// A classifier that was calibrated.
@@ -54,4 +57,29 @@ pub(super) struct MultiClass {
     pub(super) caution: f64,
     pub(super) conformal: Option<v1::Conformal>,
     pub(super) report: JointReport,
+}
+
+/// A task whose one input is the level of a row's isolation.
+#[derive(Serialize, Deserialize)]
+pub(super) struct IsolatedTask {
+    pub(super) centres: Vec<f64>,
+    pub(super) scales: Vec<f64>,
+    pub(super) softness: f64,
+    pub(super) relations: Matrix,
+    pub(super) usual: Vec<f64>,
+    pub(super) slack: f64,
+    pub(super) points: Matrix,
+    pub(super) counts: Vec<f64>,
+    pub(super) ranks: [f64; 2],
+    pub(super) own_rows: bool,
+    pub(super) closeness: v1::Scores,
+    pub(super) kernel: Kernel,
+    pub(super) task: v1::Task,
+}
+
+/// Level sets of such a task.
+#[derive(Serialize, Deserialize)]
+pub(super) struct LevelSets {
+    pub(super) raw: TaskModel,
+    pub(super) calibration: Option<v1::Scores>,
 }

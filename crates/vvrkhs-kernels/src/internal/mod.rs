@@ -5,6 +5,7 @@ pub mod check;
 pub mod cholesky;
 pub mod dependence;
 pub mod eigen;
+mod lazy;
 pub mod linalg;
 mod matvec;
 pub mod mixture;
@@ -15,6 +16,8 @@ pub mod robust;
 pub mod simd;
 pub mod stats;
 pub mod sums;
+
+pub use lazy::Lazy;
 
 pub use crate::features::PreparedFeatures;
 pub use crate::operator::cells::{all_cells, cell_rows};

@@ -124,3 +124,29 @@ pub fn least(values: &[f64]) -> usize {
     (0..values.len())
         .fold(0, |best, i| if values[i] < values[best] || values[best].is_nan() { i } else { best })
 }
+
+/// The places of the `count` largest values, in order. They are compared in single precision, so that rounding does
+/// not decide between equal ones: the earlier wins.
+pub fn largest(values: impl Iterator<Item = f64>, count: usize) -> Vec<usize> {
+    let (mut kept, mut least) = (Vec::with_capacity(2 * count + 1), f32::NEG_INFINITY);
+    let thin = |kept: &mut Vec<(f32, usize)>| {
+        let cut =
+            kept.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))).1.0;
+        kept.truncate(count);
+        cut
+    };
+    for (place, value) in values.enumerate() {
+        if value as f32 > least {
+            kept.push((value as f32, place));
+            if kept.len() > 2 * count {
+                least = thin(&mut kept);
+            }
+        }
+    }
+    if kept.len() > count {
+        thin(&mut kept);
+    }
+    let mut places: Vec<usize> = kept.into_iter().map(|(_, place)| place).collect();
+    places.sort_unstable();
+    places
+}

@@ -1,22 +1,29 @@
 """Multi-task kernel learning: many outputs, every quantile, every cost and every level set.
 
-The four estimators follow scikit-learn's conventions, and tune whatever is not set.
+The estimators follow scikit-learn's conventions, and tune whatever is not set.
 """
 
 import importlib
 import os
 from types import ModuleType
+from typing import Any
 
 from . import _native, kernels, theory
 from ._classifier import InfiniteCostClassifier
+from ._curves import CurveRegressor
+from ._custom import InfiniteTaskRegressor
+from ._expectile import InfiniteExpectileRegressor
 from ._one_class import InfiniteOneClassSVM
 from ._quantile import InfiniteQuantileRegressor
 from ._ridge import MultiTaskRidge
 
 __all__ = [
+    "CurveRegressor",
     "InfiniteCostClassifier",
+    "InfiniteExpectileRegressor",
     "InfiniteOneClassSVM",
     "InfiniteQuantileRegressor",
+    "InfiniteTaskRegressor",
     "MultiTaskRidge",
     "kernels",
     "load",
@@ -29,12 +36,13 @@ _ESTIMATORS = (
     InfiniteQuantileRegressor,
     InfiniteCostClassifier,
     InfiniteOneClassSVM,
+    InfiniteExpectileRegressor,
+    CurveRegressor,
+    InfiniteTaskRegressor,
 )
 
 
-def load(
-    path: str | os.PathLike[str],
-) -> MultiTaskRidge | InfiniteQuantileRegressor | InfiniteCostClassifier | InfiniteOneClassSVM:
+def load(path: str | os.PathLike[str]) -> Any:
     """Read a model file written by ``estimator.save``, the ``vvrkhs`` program or Rust.
 
     A file that ``save`` wrote brings back the estimator's parameters. Otherwise they are the
@@ -47,7 +55,7 @@ def load(
 
 
 def __getattr__(name: str) -> ModuleType:
-    """Import ``vvrkhs.dask`` on first use, since Dask is optional."""
-    if name == "dask":
-        return importlib.import_module(".dask", __name__)
+    """Import ``dask`` and ``plot`` on first use, since Dask and Matplotlib are optional."""
+    if name in ("dask", "plot"):
+        return importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

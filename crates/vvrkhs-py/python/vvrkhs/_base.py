@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, is_outlier_detector
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -20,6 +20,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import _bridge, _encoder, _frames, _labels, _native, _parameters
 from ._bridge import Array, Printer, Query, Resources, Rows
 from ._encoder import Encoder
+from ._explained import Explained
 from .kernels import Kernel, OperatorKernel, from_dict
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def rust_names(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Estimator(BaseEstimator):
+class Estimator(Explained, BaseEstimator):
     """Parameters are settings of the Rust estimator, where `None` leaves the choice to it."""
 
     _task: ClassVar[str]
@@ -60,6 +61,23 @@ class Estimator(BaseEstimator):
         columns = self._encoder.columns if hasattr(self, "_encoder") else None
         self._fitted.save(path, json.dumps({"parameters": parameters, "columns": columns}))
 
+    @property
+    def centres_(self) -> Array:
+        """The encoded rows at which the kernel is expanded."""
+        return self._expansion()[0]
+
+    @property
+    def coefficients_(self) -> Array:
+        """A row for each centre, and a column for each task or anchor."""
+        return self._expansion()[1]
+
+    def _expansion(self) -> tuple[Array, Array, list[float], float]:
+        if found := self._fitted.expansion():
+            return found
+        raise AttributeError(
+            "this model is no single kernel expansion: fit one with plain=True, or set a kernel"
+        )
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -77,12 +95,13 @@ class Estimator(BaseEstimator):
 
     @property
     def _fitted(self) -> _native.Model:
-        check_is_fitted(self)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
         return self._model
 
     def _settings(self) -> dict[str, Any]:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in ("time", "weight_kind", "n_jobs", "max_memory", "verbose"):
+        for name in ("time", "monotonic_cst", "weight_kind", "n_jobs", "max_memory", "verbose"):
             settings.pop(name, None)
         settings["seed"] = _bridge.seed(settings.pop("random_state"))
         if self.centres is not None:
@@ -105,10 +124,9 @@ class Estimator(BaseEstimator):
         tasks: ArrayLike | None = None,
     ) -> Self:
         printer = self._begin(X, y)
-        table, settings = self._table(X, reset=True), _bridge.to_json(self._settings())
+        table, as_numbers = self._table(X, reset=True), self._needs_numbers()
         self._learn_labels(y, tasks)
         rows = self._rows(np.empty((len(table), 0)), y, sample_weight, groups, tasks)
-        as_numbers = _native.needs_numbers(self._task, settings)
         # If no row counts, the fit will say why.
         weights = counts if (counts := counted(rows)).any() else None
         survey = _encoder.survey(table, self._roles(), weights, as_numbers)
@@ -116,9 +134,20 @@ class Estimator(BaseEstimator):
         x, remarks = self._encoder.encode(table, self._resources())
         _encoder.warn(remarks)
         rows = rows._replace(x=x, schema=self._encoder.schema)
-        outputs, resources = self._outputs(y), self._resources(printer)
-        self._finish(_native.fit(self._task, settings, outputs, rows, resources), y, printer)
+        self._finish(self._fit_rows(rows, self._outputs(y), self._resources(printer)), y, printer)
         return self
+
+    def _needs_numbers(self) -> bool:
+        return _native.needs_numbers(self._task, _bridge.to_json(self._settings()))
+
+    def _all_settings(self) -> str:
+        """With those that name columns, once it is known which are inputs."""
+        return _bridge.to_json(
+            self._settings() | self._encoder.directions(getattr(self, "monotonic_cst", None))
+        )
+
+    def _fit_rows(self, rows: Rows, outputs: int, resources: Resources) -> _native.Model:
+        return _native.fit(self._task, self._all_settings(), outputs, rows, resources)
 
     def _begin(self, X: Any, y: ArrayLike | None) -> Printer | None:
         """Forget any earlier fit, and note the columns."""
@@ -154,8 +183,18 @@ class Estimator(BaseEstimator):
         shape = np.shape(y) if hasattr(y, "shape") else np.asarray(y).shape
         return shape[1] if len(shape) == 2 else 1
 
+    def _is_ready(self, X: Any) -> bool:
+        """Whether scikit-learn's checks, which take longer than a row's answer, would pass it."""
+        if _frames.is_frame(X):
+            return _frames.names(X) == list(getattr(self, "feature_names_in_", ()))
+        is_numbers = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and len(X) > 0
+        is_unnamed = not hasattr(self, "feature_names_in_")
+        return bool(is_numbers and is_unnamed and X.shape[1] == self.n_features_in_)
+
     def _table(self, X: Any, reset: bool) -> Any:
         """A frame as it is, and anything else as an array, once scikit-learn's rules are met."""
+        if not reset and self._is_ready(X):
+            return X
         if _frames.is_frame(X):
             if not reset and _frames.is_pandas(X) and not hasattr(self, "_finds_columns"):
                 validate_data(self, X, skip_check_array=True, reset=False)
@@ -246,7 +285,8 @@ class Estimator(BaseEstimator):
 
     def _inputs(self, X: ArrayLike) -> Array:
         """New rows as the fitted model takes them."""
-        check_is_fitted(self)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
         table = self._table(X, reset=False)
         if not hasattr(self, "_encoder"):
             return _bridge.matrix(table, "X")
@@ -259,7 +299,7 @@ class Estimator(BaseEstimator):
 
     def _answer(self, x: Array, query: Query) -> Array:
         # To find far rows is what an outlier detector is for.
-        if hasattr(self, "_encoder") and not is_outlier_detector(self):
+        if hasattr(self, "_encoder") and self._task != "density":
             _encoder.warn(self._encoder.schema.far_rows(x))
         return self._fitted.predict(query, x, self._resources())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,9 @@ class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
     ----------
     pos_label
         Of two classes, the positive one. By default it is the one that sorts last.
+    monotonic_cst : array-like or dict
+        For each column, or by name: 1 if the probability of `pos_label` may not fall with it,
+        -1 if it may not rise, else 0. It needs the default model.
     kernel, length_scale
         The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
     lam, lambdas
@@ -54,6 +58,7 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
     _task = "classify"
 
     pos_label: Any = None
+    monotonic_cst: ArrayLike | Mapping[str, int] | None = None
 
     def predict(
         self, X: ArrayLike, theta: ArrayLike | None = None, *, costs: ArrayLike | None = None

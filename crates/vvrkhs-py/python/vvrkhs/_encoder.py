@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,29 @@ class Encoder(NamedTuple):
         read = wanted if wanted <= set(called) else set(called)
         places = [place for place, name in enumerate(called) if name in read]
         return self.schema.encode(_frames.columns(table, called, places), first_row, resources)
+
+    def directions(self, constraints: Any) -> dict[str, list[int] | None]:
+        """The settings for a `monotonic_cst`. A column that the model left out keeps any."""
+        if constraints is None:
+            return {}
+        if not isinstance(constraints, Mapping):
+            if np.shape(constraints) != (len(self.columns),):
+                shape, count = np.shape(constraints), len(self.columns)
+                raise ValueError(f"monotonic_cst has the shape {shape}, but X has {count} columns")
+            constraints = dict(zip(self.columns, constraints, strict=True))
+        places = dict(self.schema.ordered)
+        for name, sign in constraints.items():
+            if name not in self.columns:
+                raise ValueError(f"monotonic_cst has {name!r}, which is no column of X")
+            if sign not in (-1, 0, 1):
+                raise ValueError(f"monotonic_cst has {sign!r} for {name!r}, but takes -1, 0 or 1")
+            if sign and name in self.schema.names and name not in places:
+                raise ValueError(f"{name!r} holds categories, and more than two have no order")
+        return {
+            setting: [place for name, place in places.items() if constraints.get(name) == sign]
+            or None
+            for setting, sign in (("increasing", 1), ("decreasing", -1))
+        }
 
     def _is_encoded(self, table: Any) -> bool:
         is_numbers = isinstance(table, np.ndarray) and table.dtype.kind == "f"

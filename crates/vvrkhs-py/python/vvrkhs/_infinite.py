@@ -33,6 +33,16 @@ class InfiniteEstimator(Estimator):
         """h(x)(θ) before rearrangement and calibration, with a column for each θ of a list."""
         return self._ask_at(X, "raw", theta)
 
+    @property
+    def bias_coefficients_(self) -> Array:
+        """One for each anchor, or none if there is no bias."""
+        return _bridge.floats(self._expansion()[2])
+
+    @property
+    def intercept_(self) -> float:
+        """The constant that h adds to both expansions."""
+        return self._expansion()[3]
+
     def _ask_at(self, X: ArrayLike, name: str, theta: ArrayLike) -> Array:
         answer = self._by_target(self._ask(X, Query(name, _bridge.numbers(theta, _LEVELS))))
         return answer if np.ndim(theta) else answer[:, 0]

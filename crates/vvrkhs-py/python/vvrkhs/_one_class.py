@@ -24,12 +24,17 @@ class InfiniteOneClassSVM(OutlierMixin, InfiniteEstimator):
     Parameters
     ----------
     nu : float
-        The share of new rows that `predict` flags, in (0, 1]. Changing it needs no new fit.
+        The share of rows that `predict` flags, in [0, 1]. Changing it needs no new fit. At 0 only
+        rows that are more isolated than any in training are flagged.
+    contaminated : bool
+        Whether the training rows hold outliers, which must then not hide each other. `fit_predict`
+        sets it, unless it is set already.
+    cross_calibrate : bool
+        Whether a share `nu` of new rows is flagged, and not of the training rows. It is on unless
+        the fit is plain or contaminated.
     kernel, length_scale
         The kernel on the inputs: a family's name with any length scales, or a whole `Kernel`.
-    cross_calibrate : bool
-        Whether to calibrate on out-of-fold scores. It is on unless the fit is plain. Turn it off
-        to find the outliers among the training rows, as with `fit_predict`.
+        Without one, or a setting of the solver, rows are ranked by their nearest neighbours.
     lam, bias_kernel
         The penalty on the thresholds, and their kernel.
     anchors, theta_kernel, theta_length_scale, smoothing, plain, route, rank, centres, tol, \
@@ -43,7 +48,9 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
     kernel_, lam_, theta_kernel_, bias_kernel_, anchors_
         Those that were used.
     calibrated_ : bool
-        Whether levels are calibrated, on out-of-fold or held-out rows.
+        Whether levels are calibrated for new rows.
+    least_level_ : float
+        Below it a row is flagged whatever `nu` is.
     offset_ : float
         `decision_function` is `score_samples` less this.
     """
@@ -52,6 +59,7 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
 
     nu: float = 0.1
     cross_calibrate: bool | None = None
+    contaminated: bool | None = None
 
     def fit(
         self,
@@ -66,6 +74,12 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
         A weight of 2 is the row twice. Validation keeps the rows of a group together.
         """
         return self._fit(X, None, sample_weight, groups)
+
+    def fit_predict(self, X: ArrayLike, y: object = None, **arguments: Any) -> NDArray[np.int64]:
+        """Fit, and flag the outliers among these very rows."""
+        if self.contaminated is None:
+            self.contaminated = True
+        return self.fit(X, y, **arguments).predict(X)
 
     def predict(self, X: ArrayLike, nu: ArrayLike | None = None) -> NDArray[np.int64]:
         """−1 for an outlier and 1 for an inlier, with a column for each `nu` of a list."""
@@ -86,7 +100,7 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
 
     @property
     def offset_(self) -> float:
-        return 0.0 if self._is_raw() else self._checked_nu()
+        return 0.0 if self._is_raw() else max(self._checked_nu(), getattr(self, "least_level_", 0))
 
     def calibrate(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
@@ -99,8 +113,8 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
         return self.report_["plain"] and not self.calibrated_
 
     def _checked_nu(self) -> float:
-        if not 0 < self.nu <= 1:
-            raise ValueError(f"nu is {self.nu}, but it must be above 0 and at most 1")
+        if not 0 <= self.nu <= 1:
+            raise ValueError(f"nu is {self.nu}, but it must be from 0 to 1")
         return float(self.nu)
 
     def _settings(self) -> dict[str, Any]:
@@ -110,3 +124,4 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
     def _describe(self, facts: dict[str, Any]) -> None:
         super()._describe(facts)
         self.calibrated_: bool = facts["calibrated"]
+        self.least_level_: float = facts["least_level"]

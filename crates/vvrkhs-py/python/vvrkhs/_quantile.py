@@ -38,6 +38,9 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         λ, or the values among which cross-validation chooses it.
     lower_bound, upper_bound : float
         No quantile goes past these, and no target may.
+    monotonic_cst : array-like or dict
+        For each column, or by name: 1 if no answer may fall with it, -1 if none may rise, else 0.
+        It needs the default model.
     discrete : bool
         Whether quantiles move to the nearest value that the target took. By default they do if it
         took only a few, each many times.
@@ -92,6 +95,7 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
 
     _task = "quantile"
 
+    monotonic_cst: ArrayLike | Mapping[str, int] | None = None
     lower_bound: float | None = None
     upper_bound: float | None = None
     discrete: bool | None = None
@@ -115,6 +119,15 @@ class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
         levels = 0.5 if quantiles is None else quantiles
         answer = self._ask(X, Query("total", _bridge.numbers(levels, "quantiles")))
         return answer if np.ndim(levels) else answer[:, 0]
+
+    @property
+    def spread_importances_(self) -> Array:
+        """As `feature_importances_`, for the distance between levels 0.1 and 0.9."""
+        return self._importances(of_spread=True)
+
+    def explain(self, X: ArrayLike, quantile: float = 0.5) -> Array:
+        """What each column of X adds to this quantile, and in one more column the base."""
+        return self._contributions(X, Query("quantiles", [quantile]))
 
     def cdf(self, X: ArrayLike, y: ArrayLike) -> Array:
         """The probability of a target of at most `y`: one number, or one for each row."""

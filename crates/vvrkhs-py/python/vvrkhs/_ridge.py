@@ -42,6 +42,9 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     coupling : float, array-like, "full" or {"low_rank": r}
         How tasks are related: the ω of a mixed effect (0 for independent tasks), a task matrix, or
         the form of the matrix to learn.
+    monotonic_cst : array-like or dict
+        For each column, or by name: 1 if no answer may fall with it, -1 if none may rise, else 0.
+        It needs the default model.
     time : str or int
         The column of dates or numbers by which later rows are predicted from earlier ones.
         Validation then goes forward, and the level may drift.
@@ -87,6 +90,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     _task = "ridge"
 
+    monotonic_cst: ArrayLike | Mapping[str, int] | None = None
     time: str | int | None = None
     learn_kernel: bool | None = None
     coupling: ArrayLike | Mapping[str, Any] | None = None
@@ -135,10 +139,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
         return self._ask(X, Query("tasks", integers=wanted))[:, 0]
 
     def predict_std(self, X: ArrayLike) -> Array:
-        """The standard deviation of a new observation of each task, noise included.
-
-        If a kernel was set, each call factors the training system again: pass many rows at once.
-        """
+        """The standard deviation of a new observation of each task, noise included."""
         return self._shaped(self._ask(X, Query("deviations")))
 
     def predict_cov(self, X: ArrayLike, *, noise: bool = False) -> Array:

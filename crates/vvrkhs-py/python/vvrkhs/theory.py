@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from . import _bridge, _native
 from ._base import Estimator
 from ._native import Bennett
-from .kernels import Mercer, from_dict
+from .kernels import Kernel, Mercer, OperatorKernel, from_dict
 
-__all__ = ["Bennett", "LearningRate", "Report", "bounds", "certify", "sharp_bound", "spectrum"]
+__all__ = ["Bennett", "LearningRate", "Report", "bounds", "certify", "fitted_bound", "sharp_bound", "spectrum"]
 
 _Norm = Literal["l2", "rkhs"]
 
@@ -37,16 +37,45 @@ def bounds(
     y: ArrayLike,
     *,
     output_bound: float | None = None,
+    norm_bound: float | None = None,
+    noise: float | None = None,
     delta: float = 0.05,
 ) -> Report:
     """The bounds of a fitted estimator, given the unweighted rows that it was fitted to.
 
-    A ridge gets estimated learning rates. A classifier or a quantile model of one stage gets bounds
-    on its risk; the latter needs `output_bound`, a known limit on |y|, for a guarantee.
+    A ridge gets estimated learning rates and, given `norm_bound` and `noise`, its `fitted_bound`.
+    A classifier or a quantile model of one stage gets bounds on its risk; the latter needs
+    `output_bound`, a known limit on |y|, for a guarantee. Any other model gets `no_theorem`.
     """
-    x, targets = estimator._inputs(X), estimator._targets(y)
+    if (norm_bound is None) != (noise is None):
+        raise ValueError("the fitted bound needs both norm_bound and noise")
+    known = None if norm_bound is None or noise is None else (norm_bound, noise)
+    rows = _bridge.Rows(estimator._inputs(X), None if y is None else estimator._targets(y))
     model, resources = estimator._fitted, estimator._resources()
-    return Report(*_native.model_bounds(model, x, targets, output_bound, delta, resources))
+    return Report(*_native.model_bounds(model, rows, output_bound, known, delta, resources))
+
+
+def fitted_bound(
+    kernel: Kernel | OperatorKernel,
+    X: ArrayLike,
+    *,
+    norm_bound: float,
+    noise: float,
+    lam: float | None = None,
+    at: ArrayLike | None = None,
+    delta: float = 0.05,
+) -> dict[str, Any]:
+    """A bound on the root mean square error of the plain ridge with this kernel on the inputs `X`.
+
+    The true function's norm is at most `norm_bound`, and the noise is sub-Gaussian with the
+    parameter `noise`. The bound is at `X`, or `at` other inputs; and at `lam`, or at the `lambda`
+    that makes it least. Its `band` bounds the error at each of those inputs, all at once.
+    """
+    assumptions = _bridge.to_json({"norm_bound": norm_bound, "noise": noise, "delta": delta})
+    x, inputs = _bridge.matrix(X, "X"), None if at is None else _bridge.matrix(at, "at")
+    resources = _bridge.Resources(_bridge.threads())
+    found = _native.fitted_bound(assumptions, _bridge.to_json(kernel), x, inputs, lam, resources)
+    return dict(json.loads(found))
 
 
 def spectrum(

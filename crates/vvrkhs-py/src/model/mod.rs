@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use vvrkhs::Model as Kind;
+use vvrkhs::kernels::internal::parallel;
 use vvrkhs::{Classes, CostModel, ModelFile, diagnostics};
 
 use crate::arrays::{Array, Output, Rows, view};
@@ -15,13 +16,23 @@ use crate::json;
 use crate::table::{Schema, naming_column};
 use crate::work::Resources;
 use label::Label;
+pub use query::Query;
 
 #[pyclass(frozen, module = "vvrkhs._native")]
 pub struct Model(ModelFile);
 
+impl From<ModelFile> for Model {
+    fn from(file: ModelFile) -> Self {
+        Self(file)
+    }
+}
+
+/// So few rows are answered sooner than a thread starts.
+const FEW_ROWS: usize = 8;
+
 impl Model {
-    pub fn unnamed(model: impl Into<Kind>) -> Self {
-        Self(ModelFile::new(model))
+    pub fn file(&self) -> &ModelFile {
+        &self.0
     }
 
     pub fn kind(&self) -> &Kind {
@@ -123,6 +134,22 @@ impl Model {
         json::write(&facts)
     }
 
+    #[getter]
+    fn reference(&self) -> Option<Output> {
+        self.0.reference().cloned().map(Into::into)
+    }
+
+    /// The centres, coefficients, bias and intercept, if the model is a kernel expansion in its inputs.
+    fn expansion(&self) -> Option<(Output, Output, Vec<f64>, f64)> {
+        if let Kind::Ridge(model) = self.kind() {
+            return model.expansion().map(|(centres, coefficients)| {
+                (centres.clone().into(), coefficients.clone().into(), Vec::new(), 0.0)
+            });
+        }
+        let found = self.kind().kind().raw()?.expansion()?;
+        Some((found.centres.into(), found.coefficients.into(), found.bias, found.intercept))
+    }
+
     fn effective_kernel(&self) -> Result<String> {
         json::write(&diagnostics::effective_kernel(self.kind())?)
     }
@@ -130,13 +157,19 @@ impl Model {
     fn predict<'py>(
         &self,
         py: Python<'py>,
-        query: query::Query,
+        query: Query,
         x: Array<'py>,
         resources: Resources<'py>,
     ) -> Result<Output> {
         let (question, x) = (query.question()?, view(&x)?);
         let named = |error| naming_column(error, self.0.schema());
-        Ok(resources.run(py, |_| self.kind().answer(question, x).map_err(named))?.into())
+        let answer = || self.kind().answer(question, x).map_err(named);
+        Ok(if x.rows() <= FEW_ROWS {
+            py.detach(|| parallel::alone(answer))?
+        } else {
+            resources.run(py, |_| answer())?
+        }
+        .into())
     }
 
     fn calibrate<'py>(

@@ -31,6 +31,8 @@ impl Query {
             ("cheapest", costs, _) => Question::CheapestClass(costs),
             ("sets", &[coverage], _) => Question::Sets(coverage),
             ("quantiles", levels, _) => Question::Quantiles(levels),
+            ("expectiles", levels, _) => Question::Expectiles(levels),
+            ("curve", thetas, _) => Question::Curve(thetas),
             ("interval", &[coverage], _) => Question::Interval(coverage),
             ("mean", ..) => Question::Mean,
             ("cdf", y, _) => Question::Cdf(y),
@@ -59,8 +61,14 @@ pub fn facts(model: &Model) -> Value {
         Kind::Quantile(model) => {
             json!({"kernel": model.kernel(), "calibration_rows": model.calibration_rows()})
         }
-        Kind::Density(model) => json!({"calibrated": model.is_calibrated()}),
-        Kind::Classify(..) => json!({}),
+        Kind::Density(model) => {
+            json!({"calibrated": model.is_calibrated(), "least_level": model.least_level()})
+        }
+        Kind::Expectile(model) => json!({"kernel": model.kernel()}),
+        Kind::Curves(model) => {
+            json!({"kernel": model.ridge().kernel().as_separable().map(|parts| parts.0), "theta_kernel": model.theta_kernel(), "grid": model.grid().column(0)})
+        }
+        Kind::Classify(..) | Kind::Custom(_) => json!({}),
         Kind::JointQuantile(model) => json!({
             "kernel": model.margins()[0].kernel(),
             "calibration_rows": model.margins()[0].calibration_rows(),

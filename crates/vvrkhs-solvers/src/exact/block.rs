@@ -1,5 +1,6 @@
 //! One symmetric system: a scalar kernel on weighted rows, with targets that share it.
 
+use vvrkhs_kernels::internal::Lazy;
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::{self, product};
@@ -31,6 +32,22 @@ impl Backend {
                 Self::Iterative { rank, .. } | Self::Thin { rank } => 3.0 * rank.min(size) as f64,
             }
     }
+}
+
+/// Room for the factors of the first blocks of one system at one α.
+pub(crate) struct Factors(Vec<Lazy<Smoother<'static>>>);
+
+impl Factors {
+    /// For as many blocks of this size as the budget holds.
+    pub(crate) fn new(blocks: usize, size: usize, context: &Context<'_>) -> Self {
+        let affordable = context.capacity() / Backend::Cholesky.memory(size.max(1));
+        Self(vec![Lazy::default(); blocks.min(affordable as usize)])
+    }
+}
+
+fn shifted(mut matrix: Matrix, shift: f64) -> Matrix {
+    linalg::add_diagonal(&mut matrix, |_| shift);
+    matrix
 }
 
 enum Decomposition {
@@ -126,20 +143,12 @@ impl Block {
     }
 
     pub(super) fn smoother(&self, gain: f64, with_entries: bool) -> Result<Smoother<'_>> {
-        let shifted = |mut matrix: Matrix, shift: f64| {
-            linalg::add_diagonal(&mut matrix, |_| shift);
-            matrix
-        };
         let inverse = match &self.decomposition {
             _ if gain == 0.0 => Inverse::Identity,
             Decomposition::Spectral(eigen) | Decomposition::Thin { eigen, .. } => {
                 Inverse::Spectral(eigen, gain)
             }
-            Decomposition::Deferred => {
-                let factor = Cholesky::with_jitter(|| shifted(self.gram(gain), 1.0))?;
-                let root = with_entries.then(|| factor.inverse_root());
-                Inverse::Cholesky(factor, root)
-            }
+            Decomposition::Deferred => return self.factored(gain, with_entries),
             Decomposition::Factor { features, inner, .. } => {
                 // A smaller shift would be lost to rounding, and the preconditioner turn indefinite.
                 let least = 1e-13 * (0..inner.rows()).map(|k| inner[(k, k)]).sum::<f64>();
@@ -150,6 +159,25 @@ impl Block {
             }
         };
         Smoother::new(inverse, &self.design)
+    }
+
+    fn factored(&self, gain: f64, with_entries: bool) -> Result<Smoother<'static>> {
+        let factor = Cholesky::with_jitter(|| shifted(self.gram(gain), 1.0))?;
+        let root = with_entries.then(|| factor.inverse_root());
+        Smoother::new(Inverse::Cholesky(factor, root), &self.design)
+    }
+
+    /// Does `work` with the factor of a system's block number `index`.
+    pub(super) fn with_factor<T>(
+        &self,
+        gain: f64,
+        (kept, index): (&Factors, usize),
+        work: impl FnOnce(&Smoother<'_>) -> T,
+    ) -> Result<T> {
+        Ok(match kept.0.get(index) {
+            Some(slot) => work(slot.get(|| self.factored(gain, false))?),
+            None => work(&self.factored(gain, false)?),
+        })
     }
 
     /// Fits scaled targets. `kernel_product` multiplies by the unscaled Gram matrix.
@@ -211,13 +239,19 @@ impl Block {
     }
 
     /// The posterior covariances at `rows`, in units of the noise.
-    pub(super) fn covariances(&self, gain: f64, rows: &Matrix, design: Matrix) -> Result<Matrix> {
+    pub(super) fn covariances(
+        &self,
+        smoother: &Smoother<'_>,
+        gain: f64,
+        rows: &Matrix,
+        design: Matrix,
+    ) -> Matrix {
         let prepared = self.kernel.prepare(rows);
         let across =
             prepared.gram(self.rows.view()).mapped(|i, _, value| gain * self.roots[i] * value);
-        let mut covariances = self.smoother(gain, false)?.covariance_change(&across, design);
+        let mut covariances = smoother.covariance_change(&across, design);
         linalg::add_scaled(covariances.as_mut_slice(), gain, prepared.gram(rows.view()).as_slice());
-        Ok(covariances)
+        covariances
     }
 
     /// The posterior variance at `rows`, in units of the noise.

@@ -7,7 +7,7 @@ use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::{cell_rows, parallel};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
-use super::block::{Backend, Block};
+use super::block::{Backend, Block, Factors};
 use super::network::Network;
 use super::solution::{Solution, VARIANCE_ROWS, is_everything};
 use crate::optimise::conjugate::Convergence;
@@ -168,18 +168,21 @@ impl<'a> CellSystem<'a> {
         self.observations.rows.iter().map(of_row).filter(|members| !members.is_empty()).collect()
     }
 
-    pub(super) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
+    pub(super) fn covariances(&self, alpha: f64, kept: &Factors, x: &Matrix) -> Result<Matrix> {
         let tasks = self.observations.tasks();
         let mut total = Matrix::zeros(x.rows() * tasks, x.rows() * tasks);
-        for group in &self.groups {
+        for (index, group) in self.groups.iter().enumerate() {
             let cells = Vec::from_iter(
                 (0..x.rows()).flat_map(|i| group.tasks.iter().map(move |&j| (i, j))),
             );
-            let found = group.block.covariances(
-                1.0 / alpha,
-                &cell_rows(x, &cells),
-                design(&cells, &group.intercepts),
-            )?;
+            let found = group.block.with_factor(1.0 / alpha, (kept, index), |smoother| {
+                group.block.covariances(
+                    smoother,
+                    1.0 / alpha,
+                    &cell_rows(x, &cells),
+                    design(&cells, &group.intercepts),
+                )
+            })?;
             for (a, row) in cells.iter().zip(found.iter_rows()) {
                 for (b, &covariance) in cells.iter().zip(row) {
                     total[(a.0 * tasks + a.1, b.0 * tasks + b.1)] = covariance;
@@ -189,26 +192,27 @@ impl<'a> CellSystem<'a> {
         Ok(total)
     }
 
-    pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
+    pub(super) fn variance(&self, alpha: f64, kept: &Factors, x: MatrixView<'_>) -> Result<Matrix> {
         let mut variances = Matrix::zeros(x.rows(), self.observations.tasks());
-        for group in &self.groups {
-            let smoother = group.block.smoother(1.0 / alpha, false)?;
-            for rows in parallel::blocks(x.rows(), VARIANCE_ROWS.div_ceil(group.tasks.len())) {
-                let cells: Vec<_> = (0..rows.len())
-                    .flat_map(|i| group.tasks.iter().map(move |&j| (i, j)))
-                    .collect();
-                let at = cell_rows(&x.copy_rows(rows.clone()), &cells);
-                let found = group.block.variance(
-                    &smoother,
-                    1.0 / alpha,
-                    &at,
-                    design(&cells, &group.intercepts),
-                );
-                cells
-                    .iter()
-                    .zip(found)
-                    .for_each(|(&(i, j), variance)| variances[(rows.start + i, j)] = variance);
-            }
+        for (index, group) in self.groups.iter().enumerate() {
+            group.block.with_factor(1.0 / alpha, (kept, index), |smoother| {
+                for rows in parallel::blocks(x.rows(), VARIANCE_ROWS.div_ceil(group.tasks.len())) {
+                    let cells: Vec<_> = (0..rows.len())
+                        .flat_map(|i| group.tasks.iter().map(move |&j| (i, j)))
+                        .collect();
+                    let at = cell_rows(&x.copy_rows(rows.clone()), &cells);
+                    let found = group.block.variance(
+                        smoother,
+                        1.0 / alpha,
+                        &at,
+                        design(&cells, &group.intercepts),
+                    );
+                    cells
+                        .iter()
+                        .zip(found)
+                        .for_each(|(&(i, j), variance)| variances[(rows.start + i, j)] = variance);
+                }
+            })?;
         }
         Ok(variances)
     }

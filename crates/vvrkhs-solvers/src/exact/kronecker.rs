@@ -4,7 +4,7 @@
 use vvrkhs_kernels::internal::{linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
 
-use super::block::{Backend, Block};
+use super::block::{Backend, Block, Factors};
 use super::network::{Network, Rotation};
 use super::solution::{Solution, VARIANCE_ROWS, is_everything};
 use crate::optimise::conjugate::Convergence;
@@ -126,13 +126,15 @@ impl<'a> KroneckerSystem<'a> {
         Ok(self.rotation.backward(residuals).into_vec())
     }
 
-    pub(super) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
-        let tasks = self.targets.cols();
+    pub(super) fn covariances(&self, alpha: f64, kept: &Factors, x: &Matrix) -> Result<Matrix> {
+        let (block, tasks) = (&self.block, self.targets.cols());
         let loadings = self.rotation.backward(Matrix::identity(tasks));
         let mut total = Matrix::zeros(x.rows() * tasks, x.rows() * tasks);
-        for (gain, columns) in self.rotation.groups() {
-            let design = Matrix::from_fn(x.rows(), self.block.design.cols(), |_, _| 1.0);
-            let of_rows = self.block.covariances(gain / alpha, x, design)?;
+        for (index, (gain, columns)) in self.rotation.groups().into_iter().enumerate() {
+            let design = Matrix::from_fn(x.rows(), block.design.cols(), |_, _| 1.0);
+            let of_rows = block.with_factor(gain / alpha, (kept, index), |smoother| {
+                block.covariances(smoother, gain / alpha, x, design)
+            })?;
             let of_tasks = linalg::inner_products(loadings.select_rows(&columns).mat());
             total.update(|a, b, sum| {
                 sum + of_rows[(a / tasks, b / tasks)] * of_tasks[(a % tasks, b % tasks)]
@@ -141,22 +143,19 @@ impl<'a> KroneckerSystem<'a> {
         Ok(total)
     }
 
-    pub(super) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
-        let mut rotated = Matrix::zeros(x.rows(), self.targets.cols());
-        for (gain, columns) in self.rotation.groups() {
-            let smoother = self.block.smoother(gain / alpha, false)?;
-            for rows in parallel::blocks(x.rows(), VARIANCE_ROWS) {
-                let design = Matrix::from_fn(rows.len(), self.block.design.cols(), |_, _| 1.0);
-                let variances = self.block.variance(
-                    &smoother,
-                    gain / alpha,
-                    &x.copy_rows(rows.clone()),
-                    design,
-                );
-                for (i, variance) in rows.zip(variances) {
-                    columns.iter().for_each(|&k| rotated[(i, k)] = variance);
+    pub(super) fn variance(&self, alpha: f64, kept: &Factors, x: MatrixView<'_>) -> Result<Matrix> {
+        let (block, mut rotated) = (&self.block, Matrix::zeros(x.rows(), self.targets.cols()));
+        for (index, (gain, columns)) in self.rotation.groups().into_iter().enumerate() {
+            block.with_factor(gain / alpha, (kept, index), |smoother| {
+                for rows in parallel::blocks(x.rows(), VARIANCE_ROWS) {
+                    let design = Matrix::from_fn(rows.len(), block.design.cols(), |_, _| 1.0);
+                    let variances =
+                        block.variance(smoother, gain / alpha, &x.copy_rows(rows.clone()), design);
+                    for (i, variance) in rows.zip(variances) {
+                        columns.iter().for_each(|&k| rotated[(i, k)] = variance);
+                    }
                 }
-            }
+            })?;
         }
         Ok(self.rotation.backward_variances(rotated))
     }

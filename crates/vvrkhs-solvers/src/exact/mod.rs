@@ -8,6 +8,6 @@ mod network;
 mod solution;
 mod system;
 
-pub(crate) use block::Backend;
+pub(crate) use block::{Backend, Factors};
 pub(crate) use network::{Network, Rotation};
 pub(crate) use system::System;

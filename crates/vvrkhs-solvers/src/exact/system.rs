@@ -2,7 +2,7 @@
 
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
-use super::block::Backend;
+use super::block::{Backend, Factors};
 use super::cells::CellSystem;
 use super::kronecker::KroneckerSystem;
 use super::network::Network;
@@ -91,18 +91,18 @@ impl<'a> System<'a> {
     }
 
     /// The posterior covariances, with the tasks of one row together, where the noise has variance ρ.
-    pub(crate) fn covariances(&self, alpha: f64, x: &Matrix) -> Result<Matrix> {
+    pub(crate) fn covariances(&self, alpha: f64, kept: &Factors, x: &Matrix) -> Result<Matrix> {
         match &self.0 {
-            Layout::Kronecker(system) => system.covariances(alpha, x),
-            Layout::Cells(system) => system.covariances(alpha, x),
+            Layout::Kronecker(system) => system.covariances(alpha, kept, x),
+            Layout::Cells(system) => system.covariances(alpha, kept, x),
         }
     }
 
     /// The posterior variance of each task at each row, where the noise has variance ρ.
-    pub(crate) fn variance(&self, alpha: f64, x: MatrixView<'_>) -> Result<Matrix> {
+    pub(crate) fn variance(&self, alpha: f64, kept: &Factors, x: MatrixView<'_>) -> Result<Matrix> {
         match &self.0 {
-            Layout::Kronecker(system) => system.variance(alpha, x),
-            Layout::Cells(system) => system.variance(alpha, x),
+            Layout::Kronecker(system) => system.variance(alpha, kept, x),
+            Layout::Cells(system) => system.variance(alpha, kept, x),
         }
     }
 }

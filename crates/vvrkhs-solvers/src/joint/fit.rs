@@ -56,7 +56,8 @@ impl Joint {
             members[task].settings.fit(&members[task].rows, &quiet)
         })?;
         let mut fitter = Fitter::new(rows, members, &own, context);
-        if shares {
+        // The shared views keep no shape.
+        if shares && members[0].settings.directions.is_empty() {
             fitter.add_pool(&own)?;
             fitter.add_factors()?;
         }

@@ -15,8 +15,8 @@ use super::noise::{Noise, NoiseModel};
 use super::parameters::Parameters;
 use super::target::Warps;
 use crate::defaults::learning::{
-    BEND, BLOCK, FLOOR, LABEL_FIRMNESS, LEAST_BEND, LEAST_SQUARES_STEPS, RATE, REINDEXING, STEPS,
-    class_gain,
+    BEND, BLOCK, FLOOR, INDICATOR_FIRMNESS, INDICATOR_NOISE, LABEL_FIRMNESS, LEAST_BEND,
+    LEAST_SQUARES_STEPS, RATE, REINDEXING, STEPS, class_gain,
 };
 use crate::rows::{Counts, Sample, TargetMap};
 
@@ -52,11 +52,14 @@ impl Descent<'_> {
     ) -> Result<Learned> {
         let (rows, mut random) = (self.sample.rows(), Random::new(seed));
         let (size, bend) = (rows.min(BLOCK), self.parameters.add(1, BEND).start);
+        let (firmness, least_noise) = match self.targets {
+            Targets::Amounts => (1.0, 0.0),
+            Targets::Labels => (crate::knob("LF", LABEL_FIRMNESS), 0.0),
+            Targets::Indicators => (INDICATOR_FIRMNESS, INDICATOR_NOISE),
+        };
         // Several targets tell more than one does, but less than independent ones would.
-        let share = size as f64 / rows as f64 / (self.warps.len() as f64).sqrt()
-            * if self.targets == Targets::Indicators { crate::knob("FIRM", 1.5) } else { 1.0 };
         let (share, mut labels) =
-            (if self.targets == Targets::Labels { LABEL_FIRMNESS * share } else { share }, None);
+            (firmness * size as f64 / rows as f64 / (self.warps.len() as f64).sqrt(), None);
         let (mut sum, mut index, mut floor) = (vec![0.0; self.parameters.values.len()], None, 0.0);
         let averaged = STEPS / 4;
         for step in 0..STEPS {
@@ -85,7 +88,7 @@ impl Descent<'_> {
             let gradient;
             (gradient, floor) = parallel::alone(|| match &mut labels {
                 Some(labels) => Ok((self.probit_gradient(&block, labels)?, floor)),
-                None => self.gradient(&block, bends.then_some(bend)),
+                None => self.gradient(&block, bends.then_some(bend), least_noise),
             })?;
             self.parameters.step(
                 &gradient,
@@ -140,12 +143,16 @@ impl Descent<'_> {
     }
 
     /// Of the block's negative log likelihood, with the least noise that its factorisation can bear.
-    fn gradient(&mut self, rows: &[usize], bend: Option<usize>) -> Result<(Vec<f64>, f64)> {
+    fn gradient(
+        &mut self,
+        rows: &[usize],
+        bend: Option<usize>,
+        least_noise: f64,
+    ) -> Result<(Vec<f64>, f64)> {
         let mut gram = self.gram(rows)?;
         let (values, size) = (&self.parameters.values, rows.len());
-        let floor = FLOOR * (0..size).map(|i| gram[(i, i)]).sum::<f64>() / size as f64;
         let floor =
-            floor + if self.targets == Targets::Indicators { crate::knob("FL", 0.03) } else { 0.0 };
+            least_noise + FLOOR * (0..size).map(|i| gram[(i, i)]).sum::<f64>() / size as f64;
         let noises = self.noise.variances(self.layout, values, rows);
         linalg::add_diagonal(&mut gram, |i| noises[i] / self.counts.weights[rows[i]] + floor);
         let mut g = Cholesky::with_jitter(|| gram.clone())?.inverse();

@@ -50,7 +50,7 @@ impl<'a> Labels<'a> {
         };
         let (means, variances) = (0..rows.len()).map(without).unzip();
         let signs = Vec::from_iter(rows.iter().map(|&row| self.signs[row]));
-        sites.propagate(&signs, &self.counts.select(rows), &LeftOut { means, variances });
+        sites.propagate(&signs, |_| 0.0, &self.counts.select(rows), &LeftOut { means, variances });
         self.sites.replace(rows, &sites);
         Ok((inverse, fits))
     }

@@ -5,7 +5,8 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{linalg, parallel, stats};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
-use super::fit::{Fitter, ProcessFit, ProcessSettings};
+use super::fit::{Fitter, ProcessFit};
+use super::settings::ProcessSettings;
 use crate::defaults::process::{GAUGE_ROWS, NOISE_RATIOS};
 use crate::learn::{Learned, Learner};
 use crate::rows::{TargetMap, TrainingSet};

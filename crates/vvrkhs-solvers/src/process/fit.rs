@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::{check, linalg, robust, stats};
-use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
+use vvrkhs_kernels::{ColumnKind, Context, Matrix, Result};
 
 use super::condition::{Conditioning, Solution};
 use super::design::Sums;
@@ -12,52 +12,14 @@ use super::function::Function;
 use super::model::{Estimates, Fitted, Process, indicators, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
+use super::settings::{ProcessSettings, Response};
 use super::smearing::{correction, strata};
 use crate::defaults::process as defaults;
 use crate::learn::{Learned, Learner, Targets};
 use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
 use crate::select::{Folds, Validation};
+use crate::shape::Shape;
 use crate::sites::{LeftOut, Sites, sign};
-
-/// What the process is of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Response {
-    /// The mean, to which every value counts in full.
-    Mean,
-    /// The centre of a distribution, which an outlier should not move.
-    Centre,
-    /// A class that is positive or not.
-    Class,
-    /// The number of one of so many classes. The outputs are the means of their indicators, which minimise the Brier
-    /// score.
-    Classes(usize),
-}
-
-impl Response {
-    fn classes(self) -> Option<usize> {
-        if let Self::Classes(count) = self { Some(count) } else { None }
-    }
-}
-
-/// Whatever is not set is learned.
-#[derive(Debug, Clone)]
-pub struct ProcessSettings {
-    pub response: Response,
-    /// In place of the kernel for tables. What is not [fixed](Kernel::fixed) in it is learned.
-    pub start: Option<Kernel>,
-    pub warps_target: bool,
-    /// The noise, as a ridge's λ for a kernel of variance 1.
-    pub lambda: Option<f64>,
-    pub rank: Option<usize>,
-    pub neighbours: Option<usize>,
-    /// If it separates relatives, rows are left out along with theirs.
-    pub validation: Validation,
-    /// Rows past the sample that have one of these targets do not count.
-    pub skipped: Vec<f64>,
-    /// Whether each group has an effect of its own.
-    pub group_effects: bool,
-    pub seed: u64,
-}
 
 pub struct ProcessFit {
     pub process: Process,
@@ -71,45 +33,36 @@ pub struct ProcessFit {
 
 /// A prior that has been weighed, with the rows as it sees them.
 pub(super) struct Weighed {
-    learned: Learned,
+    pub(super) learned: Learned,
+    /// The factor that took its kernel to the prior's, before any weighing.
+    pub(super) gain: f64,
     prior: Prior,
-    sites: Sites,
-    left_out: LeftOut,
+    pub(super) sites: Sites,
+    pub(super) left_out: LeftOut,
 }
 
 pub(super) struct Fitter<'a> {
-    settings: &'a ProcessSettings,
+    pub(super) settings: &'a ProcessSettings,
     /// With the group as one more column, if there are groups.
     pub(super) sample: Sample,
     pub(super) has_groups: bool,
     pub(super) counts: Counts,
     /// For classes.
-    signs: Option<Vec<f64>>,
+    pub(super) signs: Option<Vec<f64>>,
+    /// The monotone part, and its value at each row.
+    pub(super) shape: Option<Shape>,
+    pub(super) offsets: Vec<f64>,
     pub(super) context: &'a Context<'a>,
 }
 
 impl ProcessSettings {
-    pub fn new(response: Response, validation: Validation, seed: u64) -> Self {
-        Self {
-            response,
-            start: None,
-            warps_target: true,
-            lambda: None,
-            rank: None,
-            neighbours: None,
-            validation,
-            skipped: Vec::new(),
-            group_effects: true,
-            seed,
-        }
-    }
-
     pub fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<ProcessFit> {
         self.lambda.map(|lambda| check::positive("the mean's lambda", lambda)).transpose()?;
         self.rank.map(|rank| check::count("the mean's rank", rank, 1, 32_768)).transpose()?;
         self.neighbours
             .map(|count| check::count("the number of neighbours", count, 0, 1000))
             .transpose()?;
+        self.directions.check(&rows.sample)?;
         let mut fitter = Fitter::new(self, &rows.sample, context);
         let mut weighed = fitter.weigh(rows)?;
         for _ in 0..defaults::REFITS {
@@ -119,6 +72,9 @@ impl ProcessSettings {
                 break;
             }
             weighed = fitter.weigh(rows)?;
+        }
+        if !self.directions.is_empty() {
+            weighed = fitter.take_shape(weighed, &rows.derived(&rows.sample))?;
         }
         fitter.condition(weighed, rows)
     }
@@ -149,7 +105,16 @@ impl<'a> Fitter<'a> {
         sample.y = indicators(sample.y, settings.response.classes());
         let signs = (settings.response == Response::Class)
             .then(|| given.y.as_slice().iter().copied().map(sign).collect());
-        Self { settings, counts: Counts::new(given), sample, has_groups, signs, context }
+        Self {
+            settings,
+            counts: Counts::new(given),
+            offsets: vec![0.0; sample.rows()],
+            sample,
+            has_groups,
+            signs,
+            shape: None,
+            context,
+        }
     }
 
     pub(super) fn learner(&self) -> Learner<'_> {
@@ -163,9 +128,7 @@ impl<'a> Fitter<'a> {
             start: settings.start.as_ref(),
             targets,
             warps_target: settings.warps_target && targets == Targets::Amounts,
-            noise_varies: settings.lambda.is_none()
-                && (targets == Targets::Amounts
-                    || (targets == Targets::Indicators && crate::knob("NV", 0.0) > 0.0)),
+            noise_varies: settings.lambda.is_none() && targets == Targets::Amounts,
             groups: self.has_groups.then(|| self.sample.x.cols() - 1),
             seed: settings.seed,
         }
@@ -182,18 +145,20 @@ impl<'a> Fitter<'a> {
         self.weigh_learned(learned, 1.0)
     }
 
-    /// With the kernel multiplied by `gain`, unless the rows are classes.
+    /// With the kernel multiplied by `gain`.
     pub(super) fn weigh_learned(&self, mut learned: Learned, gain: f64) -> Result<Weighed> {
         let (sample, counts) = (&self.sample, &self.counts);
         let (gain, mut sites) = match &self.signs {
             Some(signs) => {
-                let gain = 1.0 / std::mem::replace(&mut learned.noise.typical, 1.0);
+                let gain = gain / std::mem::replace(&mut learned.noise.typical, 1.0);
                 learned.target = TargetMap::IDENTITY;
                 (gain, Sites::of_classes(signs, counts))
             }
             None => {
-                let targets =
-                    sample.y.as_slice().iter().map(|&y| learned.target.forward(y)).collect();
+                let targets = sample
+                    .y
+                    .mapped(|i, _, y| learned.target.forward(y) - self.offsets[i])
+                    .into_vec();
                 let noises = learned
                     .noise
                     .at(&sample.x)
@@ -205,9 +170,13 @@ impl<'a> Fitter<'a> {
             }
         };
         let mut prior = self.prior(&learned, gain)?;
-        let left_out =
-            prior.weigh((sample, counts), self.signs.as_deref(), &mut sites, self.context)?;
-        Ok(Weighed { learned, prior, sites, left_out })
+        let left_out = prior.weigh(
+            (sample, counts),
+            (self.signs.as_deref(), &self.offsets),
+            &mut sites,
+            self.context,
+        )?;
+        Ok(Weighed { learned, gain, prior, sites, left_out })
     }
 
     pub(super) fn prior(&self, learned: &Learned, gain: f64) -> Result<Prior> {
@@ -286,7 +255,12 @@ impl<'a> Fitter<'a> {
         let mut solution = conditioning.solve(&sites, context)?;
         if let Some(signs) = &self.signs {
             for _ in 0..defaults::PROPAGATIONS {
-                sites.propagate(signs, counts, &conditioning.leave_out(&solution));
+                sites.propagate(
+                    signs,
+                    |i| self.offsets[i],
+                    counts,
+                    &conditioning.leave_out(&solution),
+                );
                 solution = conditioning.solve(&sites, context)?;
             }
         }
@@ -304,13 +278,14 @@ impl<'a> Fitter<'a> {
             conditioning.squares(&solution),
         );
         drop(conditioning);
-        let as_new = with_new_group(rows.sample.x.clone(), self.has_groups);
+        let held = self.shape.iter().fold(rows.sample.x.clone(), |x, shape| shape.held(&x));
+        let as_new = with_new_group(held, self.has_groups);
         let left_alone = left_out.clone();
         self.leave_relatives_out((&prior, &sites), &as_new, &mut left_out)?;
 
         let noises = learned.noise.at(&as_new);
         let doubt = Doubt::usual(&left_out.variances, &noises, sample);
-        let left_out = doubt.estimates(left_out, &noises, 1.0);
+        let mut left_out = doubt.estimates(left_out, &noises, 1.0);
         let optimism = defaults::optimism(
             learned.determined,
             sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
@@ -319,11 +294,15 @@ impl<'a> Fitter<'a> {
             let first = i * sites.outputs();
             optimism * (sites.targets[first] - left_out.centres[first]) / left_out.spreads[i]
         }));
+        if self.shape.is_some() {
+            linalg::add_scaled(&mut left_out.centres, 1.0, &self.offsets);
+        }
         let fitted = Fitted {
             function,
             kernel: prior
                 .whole(sample)?
                 .embedded_in(rows.sample.x.cols(), rows.sample.kinds.is_some()),
+            shape: self.shape.clone(),
             has_groups: self.has_groups,
             target: learned.target,
             noise: learned.noise,
@@ -365,6 +344,7 @@ impl<'a> Fitter<'a> {
             kernel: prior.kernel(),
             centres: prior.centres.clone(),
             effects: prior.effects.clone(),
+            shape: self.shape.clone(),
             observation,
             classes: self.settings.response.classes(),
             has_groups: self.has_groups,

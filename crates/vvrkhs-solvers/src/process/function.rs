@@ -1,8 +1,6 @@
 //! The mean and variance of a conditioned function at new rows.
 
-use std::sync::OnceLock;
-
-use vvrkhs_kernels::internal::{check, dependence, linalg, parallel};
+use vvrkhs_kernels::internal::{Lazy, check, dependence, linalg, parallel};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::{Centres, Dense};
@@ -17,7 +15,7 @@ const BLOCK: usize = 128;
 #[derive(Debug, Clone)]
 pub(crate) struct Function {
     pub(crate) stored: v2::Function,
-    ready: OnceLock<Result<Ready>>,
+    ready: Lazy<Ready>,
 }
 
 /// What is rebuilt from the stored form, on first use.
@@ -30,7 +28,7 @@ struct Ready {
 
 impl Function {
     pub(crate) fn new(stored: v2::Function) -> Self {
-        Self { stored, ready: OnceLock::new() }
+        Self { stored, ready: Lazy::default() }
     }
 
     fn prepare(&self) -> Result<Ready> {
@@ -51,11 +49,7 @@ impl Function {
     }
 
     fn ready(&self) -> Result<&Ready> {
-        // Preparing runs in parallel, and so must not hold the cell's lock: a waiting thread could be given its work.
-        if self.ready.get().is_none() {
-            let _ = self.ready.set(self.prepare());
-        }
-        self.ready.get().expect("set above").as_ref().map_err(Clone::clone)
+        self.ready.get(|| self.prepare())
     }
 
     pub(super) fn at(&self, x: &Matrix) -> Result<LeftOut> {

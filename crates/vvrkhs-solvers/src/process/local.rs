@@ -2,6 +2,7 @@
 //! full-scale approximation (Gyger, Furrer and Sigrist, 2025).
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
+use vvrkhs_kernels::internal::stats::largest;
 use vvrkhs_kernels::internal::{Prepared, linalg, parallel};
 use vvrkhs_kernels::{Kernel, Matrix};
 
@@ -125,30 +126,4 @@ impl Local {
                 .collect()
         })
     }
-}
-
-/// The places of the `count` largest values, in order. They are compared in single precision, so that rounding does
-/// not decide between equal ones: the earlier wins.
-fn largest(values: impl Iterator<Item = f64>, count: usize) -> Vec<usize> {
-    let (mut kept, mut least) = (Vec::with_capacity(2 * count + 1), f32::NEG_INFINITY);
-    let thin = |kept: &mut Vec<(f32, usize)>| {
-        let cut =
-            kept.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))).1.0;
-        kept.truncate(count);
-        cut
-    };
-    for (place, value) in values.enumerate() {
-        if value as f32 > least {
-            kept.push((value as f32, place));
-            if kept.len() > 2 * count {
-                least = thin(&mut kept);
-            }
-        }
-    }
-    if kept.len() > count {
-        thin(&mut kept);
-    }
-    let mut places: Vec<usize> = kept.into_iter().map(|(_, place)| place).collect();
-    places.sort_unstable();
-    places
 }

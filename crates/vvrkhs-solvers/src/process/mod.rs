@@ -13,12 +13,15 @@ mod local;
 mod model;
 mod passes;
 mod prior;
+mod settings;
+mod shaped;
 mod smearing;
 mod unseen;
 
 pub(crate) use doubt::Doubt;
-pub use fit::{ProcessFit, ProcessSettings, Response};
+pub use fit::ProcessFit;
 pub(crate) use function::Function;
 pub(crate) use model::Fitted;
 pub use model::{Estimates, Process};
 pub(crate) use passes::ProcessSums;
+pub use settings::{ProcessSettings, Response};

@@ -9,6 +9,7 @@ use super::doubt::Doubt;
 use super::function::Function;
 use crate::learn::Noise;
 use crate::rows::TargetMap;
+use crate::shape::Shape;
 use crate::sites::LeftOut;
 
 /// A Gaussian process on a mapped target, or on the probit of a class.
@@ -20,6 +21,8 @@ pub(crate) struct Fitted {
     pub(crate) function: Function,
     /// The whole prior, on the model's own columns.
     pub(crate) kernel: Kernel,
+    /// It is added to the function, which then sees its columns held still.
+    pub(crate) shape: Option<Shape>,
     /// Whether the function has one more column, for the group.
     pub(crate) has_groups: bool,
     pub(crate) target: TargetMap,
@@ -103,21 +106,46 @@ impl Process {
     pub fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         self.0.kernel.check_inputs("x", x)?;
-        let (x, function) = (with_new_group(x.to_matrix(), self.0.has_groups), &self.0.function);
-        let estimates = self.0.doubt.estimates(
-            function.at(&x)?,
-            &self.0.noise.at(&x),
-            function.stored.inflation,
-        );
+        let Fitted { function, shape, doubt, noise, .. } = &*self.0;
+        let (given, x) = (x.to_matrix(), self.inputs(x));
+        let mut estimates =
+            doubt.estimates(function.at(&x)?, &noise.at(&x), function.stored.inflation);
+        if let Some(shape) = shape {
+            linalg::add_scaled(&mut estimates.centres, 1.0, &shape.at(&given)?);
+        }
         check::computed("the prediction", &estimates.centres)?;
         check::computed("the prediction", &estimates.spreads)?;
         Ok(estimates)
     }
 
+    pub fn is_shaped(&self) -> bool {
+        self.0.shape.is_some()
+    }
+
+    /// The rows with any constrained columns held still.
+    pub fn held(&self, x: Matrix) -> Matrix {
+        self.0.shape.iter().fold(x, |x, shape| shape.held(&x))
+    }
+
+    /// The rows as the function takes them.
+    fn inputs(&self, x: MatrixView<'_>) -> Matrix {
+        with_new_group(self.held(x.to_matrix()), self.0.has_groups)
+    }
+
+    /// Those of the function in the target's own units, to first order.
+    pub fn target_covariances(&self, x: &Matrix) -> Result<Matrix> {
+        let (target, inverse) = (self.target(), self.target().inverse());
+        let centres = self.at(x.view())?.centres;
+        let slopes = Vec::from_iter(
+            centres.iter().step_by(self.outputs()).map(|&centre| target.slope(inverse(centre))),
+        );
+        Ok(self.covariances(x)?.mapped(|a, b, covariance| covariance / slopes[a] / slopes[b]))
+    }
+
     /// The covariances of the function at these rows, whose variances are those of [`at`](Self::at) less the noise.
-    pub(crate) fn covariances(&self, x: &Matrix) -> Result<Matrix> {
+    pub fn covariances(&self, x: &Matrix) -> Result<Matrix> {
         let variances = self.at(x.view())?.function().variances;
-        let found = self.0.function.covariances(&with_new_group(x.clone(), self.0.has_groups))?;
+        let found = self.0.function.covariances(&self.inputs(x.view()))?;
         let correlations = dependence::of_covariances(&found);
         Ok(correlations
             .mapped(|a, b, correlation| correlation * (variances[a] * variances[b]).sqrt()))
@@ -180,6 +208,7 @@ impl Process {
                 .as_ref()
                 .map(|local| format!(" and {} neighbours", local.neighbours)),
         );
+        text.extend(self.0.shape.as_ref().map(|_| ", beside a monotone part"));
         text.extend(self.0.target.warp.map(|_| ", of the warped target"));
         format!("{text}, with {}", self.0.kernel)
     }
@@ -193,6 +222,7 @@ impl Process {
             usize::from(*has_groups),
             usize::MAX,
         )?;
+        self.0.shape.iter().try_for_each(|shape| shape.validate(self.columns()))?;
         noise.function.validate()?;
         check::require(
             noise.function.is_function_of(columns, 1),

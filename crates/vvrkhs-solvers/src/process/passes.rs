@@ -10,6 +10,7 @@ use super::effects::Effects;
 use super::model::{indicators, with_new_group};
 use crate::learn::Noise;
 use crate::rows::{Data, Pass, Sample, TargetMap};
+use crate::shape::Shape;
 use crate::sites::{probit, sign};
 
 const BLOCK: usize = 8192;
@@ -29,6 +30,7 @@ pub(crate) struct ProcessSums {
     pub(super) kernel: Kernel,
     pub(super) centres: Matrix,
     pub(super) effects: Effects,
+    pub(super) shape: Option<Shape>,
     pub(super) observation: Observation,
     /// If the target is the number of one of so many classes.
     pub(super) classes: Option<usize>,
@@ -56,16 +58,24 @@ impl Pass for ProcessSums {
             context.step("summing over the rows", block.start, Some(rows))?;
             let Sample { x, y, weights, .. } =
                 Sample::gather(shard, block.filter(is_used)).of_task(self.task.unwrap_or(0));
+            let (offsets, x) = match &self.shape {
+                Some(shape) => (shape.at(&x)?, shape.held(&x)),
+                None => (vec![0.0; x.rows()], x),
+            };
             let (x, y) = (with_new_group(x, self.has_groups), indicators(y, self.classes));
             let design = Design::new(&self.effects, &x, centres.at(&x));
             let rests = &design.dense.rests;
             let (targets, noises): (Vec<f64>, Vec<f64>) = match &self.observation {
                 Observation::Amount { target, limits: [low, high], noise } => (
-                    y.as_slice().iter().map(|&y| target.forward(y).max(*low).min(*high)).collect(),
+                    y.mapped(|i, _, y| (target.forward(y) - offsets[i]).max(*low).min(*high))
+                        .into_vec(),
                     noise.at(&x),
                 ),
                 Observation::Class { coefficients } => {
-                    let site = |(i, mean): (usize, f64)| probit(sign(y[(i, 0)]), mean, rests[i]);
+                    let site = |(i, mean): (usize, f64)| {
+                        let (target, noise) = probit(sign(y[(i, 0)]), mean + offsets[i], rests[i]);
+                        (target - offsets[i], noise)
+                    };
                     design.apply(coefficients).into_vec().into_iter().enumerate().map(site).unzip()
                 }
             };

@@ -77,7 +77,7 @@ impl Prior {
     pub(super) fn weigh(
         &mut self,
         (sample, counts): (&Sample, &Counts),
-        signs: Option<&[f64]>,
+        (signs, offsets): (Option<&[f64]>, &[f64]),
         sites: &mut Sites,
         context: &Context<'_>,
     ) -> Result<LeftOut> {
@@ -109,7 +109,7 @@ impl Prior {
                 return Ok(leave_out(sites));
             }
             if let Some(signs) = signs {
-                sites.propagate(signs, counts, &leave_out(sites));
+                sites.propagate(signs, |i| offsets[i], counts, &leave_out(sites));
                 sums = None;
                 // The first sites are guesses.
                 if round == 1 {

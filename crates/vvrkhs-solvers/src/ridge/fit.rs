@@ -35,6 +35,7 @@ impl MultiTaskRidge {
     }
 
     fn fit_rows(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<RidgeModel> {
+        self.directions().require_process(self.takes_processes(rows.tasks()))?;
         if self.search().learns() {
             self.fit_and_test(rows, context)
         } else {

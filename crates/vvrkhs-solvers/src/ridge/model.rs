@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::{all_cells, check, linalg, parallel};
-use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, OperatorKernel, Result};
+use vvrkhs_kernels::internal::{Lazy, PreparedFeatures, all_cells, check, linalg, parallel};
+use vvrkhs_kernels::{Context, Error, GramOperator, Matrix, MatrixView, OperatorKernel, Result};
 
 use super::on_features;
 use super::report::RidgeReport;
 use super::solved::{Function, Solved, Support};
-use crate::exact::{Backend, Network, System};
+use crate::exact::{Backend, Factors, Network, System};
 use crate::joint::Joint;
 use crate::low_rank::{Regression, Sums};
 use crate::process::{Estimates, Process};
@@ -26,6 +26,14 @@ pub(crate) struct Fitted {
     pub(crate) freedom: f64,
     pub(crate) sums: Option<(Regression, Sums)>,
     pub(crate) report: RidgeReport,
+    pub(crate) ready: Ready,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Ready {
+    gram: Lazy<GramOperator>,
+    features: Lazy<PreparedFeatures>,
+    pub(super) system: Lazy<(Observations, Factors)>,
 }
 
 /// A fitted [`MultiTaskRidge`](crate::MultiTaskRidge). It is cheap to clone, and serialises.
@@ -124,6 +132,7 @@ impl RidgeModel {
             function: Function::Processes(joint),
             sums: None,
             report,
+            ready: Ready::default(),
         })))
     }
 
@@ -152,8 +161,17 @@ impl RidgeModel {
         check::computed("the fit", &[report.objective, report.rkhs_norm])?;
         let spent = if network.intercept { intercept.len() as f64 } else { 0.0 };
         let noise_variance = penalised_squares.max(0.0) / (freedom - spent).max(1.0);
-        let fitted =
-            Fitted { network, function, intercept, support, noise_variance, freedom, sums, report };
+        let fitted = Fitted {
+            network,
+            function,
+            intercept,
+            support,
+            noise_variance,
+            freedom,
+            sums,
+            report,
+            ready: Ready::default(),
+        };
         Ok(Self(Arc::new(fitted)))
     }
 
@@ -220,6 +238,15 @@ impl RidgeModel {
         &self.0.intercept
     }
 
+    /// The centres zᵢ and a row of coefficients cᵢ for each, if the fit is exact and its kernel was set. Predictions are
+    /// then Σᵢ K(x, zᵢ)cᵢ plus the [`intercept`](Self::intercept).
+    pub fn expansion(&self) -> Option<(&Matrix, &Matrix)> {
+        match &self.0.function {
+            Function::Expansion { centres, coefficients } => Some((centres, coefficients)),
+            Function::Features { .. } | Function::Processes(_) => None,
+        }
+    }
+
     /// The number of tasks.
     pub fn tasks(&self) -> usize {
         self.0.intercept.len()
@@ -244,6 +271,13 @@ impl RidgeModel {
         self.process(task).map_or(y - self.0.intercept[task], |process| process.target().forward(y))
     }
 
+    /// One of those units, near the intercept.
+    #[doc(hidden)]
+    pub fn target_unit(&self, task: usize) -> f64 {
+        self.process(task)
+            .map_or(1.0, |process| 1.0 / process.target().slope(self.0.intercept[task]))
+    }
+
     pub(super) fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         self.kernel().check_inputs("x", x)
@@ -262,13 +296,13 @@ impl RidgeModel {
                 return Ok(moments(joint, x, &Vec::from_iter(0..self.tasks()))?.0);
             }
             Function::Expansion { centres, coefficients } => {
-                self.kernel().gram(centres)?.apply_at(x, coefficients)?
+                self.0.ready.gram.get(|| self.kernel().gram(centres))?.apply_at(x, coefficients)?
             }
             Function::Features { map, coefficients } if map.tasks().is_none() => {
-                map.prepare()?.apply(x, coefficients)
+                self.0.ready.features.get(|| map.prepare())?.apply(x, coefficients)
             }
             Function::Features { map, coefficients } => {
-                let features = map.prepare()?;
+                let features = self.0.ready.features.get(|| map.prepare())?;
                 let of_block = |rows| {
                     features
                         .apply(all_cells(&x.copy_rows(rows), self.tasks()).view(), coefficients)

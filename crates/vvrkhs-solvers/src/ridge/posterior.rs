@@ -6,7 +6,7 @@ use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
 use super::model::{RidgeModel, moments};
 use crate::defaults::ridge::{GRADIENT_STEP, MOST_COVARIED};
-use crate::exact::{Backend, System};
+use crate::exact::{Backend, Factors, System};
 use crate::joint::Joint;
 use crate::rows::Observations;
 use crate::stored::constants::{MOST_SUPPORT, SUPPORT_SEED};
@@ -25,7 +25,7 @@ impl RidgeModel {
     /// The standard deviation of a new observation of each task, noise included, under the Gaussian
     /// process that the fit is the mean of. [`noise_levels`](Self::noise_levels) has the noise alone.
     ///
-    /// Unless the kernel was learned, each call factors the training system again, so pass many rows at once. Past 6,000
+    /// Unless the kernel was learned, the first call factors the training system, and keeps up to 1 GB of factors. Past 6,000
     /// distinct observations, and on low-rank routes, a weighted subset then stands for the data.
     pub fn predict_std<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix> {
         let x = x.into();
@@ -34,7 +34,8 @@ impl RidgeModel {
             Some(joint) => moments(joint, x, &Vec::from_iter(0..self.tasks()))?.1,
             None => {
                 let (noise, unit) = (&self.0.network.noise, self.0.unit_weight());
-                let variances = self.with_system(|system| system.variance(self.alpha(), x))?;
+                let variances =
+                    self.with_system(|system, kept| system.variance(self.alpha(), kept, x))?;
                 variances.mapped(|_, j, variance| {
                     (self.0.noise_variance * (variance + noise[j] / unit)).sqrt()
                 })
@@ -82,7 +83,7 @@ impl RidgeModel {
             Some(joint) => in_own_units(joint, &x)?,
             None => {
                 let mut covariances =
-                    self.with_system(|system| system.covariances(self.alpha(), &x))?;
+                    self.with_system(|system, kept| system.covariances(self.alpha(), kept, &x))?;
                 linalg::scale(covariances.as_mut_slice(), self.0.noise_variance);
                 (covariances, self.noise_levels().repeat(x.rows()))
             }
@@ -176,8 +177,25 @@ impl RidgeModel {
         Ok(gradient)
     }
 
-    /// Sets up the training system again, or that of a subset that stands for it.
-    fn with_system(&self, work: impl FnOnce(&System<'_>) -> Result<Matrix>) -> Result<Matrix> {
+    /// The covariances of one task's function at these rows, if its kernel was learned.
+    #[doc(hidden)]
+    pub fn own_covariances(&self, task: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.joint().map(|joint| joint.own()[task].target_covariances(x)).transpose()
+    }
+
+    fn with_system(
+        &self,
+        work: impl FnOnce(&System<'_>, &Factors) -> Result<Matrix>,
+    ) -> Result<Matrix> {
+        let (observations, factors) = self.0.ready.system.get(|| Ok(self.observations()))?;
+        work(
+            &System::new(&self.0.network, observations, Backend::Cholesky, true, &Context::new())?,
+            factors,
+        )
+    }
+
+    /// The training rows, or a subset that stands for them, and room for their factors.
+    fn observations(&self) -> (Observations, Factors) {
         let network = &self.0.network;
         let mut observations = Observations::of_weights(
             self.0.support_points().cloned().unwrap_or_default(),
@@ -194,7 +212,7 @@ impl RidgeModel {
                 .mapped(|_, _, weight| weight * n as f64 / kept.len() as f64);
             observations = Observations::of_weights(observations.points.select_rows(&kept), weight);
         }
-        work(&System::new(network, &observations, Backend::Cholesky, true, &Context::new())?)
+        (observations, Factors::new(self.tasks(), size.min(MOST_SUPPORT), &Context::new()))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::rows::Intake;
 use crate::select::{KernelSearch, Validation};
 use crate::setters;
 use crate::settings::{KernelChoice, Route};
+use crate::shape::Directions;
 
 /// How tasks are related, when the kernel is not an operator kernel already. Unless the fit is
 /// plain, it applies to the standardised outputs.
@@ -69,6 +70,8 @@ pub struct MultiTaskRidge {
     pub(super) updatable: Option<bool>,
     pub(super) tolerance: Option<f64>,
     pub(super) seed: Option<u64>,
+    increasing: Option<Vec<usize>>,
+    decreasing: Option<Vec<usize>>,
 }
 
 impl MultiTaskRidge {
@@ -119,6 +122,11 @@ impl MultiTaskRidge {
         tolerance: f64,
         /// Seeds folds, subsets, centres and frequencies.
         seed: u64,
+        /// The columns, counted from 0, with which no prediction may fall. They need the default model, and tasks then
+        /// share nothing.
+        increasing: impl Into<Vec<usize>>,
+        /// Those with which none may rise.
+        decreasing: impl Into<Vec<usize>>,
     }
 
     /// Whether the settings need inputs that are all amounts, with no categories or gaps.
@@ -136,6 +144,10 @@ impl MultiTaskRidge {
         let has_solver = self.forced_route().is_some() || self.tolerance.is_some();
         let has_coupling = !matches!(self.coupling, None | Some(Coupling::MixedEffect(0.0)));
         !self.needs_numbers() && self.has_intercept() && !(has_lambda || has_solver || has_coupling)
+    }
+
+    pub(super) fn directions(&self) -> Directions {
+        Directions::new(self.increasing.as_deref(), self.decreasing.as_deref())
     }
 
     pub(super) fn preset(&self) -> &'static Preset {

@@ -68,8 +68,10 @@ impl Tested<'_> {
         let leaves_out =
             matches!(self.validation, Validation::LeaveOneOut | Validation::Generalised);
         let validation = if leaves_out { self.validation } else { Validation::Holdout };
-        let settings =
-            ProcessSettings::new(Response::Mean, validation, self.settings.seed_or_default());
+        let settings = ProcessSettings {
+            directions: self.settings.directions(),
+            ..ProcessSettings::new(Response::Mean, validation, self.settings.seed_or_default())
+        };
         let member = |task| Ok(Member { rows: rows.of_task(task)?, settings: settings.clone() });
         let members = (0..rows.tasks()).map(member).collect::<Result<Vec<_>>>()?;
         let JointFit { joint, left_out, squares: [misfit, norm] } =

@@ -12,6 +12,7 @@ impl Serialize for Process {
         let Fitted {
             function,
             kernel,
+            shape,
             has_groups,
             target,
             noise,
@@ -23,6 +24,7 @@ impl Serialize for Process {
         let stored = v2::Process {
             function: function.stored.clone(),
             kernel: kernel.clone(),
+            shape: shape.clone(),
             has_groups: *has_groups,
             target: v1::TargetMap { warp: target.warp, centre: target.centre, unit: target.unit },
             noise: v2::Noise {
@@ -44,6 +46,7 @@ impl<'de> Deserialize<'de> for Process {
         let v2::Process {
             function,
             kernel,
+            shape,
             has_groups,
             target,
             noise,
@@ -58,6 +61,7 @@ impl<'de> Deserialize<'de> for Process {
             Fitted {
                 function: Function::new(function),
                 kernel,
+                shape,
                 has_groups,
                 target,
                 noise,

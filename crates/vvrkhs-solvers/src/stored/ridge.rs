@@ -38,8 +38,17 @@ impl<'de> Deserialize<'de> for RidgeModel {
 
 impl From<Fitted> for Stored {
     fn from(fitted: Fitted) -> Self {
-        let Fitted { network, function, intercept, support, noise_variance, freedom, sums, report } =
-            fitted;
+        let Fitted {
+            network,
+            function,
+            intercept,
+            support,
+            noise_variance,
+            freedom,
+            sums,
+            report,
+            ready: _,
+        } = fitted;
         let network = v1::Network {
             kernel: network.kernel,
             noise: network.noise,
@@ -96,7 +105,17 @@ impl From<v1::Ridge> for Fitted {
         let sums = sums.map(|(regression, sums)| (regression.into(), sums.into()));
         let (points, weights) = support;
         let support = Support { points, weights };
-        Self { network, function, intercept, support, noise_variance, freedom, sums, report }
+        Self {
+            network,
+            function,
+            intercept,
+            support,
+            noise_variance,
+            freedom,
+            sums,
+            report,
+            ready: Default::default(),
+        }
     }
 }
 

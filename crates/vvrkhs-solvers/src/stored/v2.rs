@@ -31,6 +31,7 @@ pub(super) struct Joint {
 pub(super) struct Process {
     pub(super) function: Function,
     pub(super) kernel: Kernel,
+    pub(super) shape: Option<crate::shape::Shape>,
     pub(super) has_groups: bool,
     pub(super) target: TargetMap,
     pub(super) noise: Noise,
@@ -73,4 +74,19 @@ pub(super) struct Noise {
     pub(super) typical: f64,
     pub(super) function: Embedding,
     pub(super) range: f64,
+}
+
+/// The monotone part of a process.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Shape {
+    /// Each constrained column, and where the rest of the model holds it.
+    pub(crate) typical: Vec<(usize, f64)>,
+    /// The input of each term: a straight one for each such column, and then the steps.
+    pub(crate) curves: Embedding,
+    /// The gains are the softplus of this expansion.
+    pub(crate) kernel: Kernel,
+    pub(crate) centres: Matrix,
+    pub(crate) coefficients: Matrix,
+    pub(crate) intercepts: Vec<f64>,
+    pub(crate) unit: f64,
 }

@@ -6,6 +6,7 @@
 
 mod bennett;
 mod estimates;
+mod fitted;
 mod holdout;
 mod infinite;
 mod known;

@@ -38,6 +38,14 @@ impl Fit for CostClassification {
 }
 
 impl Fitted for CostModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Probability
+    }
+
+    fn covariances(&self, _: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.covariances(x)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         match question {
             Question::Class => {

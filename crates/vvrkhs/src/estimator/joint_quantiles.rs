@@ -42,6 +42,14 @@ impl Fit for JointQuantiles {
 }
 
 impl Fitted for JointQuantileModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Quantiles(&[0.5])
+    }
+
+    fn covariances(&self, answer: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.margins()[answer].covariances(x)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         let with_targets = |y: &[f64], ask: fn(&[f64]) -> Question<'_>| {
             check::size(

@@ -37,6 +37,14 @@ impl Fit for LevelSetEstimation {
 }
 
 impl Fitted for LevelSetModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Level
+    }
+
+    fn covariances(&self, _: usize, _: &Matrix) -> Result<Option<Matrix>> {
+        Ok(None)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         match question {
             Question::Level => self.level(x).map(Matrix::from_column),

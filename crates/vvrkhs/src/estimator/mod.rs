@@ -3,6 +3,9 @@
 //! Each kind has a file here, in which its settings implement [`Fit`] and its model [`Fitted`].
 
 mod classes;
+mod curves;
+mod custom;
+mod expectiles;
 mod joint_quantiles;
 mod level_sets;
 mod multi_class;
@@ -16,16 +19,17 @@ mod traits;
 use std::sync::Arc;
 
 pub use question::Question;
-pub use scores::{Figures, Named, RowLosses, Score};
+pub use scores::{ExpectileScore, Figures, Named, RowLosses, Score};
 pub use settings::Settings;
-use traits::{Fit, Fitted};
+use traits::Fit;
+pub(crate) use traits::Fitted;
 
 use crate::itl::shard::Shards;
 use crate::model::{Model, Task};
 use crate::table::{Observations, Representation, Schema};
 use crate::{
-    Context, CostClassification, Data, LevelSetEstimation, Matrix, MatrixView, MultiTaskRidge,
-    QuantileRegression, Result,
+    Context, CostClassification, Data, ExpectileRegression, LevelSetEstimation, Matrix, MatrixView,
+    MultiTaskRidge, QuantileRegression, Result,
 };
 
 /// The settings of any estimator. `From` makes one of each.
@@ -51,6 +55,9 @@ impl Estimator {
             Task::Quantile => Arc::new(settings.read::<QuantileRegression>()?),
             Task::Classify => Arc::new(settings.read::<CostClassification>()?),
             Task::Density => Arc::new(settings.read::<LevelSetEstimation>()?),
+            Task::Expectile => Arc::new(settings.read::<ExpectileRegression>()?),
+            Task::Curves => Arc::new(settings.read::<curves::CurveSettings>()?),
+            Task::Custom => return Err(task.lacks("loss among its settings")),
         }))
     }
 
@@ -94,6 +101,12 @@ impl From<QuantileRegression> for Estimator {
     }
 }
 
+impl From<ExpectileRegression> for Estimator {
+    fn from(settings: ExpectileRegression) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
 impl From<CostClassification> for Estimator {
     fn from(settings: CostClassification) -> Self {
         Self(Arc::new(settings))
@@ -128,7 +141,7 @@ impl Model {
         Ok(calibrated.with_classes(self.classes().cloned()))
     }
 
-    fn fitted(&self) -> &dyn Fitted {
+    pub(crate) fn fitted(&self) -> &dyn Fitted {
         match self {
             Self::Ridge(model) => model,
             Self::Quantile(model) => model,
@@ -136,6 +149,9 @@ impl Model {
             Self::Density(model) => model,
             Self::JointQuantile(model) => model,
             Self::MultiClass(model, _) => model,
+            Self::Expectile(model) => model,
+            Self::Curves(model) => model,
+            Self::Custom(model) => model,
         }
     }
 }

@@ -54,6 +54,14 @@ pub(super) fn cost_matrix(costs: &[f64], classes: usize) -> Result<Matrix> {
 }
 
 impl Fitted for MultiClassModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Probabilities
+    }
+
+    fn covariances(&self, _: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.covariances(x).map(Some)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         let column = |classes: Vec<usize>| {
             Matrix::from_column(classes.into_iter().map(|class| class as f64).collect())

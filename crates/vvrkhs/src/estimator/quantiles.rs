@@ -38,6 +38,14 @@ impl Fit for QuantileRegression {
 }
 
 impl Fitted for QuantileModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Quantiles(&[0.5])
+    }
+
+    fn covariances(&self, _: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.covariances(x)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         match question {
             Question::Quantiles(levels) => self.predict(x, levels),

@@ -9,7 +9,7 @@ use crate::{Error, Uncertainty};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Question<'a> {
-    /// A ridge's prediction of each task.
+    /// A ridge's prediction of each task, or the curve on its grid.
     Outputs,
     /// A ridge's prediction of the one task that is given for each row.
     OutputOf(&'a [usize]),
@@ -32,9 +32,13 @@ pub enum Question<'a> {
     Total(&'a [f64]),
     /// The quantile at each of these levels.
     Quantiles(&'a [f64]),
+    /// The expectile at each of these levels.
+    Expectiles(&'a [f64]),
+    /// The curve at each of these θ.
+    Curve(&'a [f64]),
     /// The two ends of the central interval that holds this share.
     Interval(f64),
-    /// The mean of the distribution.
+    /// The mean of the distribution or, under a user's own loss, that of h over the anchors.
     Mean,
     /// The probability of a target of at most the value that is given for each row.
     Cdf(&'a [f64]),
@@ -63,7 +67,7 @@ pub enum Question<'a> {
     Level,
     /// Whether the row is an outlier at each of these θ.
     Outliers(&'a [f64]),
-    /// h(x)(θ) at each of these θ, before rearrangement and calibration.
+    /// h(x)(θ) at each of these θ, before rearrangement and calibration. A θ of several numbers has them side by side.
     Raw(&'a [f64]),
 }
 
@@ -78,6 +82,8 @@ impl Question<'_> {
             }
             Self::Total(_) => "total of several targets",
             Self::Sets(_) => "sets of classes",
+            Self::Expectiles(_) => "expectiles",
+            Self::Curve(_) => "curves",
             Self::Quantiles(_) | Self::Interval(_) => "quantiles",
             Self::Mean | Self::Cdf(_) | Self::Crps(_) | Self::Draws { .. } => "distribution",
             Self::Class
@@ -88,6 +94,6 @@ impl Question<'_> {
             Self::Level | Self::Outliers(_) => "level sets",
             Self::Raw(_) => "θ",
         };
-        Error::Unsupported(format!("a {} model has no {subject}", task.name()))
+        task.lacks(subject)
     }
 }

@@ -72,6 +72,14 @@ impl Fit for AtTheoryLambda {
 }
 
 impl Fitted for RidgeModel {
+    fn main_question(&self) -> Question<'static> {
+        Question::Outputs
+    }
+
+    fn covariances(&self, answer: usize, x: &Matrix) -> Result<Option<Matrix>> {
+        self.own_covariances(answer, x)
+    }
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {
         match question {
             Question::Outputs => self.predict(x),
@@ -122,7 +130,7 @@ impl Fitted for RidgeModel {
 }
 
 /// The errors of each output that some row observes. `columns` gives its observations and predictions.
-fn named_scores(
+pub(super) fn named_scores(
     names: &[String],
     weights: Option<&[f64]>,
     columns: impl Fn(usize) -> (Vec<f64>, Vec<f64>),

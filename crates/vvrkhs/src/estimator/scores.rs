@@ -53,6 +53,10 @@ pub enum Figures {
         tails: Vec<TailScore>,
     },
     LevelSets(LevelSetScore),
+    Expectiles {
+        loss: f64,
+        levels: Vec<ExpectileScore>,
+    },
     JointQuantiles {
         targets: Vec<Named<Figures>>,
         energy_score: f64,
@@ -73,4 +77,15 @@ pub struct Named<T> {
     /// Its scores.
     #[serde(flatten)]
     pub score: T,
+}
+
+/// The scores of one expectile.
+#[derive(Clone, Debug, Serialize)]
+pub struct ExpectileScore {
+    /// θ.
+    pub level: f64,
+    /// The mean asymmetric squared error.
+    pub loss: f64,
+    /// The share of the absolute error that lies below it, which is θ for the true expectile.
+    pub share_below: f64,
 }

@@ -21,6 +21,11 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether it has this setting.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     /// The other settings, if this one is the word `value`.
     pub(super) fn without(&self, name: &str, value: &str) -> Option<Self> {
         let mut others = self.clone();

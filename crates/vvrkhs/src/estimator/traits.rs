@@ -24,7 +24,13 @@ pub(super) trait Fit: Debug + Send + Sync {
 }
 
 /// A fitted model. [`Model`] describes the methods.
-pub(super) trait Fitted {
+pub(crate) trait Fitted {
+    /// The question that explanations are about, unless another is given.
+    fn main_question(&self) -> Question<'static>;
+
+    /// Those of one of its answers at these rows, if the model has a posterior.
+    fn covariances(&self, answer: usize, x: &Matrix) -> Result<Option<Matrix>>;
+
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix>;
 
     fn score(&self, rows: &Observations, schema: &Schema, thetas: &[f64]) -> Result<Score>;

@@ -12,7 +12,7 @@ use std::path::Path;
 pub use destination::Destination;
 
 use crate::table::Schema;
-use crate::{Error, Model, Report, Result, Validation};
+use crate::{Error, Matrix, Model, Report, Result, Validation};
 
 /// The newest version of the format. This release reads it and all before it, and writes the lowest that holds a model.
 pub const FORMAT_VERSION: u32 = 2;
@@ -36,12 +36,13 @@ pub struct ModelFile {
     model: Model,
     schema: Option<Schema>,
     parameters: Option<String>,
+    reference: Option<Matrix>,
 }
 
 impl ModelFile {
     /// A model whose columns are known only by their position.
     pub fn new(model: impl Into<Model>) -> Self {
-        Self { model: model.into(), schema: None, parameters: None }
+        Self { model: model.into(), schema: None, parameters: None, reference: None }
     }
 
     /// Names the model's columns. The schema must have as many as the model, though it may name no targets.
@@ -74,10 +75,22 @@ impl ModelFile {
         Ok(Self { schema: Some(schema), ..self })
     }
 
+    /// Keeps some training rows, such as those of [`reference_rows`](crate::explain::reference_rows), beside which the
+    /// model can be [explained](crate::explain::Explainer).
+    pub fn with_reference(self, rows: Matrix) -> Result<Self> {
+        crate::explain::check_reference(&self.model, &rows)?;
+        Ok(Self { reference: Some(rows), ..self })
+    }
+
+    /// Those rows, if it has any.
+    pub fn reference(&self) -> Option<&Matrix> {
+        self.reference.as_ref()
+    }
+
     /// Another model of the same columns, such as a calibrated one.
     #[doc(hidden)]
     pub fn with_model(&self, model: Model) -> Result<Self> {
-        let file = Self::new(model).with_parameters(self.parameters.clone());
+        let file = Self { model, schema: None, ..self.clone() };
         match &self.schema {
             Some(schema) => file.with_schema(schema.clone()),
             None => Ok(file),
@@ -97,7 +110,7 @@ impl ModelFile {
 
     /// The version of the format in which the file is written: the lowest that holds all of it.
     pub fn format_version(&self) -> u32 {
-        let parameters = if self.parameters.is_some() { 2 } else { 1 };
+        let parameters = if self.parameters.is_some() || self.reference.is_some() { 2 } else { 1 };
         let schema = self.schema.as_ref().map_or(1, Schema::format_version);
         self.model.format_version().max(schema).max(parameters)
     }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{FileError, ModelFile};
 use crate::table::StoredSchema;
 use crate::{
-    Classes, CostModel, JointQuantileModel, Label, LevelSetModel, Model, MultiClassModel,
-    QuantileModel, Result, RidgeModel,
+    Classes, CostModel, CurveModel, ExpectileModel, JointQuantileModel, Label, LevelSetModel,
+    Matrix, Model, MultiClassModel, QuantileModel, Result, RidgeModel, TaskModel,
 };
 
 pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
@@ -20,6 +20,9 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
             positive: classes.positive().into(),
         },
         Model::Density(model) => StoredModel::Density(model),
+        Model::Expectile(model) => StoredModel::Expectile(model),
+        Model::Curves(model) => StoredModel::Curves(model),
+        Model::Custom(model) => StoredModel::Custom(model),
         Model::JointQuantile(model) => StoredModel::JointQuantile(model),
         Model::MultiClass(model, classes) => StoredModel::MultiClass {
             model,
@@ -32,6 +35,7 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
             model,
             columns: file.schema.clone().map(Into::into),
             parameters: file.parameters.clone(),
+            reference: file.reference.clone(),
         },
         &mut bytes,
     ) {
@@ -59,9 +63,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<ModelFile, FileError> {
 struct Payload {
     model: StoredModel,
     columns: Option<StoredSchema>,
-    /// Since format 2.
+    /// Since format 2, as is the next.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     parameters: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reference: Option<Matrix>,
 }
 
 /// Each model has its own versioned form, which it checks as it is read.
@@ -82,6 +88,9 @@ enum StoredModel {
         model: MultiClassModel,
         labels: Vec<StoredLabel>,
     },
+    Expectile(ExpectileModel),
+    Curves(CurveModel),
+    Custom(TaskModel),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +111,9 @@ impl Payload {
                 Model::Classify(model, Classes::new(negative, positive)?)
             }
             StoredModel::Density(model) => Model::Density(model),
+            StoredModel::Expectile(model) => Model::Expectile(model),
+            StoredModel::Curves(model) => Model::Curves(model),
+            StoredModel::Custom(model) => Model::Custom(model),
             StoredModel::JointQuantile(model) => Model::JointQuantile(model),
             StoredModel::MultiClass { model, labels } => {
                 Model::MultiClass(model, Classes::of(labels)?)
@@ -109,6 +121,7 @@ impl Payload {
         })
         .with_parameters(self.parameters);
         file.model.check_labels()?;
+        let file = self.reference.into_iter().try_fold(file, ModelFile::with_reference)?;
         match self.columns {
             Some(schema) => file.with_schema(schema.try_into()?),
             None => Ok(file),

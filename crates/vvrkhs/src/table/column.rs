@@ -134,7 +134,7 @@ impl Cells {
 }
 
 /// To the millisecond, which a count of days holds without rounding noise.
-fn iso_date(days: f64) -> String {
+pub(super) fn iso_date(days: f64) -> String {
     let since = SignedDuration::from_millis((days * SECONDS_IN_A_DAY * 1e3).round() as i64);
     match DateTime::from(date(1970, 1, 1)).checked_add(since) {
         Ok(moment) if moment.time() == Time::midnight() => moment.date().to_string(),

@@ -71,6 +71,12 @@ impl Input {
         &self.name
     }
 
+    /// A number of days as a date, if the input holds dates.
+    #[doc(hidden)]
+    pub fn written(&self, days: f64) -> Option<String> {
+        matches!(self.encoding, Encoding::Date { .. }).then(|| super::column::iso_date(days))
+    }
+
     /// How its cells become numbers.
     pub fn encoding(&self) -> &Encoding {
         &self.encoding

@@ -62,6 +62,13 @@ pub(super) fn layout(figures: &Figures, schema: &Schema, labels: &[Label]) -> La
                 .chain((!sets.is_empty()).then(|| set_table(sets)))
                 .collect(),
         },
+        Figures::Expectiles { loss, levels } => {
+            let mut table = Grid::headed(["level", "loss", "share of the error below"]);
+            levels.iter().for_each(|one| {
+                table.row([one.level.to_string(), short(one.loss), percent(one.share_below)])
+            });
+            Layout { headline: vec![("Expectile loss", short(*loss))], tables: vec![table] }
+        }
         Figures::LevelSets(score) => Layout {
             headline: vec![("Largest gap", short(score.largest_gap))],
             tables: vec![level_table(score)],
@@ -117,7 +124,7 @@ fn confusion_table(score: &MultiClassScore, labels: &[Label]) -> Grid {
         let mut table = Grid::headed(
             ["observed, as".into()].into_iter().chain(labels.iter().map(Label::to_string)),
         );
-        rows.for_each(|(_, (label, row))| {
+        labels.iter().zip(&score.confusion).for_each(|(label, row)| {
             table.row([label.to_string()].into_iter().chain(row.iter().copied().map(short)))
         });
         return table;
@@ -242,6 +249,7 @@ fn in_brief(figures: &Figures) -> Vec<Line> {
             named("accuracy", percent(score.accuracy)),
             named("Brier score", short(score.brier)),
         ]],
+        Figures::Expectiles { loss, .. } => vec![vec![named("expectile loss", short(*loss))]],
         Figures::LevelSets(score) => {
             let levels = score.levels.iter();
             vec![levels.map(|one| (format!("at {}", one.theta), percent(one.flagged))).collect()]

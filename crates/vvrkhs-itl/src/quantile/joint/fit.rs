@@ -13,7 +13,7 @@ use vvrkhs_solvers::{Data, Status};
 use super::model::{Fitted, JointQuantileModel};
 use crate::defaults::quantile::{COPULA_REACH, COPULA_ROWS};
 use crate::quantile::fit::Fitter;
-use crate::quantile::tested::{covers, levels, pinball};
+use crate::quantile::tested::{covers, levels};
 use crate::quantile::{Mean, QuantileModel, QuantileRegression};
 use crate::report::{HeldOut, JointReport};
 
@@ -211,7 +211,7 @@ impl Procedure for Tested<'_> {
 
     fn loss(&self, answers: &[f64], row: usize) -> f64 {
         self.over_targets(answers, row, |quantiles, y, unit| {
-            pinball(&self.levels, quantiles, y) / unit
+            self.settings.functional.mean_loss(&self.levels, quantiles, y) / unit
         })
     }
 }

@@ -46,20 +46,22 @@ def fit(
     """
     if not isinstance(estimator, Estimator):
         raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's estimators")
+    if estimator._task in ("curves", "custom"):
+        raise ValueError(f"{type(estimator).__name__} needs all the rows in memory")
     if is_outlier_detector(estimator):
         y = None
     parts = _table.aligned(X, y, sample_weight, groups, tasks)
     printer = estimator._begin(_header(X), _header(y))
-    settings = _bridge.to_json(estimator._settings())
+    as_numbers = estimator._needs_numbers()
     estimator._learn_labels(
         _table.distinct([part.y for part in parts]) if is_classifier(estimator) else _header(y),
         None if tasks is None else _table.distinct([part.tasks for part in parts]),
     )
-    as_numbers = _native.needs_numbers(estimator._task, settings)
     estimator._learn_columns(_table.surveys(parts, estimator, as_numbers), as_numbers)
     resources, rows = estimator._resources(printer), sum(part.rows for part in parts)
     partitions = Partitions(_table.encoded(parts, estimator), resources)
     task, outputs = estimator._task, estimator._outputs(_header(y))
+    settings = estimator._all_settings()
     model = _native.fit_sharded(task, settings, outputs, rows, partitions.ask, resources)
     estimator._finish(model, _header(y), printer)
     return estimator

@@ -9,7 +9,7 @@ use crate::stored::v1;
 
 impl Serialize for Location {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { target, trend, map, coefficients, intercept, spread } = self.clone();
+        let Self { target, trend, map, coefficients, intercept, spread, factors: _ } = self.clone();
         let target = v1::TargetMap { warp: target.warp, centre: target.centre, unit: target.unit };
         let spread = match spread {
             Spread::Constant => v1::Spread::Constant,
@@ -34,7 +34,15 @@ impl<'de> Deserialize<'de> for Location {
                 Spread::Neighbours { local: local.into(), unit }
             }
         };
-        let location = Self { target, trend, map, coefficients, intercept, spread };
+        let location = Self {
+            target,
+            trend,
+            map,
+            coefficients,
+            intercept,
+            spread,
+            factors: Default::default(),
+        };
         location.validate().map_err(de::Error::custom)?;
         Ok(location)
     }

@@ -1,10 +1,10 @@
 //! A centre and a spread for every input.
 
-use vvrkhs_kernels::internal::{check, linalg};
+use vvrkhs_kernels::internal::{Lazy, check, linalg};
 use vvrkhs_kernels::{Context, FeatureMap, Kernel, Matrix, MatrixView, Result};
 
 use super::local::{Correction, Local};
-use crate::exact::{Backend, Network, System};
+use crate::exact::{Backend, Factors, Network, System};
 use crate::rows::{Observations, TargetMap};
 
 #[derive(Debug, Clone)]
@@ -31,6 +31,7 @@ pub struct Location {
     pub(crate) coefficients: Matrix,
     pub(crate) intercept: f64,
     pub(crate) spread: Spread,
+    pub(super) factors: Lazy<Factors>,
 }
 
 /// For each row, in the mapped target's units: the centre, the spread, and the inputs that they add
@@ -105,7 +106,12 @@ impl Location {
                 let network = Network::scalar(self.map.kernel());
                 let variances =
                     System::new(&network, &observations, Backend::Cholesky, true, &Context::new())?
-                        .variance(*alpha, x)?;
+                        .variance(
+                            *alpha,
+                            self.factors
+                                .get(|| Ok(Factors::new(1, weights.rows(), &Context::new())))?,
+                            x,
+                        )?;
                 LocationScale::of_posterior(centres, variances.as_slice())
             }
             Spread::Neighbours { local, unit } => {

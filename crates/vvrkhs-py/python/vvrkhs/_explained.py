@@ -1,0 +1,96 @@
+"""Importance, effects and contributions, for every estimator."""
+
+from __future__ import annotations
+
+import json
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._bridge import Array, Query, Resources
+
+if TYPE_CHECKING:
+    from ._encoder import Encoder
+
+
+@lru_cache(maxsize=4)
+def _explainer(model: _native.Model) -> _native.Explainer | None:
+    """Kept apart from the estimator, whose attributes no question may change."""
+    reference = model.reference
+    return None if reference is None else _native.Explainer(model, reference)
+
+
+class Explained:
+    """All of it is relative to 256 training rows that the model keeps."""
+
+    if TYPE_CHECKING:
+        _encoder: Encoder
+        n_features_in_: int
+
+        @property
+        def _fitted(self) -> _native.Model: ...
+        def _inputs(self, X: ArrayLike) -> Array: ...
+        def _resources(self) -> Resources: ...
+        def _columns(self) -> list[str]: ...
+
+    @property
+    def feature_importances_(self) -> Array:
+        """For each column of X, its share in how much the contributions vary."""
+        return self._importances(of_spread=False)
+
+    def explain(self, X: ArrayLike) -> Array:
+        """What each column of X adds to each row's answer, and in one more column the base.
+
+        Along the last axis they sum to the mean, the median, the probability of the positive class
+        or the level. Several targets, or more than two classes, add an axis before it.
+        """
+        return self._contributions(X, None)
+
+    def effect(self, column: str | int, output: int = 0) -> dict[str, Any]:
+        """How the mean answer changes as this column alone does.
+
+        It has the `values` tried, the `effects` there and their standard errors, `deviations`.
+        For categories the values are names. `output` is the place of a target or class.
+        """
+        explainer, name = self._explainer(), self._column_name(column)
+        if name not in explainer.names:
+            raise ValueError(f"{column!r} is none of the model's inputs {explainer.names}")
+        index = explainer.names.index(name)
+        found = json.loads(explainer.effect(index, output, self._resources()))
+        found["values"] = found.pop("categories", found["values"])
+        effect = {key: np.array(values) for key, values in found.items()}
+        if hasattr(self, "_encoder") and name in self._encoder.schema.dates:
+            effect["values"] = np.round(effect["values"] * 86_400).astype("datetime64[s]")
+        return effect
+
+    def _column_name(self, column: str | int) -> str:
+        return column if isinstance(column, str) else self._columns()[column]
+
+    def _explainer(self, x: Array | None = None) -> _native.Explainer:
+        if explainer := _explainer(self._fitted):
+            return explainer
+        if x is None:
+            raise AttributeError("this model was saved without training rows: fit it again")
+        return _native.Explainer(self._fitted, x)
+
+    def _importances(self, of_spread: bool) -> Array:
+        explainer = self._explainer()
+        found = explainer.importance(of_spread, self._resources())
+        return self._by_column(np.array(found), explainer)
+
+    def _contributions(self, X: ArrayLike, query: Query | None) -> Array:
+        x = self._inputs(X)
+        explainer = self._explainer(x)
+        parts = explainer.contributions(query, x, self._resources())
+        parts = np.hstack([self._by_column(parts[:, :-1], explainer), parts[:, -1:]])
+        return parts if len(parts) == len(x) else parts.reshape(len(x), -1, parts.shape[1])
+
+    def _by_column(self, of_inputs: Array, explainer: _native.Explainer) -> Array:
+        """With 0 for each column that the model left out."""
+        spread = np.zeros((*of_inputs.shape[:-1], self.n_features_in_))
+        places = {name: place for place, name in enumerate(self._columns())}
+        spread[..., [places[name] for name in explainer.names]] = of_inputs
+        return spread

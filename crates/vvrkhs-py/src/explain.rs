@@ -1,0 +1,69 @@
+//! Importance, effects and contributions.
+
+use pyo3::prelude::*;
+use vvrkhs::Matrix;
+use vvrkhs::explain::{self, Contributions};
+
+use crate::arrays::{Array, Output, view};
+use crate::error::Result;
+use crate::json;
+use crate::model::{Model, Query};
+use crate::work::Resources;
+
+#[pyclass(frozen, module = "vvrkhs._native")]
+pub struct Explainer(explain::Explainer);
+
+#[pymethods]
+impl Explainer {
+    #[new]
+    fn new(model: &Model, rows: Array<'_>) -> Result<Self> {
+        Ok(Self(explain::Explainer::new(model.file(), view(&rows)?)?))
+    }
+
+    #[getter]
+    fn names(&self) -> Vec<&str> {
+        self.0.schema().inputs().iter().map(|input| input.name()).collect()
+    }
+
+    #[getter]
+    fn typical_row(&self) -> Vec<f64> {
+        self.0.typical_row().into()
+    }
+
+    fn importance<'py>(
+        &self,
+        py: Python<'py>,
+        of_spread: bool,
+        resources: Resources<'py>,
+    ) -> Result<Option<Vec<f64>>> {
+        resources.run(py, |_| {
+            if of_spread { self.0.spread_importance() } else { self.0.importance().map(Some) }
+        })
+    }
+
+    fn effect<'py>(
+        &self,
+        py: Python<'py>,
+        input: usize,
+        answer: usize,
+        resources: Resources<'py>,
+    ) -> Result<String> {
+        json::write(&resources.run(py, |_| self.0.effect(input, answer))?)
+    }
+
+    /// For each row and answer, each input's part and last the base.
+    fn contributions<'py>(
+        &self,
+        py: Python<'py>,
+        query: Option<Query>,
+        x: Array<'py>,
+        resources: Resources<'py>,
+    ) -> Result<Output> {
+        let (question, x) =
+            (query.as_ref().map_or(Ok(self.0.main_question()), Query::question)?, view(&x)?);
+        let Contributions { base, inputs, .. } =
+            resources.run(py, |_| self.0.contributions(question, x))?;
+        let part = |cell: usize, input: usize| inputs.get(input).unwrap_or(&base).as_slice()[cell];
+        Ok(Matrix::from_fn(base.as_slice().len(), inputs.len() + 1, part).into())
+    }
+}

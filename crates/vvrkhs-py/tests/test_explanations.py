@@ -1,0 +1,66 @@
+"""Importance, contributions, shapes, outliers and figures."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import table
+from numpy.testing import assert_allclose
+
+import vvrkhs
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(identifier|left out|outside)")
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    X, y = table(150)
+    towns = np.array(["$a$", "b", "c"])[np.arange(150) % 3]
+    frame = pd.DataFrame({"id": range(150), "wave": X[:, 0], "line": X[:, 1], "town": towns})
+    y = pd.Series(y + 2 * (towns == "b"), name="price")
+    return vvrkhs.InfiniteQuantileRegressor(monotonic_cst={"line": 1}).fit(frame, y), frame, y
+
+
+def test_explanations_have_a_place_for_each_column_and_survive_saving(fitted, tmp_path):
+    model, frame, _ = fitted
+    assert_allclose(model.feature_importances_, [0, 0.32, 0.26, 0.42], atol=0.05)
+    parts = model.explain(frame, quantile=0.9)
+    assert parts.shape == (150, 5)
+    assert_allclose(parts.sum(axis=1), model.predict(frame, 0.9))
+    model.save(tmp_path / "m.vvr")
+    assert_allclose(vvrkhs.load(tmp_path / "m.vvr").explain(frame, quantile=0.9), parts)
+    assert np.all(np.diff(model.effect("line")["effects"]) >= 0)
+
+
+@pytest.mark.parametrize(
+    ("constraints", "message"),
+    [({"town": 1}, "no order"), ({"size": 1}, "no column"), ([1], "shape"), ([0, 2, 0, 0], "takes")],
+)
+def test_wrong_constraints_are_named(fitted, constraints, message):
+    with pytest.raises(ValueError, match=message):
+        vvrkhs.MultiTaskRidge(monotonic_cst=constraints).fit(*fitted[1:])
+
+
+def test_each_figure_is_drawn_on_the_axes_given(fitted):
+    model, frame, y = fitted
+    plt.switch_backend("agg")
+    figure, axes = plt.subplots(5)
+    vvrkhs.plot.fan(model, frame, y, along="line", ax=axes[0])
+    vvrkhs.plot.calibration(model, frame, y, ax=axes[1])
+    vvrkhs.plot.effects(model, "wave", ax=axes[2])
+    vvrkhs.plot.effects(model, "town", ax=axes[3])
+    vvrkhs.plot.importance(model, ax=axes[4])
+    figure.canvas.draw()
+    plt.close()
+    assert all(each.has_data() for each in axes)
+    assert (axes[0].get_xlabel(), axes[0].get_ylabel()) == ("line", "price")
+
+
+def test_fit_predict_finds_the_outliers_among_its_rows():
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    X[:28] = 9 + X[:28] / 10
+    detector = vvrkhs.InfiniteOneClassSVM(nu=0.05)
+    assert np.all(detector.fit_predict(X)[:28] == -1)
+    detector = vvrkhs.InfiniteOneClassSVM(nu=0).fit(X[28:])
+    assert detector.predict(np.vstack([X[28:], [[50, 0, 0]]])).tolist() == [1] * 572 + [-1]
+    assert detector.decision_function([[50, 0, 0]]) < 0
