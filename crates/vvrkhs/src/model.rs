@@ -171,7 +171,13 @@ impl Model {
     pub fn classes(&self) -> Option<&Classes> {
         match self {
             Self::Classify(_, classes) | Self::MultiClass(_, classes) => Some(classes),
-            _ => None,
+            Self::Ridge(_)
+            | Self::Quantile(_)
+            | Self::Density(_)
+            | Self::JointQuantile(_)
+            | Self::Expectile(_)
+            | Self::Curves(_)
+            | Self::Custom(_) => None,
         }
     }
 

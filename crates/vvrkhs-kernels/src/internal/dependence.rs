@@ -49,8 +49,8 @@ pub fn root(covariances: &Matrix) -> Result<Matrix> {
 }
 
 pub fn power(covariances: &Matrix, exponent: f64) -> Result<Matrix> {
-    let Eigen { values, vectors } = Eigen::semidefinite(covariances)?;
-    let halves = Vec::from_iter(values.iter().map(|value| value.powf(exponent / 2.0)));
+    let Eigen { values, vectors } = Eigen::new(covariances)?;
+    let halves = Vec::from_iter(values.iter().map(|value| value.max(0.0).powf(exponent / 2.0)));
     Ok(linalg::inner_products(vectors.mapped(|_, k, entry| entry * halves[k]).t()))
 }
 
