@@ -350,7 +350,13 @@ pub(crate) mod isolation {
     pub(crate) const CLEAN: View = View {
         rows: 8192,
         softness: 2.0,
-        ranks: |rows, columns| [0.0, 0.4 * rows.powf(-columns / (4.0 + columns))],
+        ranks: |rows, columns| {
+            [
+                0.0,
+                vvrkhs_solvers::knob("KC", 0.4) * rows.powf(-columns / (4.0 + columns))
+                    - vvrkhs_solvers::knob("KM", 0.0) / rows,
+            ]
+        },
     };
     /// One neighbour, farther than a cluster of outliers is large. So wide a view needs fewer rows.
     pub(crate) const CONTAMINATED: View =

@@ -34,7 +34,12 @@ def test_explanations_have_a_place_for_each_column_and_survive_saving(fitted, tm
 
 @pytest.mark.parametrize(
     ("constraints", "message"),
-    [({"town": 1}, "no order"), ({"size": 1}, "no column"), ([1], "shape"), ([0, 2, 0, 0], "takes")],
+    [
+        ({"town": 1}, "no order"),
+        ({"size": 1}, "no column"),
+        ([1], "shape"),
+        ([0, 2, 0, 0], "takes"),
+    ],
 )
 def test_wrong_constraints_are_named(fitted, constraints, message):
     with pytest.raises(ValueError, match=message):

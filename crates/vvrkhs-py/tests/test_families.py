@@ -36,7 +36,12 @@ def test_three_classes_at_hand_and_on_dask(tmp_path):
     model = saved(vvrkhs.InfiniteCostClassifier().fit(X, y), tmp_path)
     assert model.score(X, y) > 0.95
     assert set(model.predict(X, costs=[[0, 1, 0], [1, 0, 0], [9, 9, 0]])) == {"top"}
-    assert model.calibrate(X, y).predict_set(X)[np.arange(120), np.searchsorted(model.classes_, y)].mean() >= 0.9
+    assert (
+        model.calibrate(X, y)
+        .predict_set(X)[np.arange(120), np.searchsorted(model.classes_, y)]
+        .mean()
+        >= 0.9
+    )
     parts = da.from_array(X, (50, 3)), da.from_array(y, 50)
     sharded = vvrkhs.dask.fit(vvrkhs.InfiniteCostClassifier(), *parts)
     assert_allclose(sharded.predict_proba(X), model.predict_proba(X), atol=1e-6)
@@ -71,7 +76,13 @@ def test_a_loss_in_numpy_gives_the_shipped_losss_fit_in_few_calls(tmp_path):
         return weight * (u - y) ** 2, 2 * weight * (u - y)
 
     kernel, on_theta, levels = Gaussian(1.0), Gaussian(0.3), np.array([0.2, 0.7])
-    settings = {"kernel": kernel, "theta_kernel": on_theta, "lam": 1e-3, "plain": True, "anchors": 8}
+    settings = {
+        "kernel": kernel,
+        "theta_kernel": on_theta,
+        "lam": 1e-3,
+        "plain": True,
+        "anchors": 8,
+    }
     own = saved(vvrkhs.InfiniteTaskRegressor(loss=expectile, **settings).fit(X, y), tmp_path)
     shipped = vvrkhs.InfiniteExpectileRegressor(**settings).fit(X, y)
     assert_allclose(own.predict(X, levels), shipped.predict(X, levels), atol=2e-3)

@@ -73,7 +73,8 @@ fn only_a_plain_model_with_nothing_tuned_gets_a_guarantee() {
     );
     folder.fails("bound m.vvr data.csv --output-bound 0.1", 1, "bound");
     folder.ok("fit quantile data.csv --target y -o m.vvr");
-    folder.fails("bound m.vvr data.csv", 1, "--loss-bound");
+    let reason = folder.json("bound m.vvr data.csv")["no_theorem"].to_string();
+    assert!(reason.contains("two stages"), "{reason}");
 }
 
 #[test]

@@ -103,27 +103,27 @@ impl Crowd {
     }
 
     /// It falls from ½ to 0 with the isolation. Rows that have none are above ½, by how common they are.
-    fn closeness(&self, neighbours: &[Neighbour]) -> f64 {
+    fn closeness(&self, neighbours: &[Neighbour], own_rows: bool) -> f64 {
+        let others = |&(point, ..): &Neighbour| (self.counts[point] - f64::from(own_rows)).max(0.0);
         match neighbours.iter().map(|&(_, distance, share)| distance * share).sum::<f64>() {
-            0.0 => {
-                1.0 - 0.5
-                    / (1.0 + neighbours.first().map_or(0.0, |&(point, ..)| self.counts[point]))
-            }
+            0.0 => 1.0 - 0.5 / (1.0 + neighbours.first().map_or(0.0, others)),
             isolation => 0.5 / (1.0 + isolation),
         }
     }
 
     /// That of each of the sample's rows, without itself or any of its group among `members`, which the crowd is of.
     fn left_out(&self, sample: &Sample, members: &Sample) -> Result<Vec<f64>> {
-        let closeness = |_: &[f64], neighbours: &[Neighbour]| self.closeness(neighbours);
+        let closeness = |own_rows| {
+            move |_: &[f64], neighbours: &[Neighbour]| self.closeness(neighbours, own_rows)
+        };
         match sample.groups.as_ref().zip(members.groups.as_ref()).filter(|_| members.has_groups()) {
             Some((own, others)) => self.for_each(
                 sample.x.view(),
                 false,
                 |row, point| own[row] == others[point],
-                closeness,
+                closeness(false),
             ),
-            None => self.for_each(sample.x.view(), true, |_, _| false, closeness),
+            None => self.for_each(sample.x.view(), true, |_, _| false, closeness(true)),
         }
     }
 }
@@ -158,11 +158,14 @@ impl Isolation {
         let kernel = Kernel::gaussian(Vec::from_iter(
             geometry.scales.iter().map(|scale| scale.clamp(1e-100, 1e100)),
         ))?;
+        let varies =
+            |&column: &usize| sample.x.iter_rows().any(|row| row[column] != sample.x[(0, column)]);
+        let dimension = (0..sample.x.cols()).filter(varies).count().max(1);
         let crowd = Crowd::new(
             geometry,
             &members,
             rows.unit,
-            (view.ranks)(members.total_weight() / rows.unit, sample.x.cols() as f64),
+            (view.ranks)(members.total_weight() / rows.unit, dimension as f64),
         );
         let mut left_out = Vec::new();
         for block in parallel::blocks(sample.rows(), 4096) {
@@ -198,7 +201,7 @@ impl Isolation {
     }
 
     fn closeness(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
-        self.for_each(x, |_, neighbours| self.crowd.closeness(neighbours))
+        self.for_each(x, |_, neighbours| self.crowd.closeness(neighbours, self.own_rows))
     }
 
     /// The share of the training rows that are at least as isolated as each row.

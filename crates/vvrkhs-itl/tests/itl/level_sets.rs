@@ -71,7 +71,7 @@ fn extreme_shares_are_respected() {
         );
         assert!(shares[0] <= 0.01 && shares[1] <= 0.025 && shares[2] > 0.95, "{shares:?}");
     }
-    assert!(MODEL.is_outlier(&[[0.0, 0.0]], 0.0).is_err());
+    assert!(MODEL.is_outlier(&[[0.0, 0.0]], -0.1).is_err());
 }
 
 #[test]

@@ -19,6 +19,12 @@ impl<T> Lazy<T> {
     }
 }
 
+impl<T> From<T> for Lazy<T> {
+    fn from(prepared: T) -> Self {
+        Self(prepared.into())
+    }
+}
+
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
         Self(OnceLock::new())

@@ -5,6 +5,7 @@ pub mod check;
 pub mod cholesky;
 pub mod dependence;
 pub mod eigen;
+pub mod gather;
 mod lazy;
 pub mod linalg;
 mod matvec;

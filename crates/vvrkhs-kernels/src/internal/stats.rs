@@ -128,16 +128,22 @@ pub fn least(values: &[f64]) -> usize {
 /// The places of the `count` largest values, in order. They are compared in single precision, so that rounding does
 /// not decide between equal ones: the earlier wins.
 pub fn largest(values: impl Iterator<Item = f64>, count: usize) -> Vec<usize> {
-    let (mut kept, mut least) = (Vec::with_capacity(2 * count + 1), f32::NEG_INFINITY);
-    let thin = |kept: &mut Vec<(f32, usize)>| {
-        let cut =
-            kept.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))).1.0;
-        kept.truncate(count);
-        cut
+    // With the value in the high half and the place in the low, the least keys are the ones wanted.
+    let key = |value: f32, place: usize| {
+        let bits = value.to_bits();
+        let falling = if value.is_sign_negative() { bits } else { !bits & (u32::MAX >> 1) };
+        u64::from(falling) << 32 | place as u64
     };
+    let thin = |kept: &mut Vec<u64>| {
+        let cut = *kept.select_nth_unstable(count).1;
+        kept.truncate(count);
+        let falling = (cut >> 32) as u32;
+        f32::from_bits(if falling >> 31 == 1 { falling } else { !falling & (u32::MAX >> 1) })
+    };
+    let (mut kept, mut least) = (Vec::with_capacity(2 * count + 1), f32::NEG_INFINITY);
     for (place, value) in values.enumerate() {
         if value as f32 > least {
-            kept.push((value as f32, place));
+            kept.push(key(value as f32, place));
             if kept.len() > 2 * count {
                 least = thin(&mut kept);
             }
@@ -146,7 +152,22 @@ pub fn largest(values: impl Iterator<Item = f64>, count: usize) -> Vec<usize> {
     if kept.len() > count {
         thin(&mut kept);
     }
-    let mut places: Vec<usize> = kept.into_iter().map(|(_, place)| place).collect();
+    let mut places = Vec::from_iter(kept.into_iter().map(|key| key as u32 as usize));
     places.sort_unstable();
     places
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_largest_are_those_that_a_stable_sort_puts_first() {
+        let values = Vec::from_iter((0..200).map(|i| f64::from(i * 37 % 23) - 15.5));
+        let mut sorted = Vec::from_iter(0..200);
+        sorted.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+        for count in [1, 12, 80, 200] {
+            let mut expected = sorted[..count].to_vec();
+            expected.sort_unstable();
+            assert_eq!(super::largest(values.iter().copied(), count), expected);
+        }
+    }
 }

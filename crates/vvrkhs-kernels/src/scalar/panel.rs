@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::profile::distance;
 use super::{Comparison, Profile, RadialTerm};
 use crate::Matrix;
 use crate::internal::linalg::dot;
@@ -42,7 +43,8 @@ pub(super) enum Reduction {
 enum Outer {
     Identity,
     Profile(Profile),
-    Mixture(Vec<RadialTerm>),
+    /// Each term, with the reciprocal of its length scale.
+    Mixture(Vec<(RadialTerm, f64)>),
     /// 2ˣ, where inner products of [`expand`]ed rows give a Gaussian's exponent.
     Expanded,
 }
@@ -54,14 +56,21 @@ impl Outer {
             Self::Identity => {}
             Self::Profile(profile) => profile.values_with::<S>(values),
             Self::Mixture(terms) => {
-                let mut buffers = Aligned([[0.0; ROWS * GROUP]; 2]);
-                let [sums, part] = buffers.0.each_mut().map(|buffer| &mut buffer[..values.len()]);
-                for term in terms {
-                    let stretch = term.length_scale.powi(-2);
+                let mut buffers = Aligned([[0.0; ROWS * GROUP]; 3]);
+                let [sums, part, roots] = &mut buffers.0;
+                let (sums, part) = (&mut sums[..values.len()], &mut part[..values.len()]);
+                for (root, square) in roots.iter_mut().zip(&*values) {
+                    *root = distance(*square);
+                }
+                for (term, rate) in terms {
                     for (part, square) in part.iter_mut().zip(&*values) {
-                        *part = stretch * square;
+                        *part = rate * rate * square;
                     }
-                    term.profile().values_with::<S>(part);
+                    term.profile().values_from::<S>(
+                        part,
+                        #[inline(always)]
+                        |place, _| (rate * roots[place]).min(1e150),
+                    );
                     for (sum, part) in sums.iter_mut().zip(&*part) {
                         *sum += term.variance * part;
                     }
@@ -118,7 +127,12 @@ impl Panel {
     /// For centres that an [`Embedding`](super::Embedding) has mapped.
     pub(super) fn embedded(centres: &Matrix, nominals: usize, comparison: &Comparison) -> Self {
         let (reduction, outer) = match comparison {
-            Comparison::Radial(terms) => (Reduction::Distance, Outer::Mixture(terms.clone())),
+            Comparison::Radial(terms) => (
+                Reduction::Distance,
+                Outer::Mixture(
+                    terms.iter().map(|&term| (term, term.length_scale.recip())).collect(),
+                ),
+            ),
             Comparison::Dot => (Reduction::Dot, Outer::Identity),
             Comparison::Brownian => (Reduction::Brownian, Outer::Identity),
         };

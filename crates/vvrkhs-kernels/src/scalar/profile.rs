@@ -145,15 +145,27 @@ impl Profile {
 
     #[inline(always)]
     pub(super) fn values_with<S: Simd>(self, squares: &mut [f64]) {
+        self.values_from::<S>(squares, |_, s| distance(s));
+    }
+
+    /// With `root(place, s)` for √s, which several kernels of one distance need take only once.
+    #[inline(always)]
+    pub(super) fn values_from<S: Simd>(
+        self,
+        squares: &mut [f64],
+        root: impl Fn(usize, f64) -> f64,
+    ) {
         match self {
             Self::Gaussian => {
                 for s in squares {
                     *s = exp2_negative::<S>(-0.5 * LOG2_E * *s);
                 }
             }
-            Self::Laplace => decaying::<S>(squares, 1.0, |_| 1.0),
-            Self::Matern32 => decaying::<S>(squares, 3.0, |r| 1.0 + r),
-            Self::Matern52 => decaying::<S>(squares, 5.0, |r| 1.0 + r * (1.0 + r * (1.0 / 3.0))),
+            Self::Laplace => decaying::<S>(squares, root, 1.0, |_| 1.0),
+            Self::Matern32 => decaying::<S>(squares, root, 3.0, |r| 1.0 + r),
+            Self::Matern52 => {
+                decaying::<S>(squares, root, 5.0, |r| 1.0 + r * (1.0 + r * (1.0 / 3.0)))
+            }
             Self::RationalQuadratic { .. } => {
                 squares.iter_mut().for_each(|s| *s = self.derivatives(*s)[0]);
             }
@@ -162,11 +174,14 @@ impl Profile {
 
     #[inline(always)]
     fn slopes_with<S: Simd>(self, squares: &mut [f64]) {
+        let root = |_, s| distance(s);
         match self {
             Self::Gaussian => self.values_with::<S>(squares),
-            Self::Laplace => decaying::<S>(squares, 1.0, |r| if r > 1e-6 { 1.0 / r } else { 0.0 }),
-            Self::Matern32 => decaying::<S>(squares, 3.0, |_| 3.0),
-            Self::Matern52 => decaying::<S>(squares, 5.0, |r| 5.0 / 3.0 * (1.0 + r)),
+            Self::Laplace => {
+                decaying::<S>(squares, root, 1.0, |r| if r > 1e-6 { 1.0 / r } else { 0.0 })
+            }
+            Self::Matern32 => decaying::<S>(squares, root, 3.0, |_| 3.0),
+            Self::Matern52 => decaying::<S>(squares, root, 5.0, |r| 5.0 / 3.0 * (1.0 + r)),
             Self::RationalQuadratic { .. } => {
                 squares.iter_mut().for_each(|s| *s = -2.0 * self.derivatives(*s)[1]);
             }
@@ -177,11 +192,21 @@ impl Profile {
 /// Keeps an overflowing distance from giving ∞ · 0.
 const FARTHEST: f64 = 1e300;
 
+#[inline(always)]
+pub(super) fn distance(square: f64) -> f64 {
+    if square < FARTHEST { square } else { FARTHEST }.sqrt()
+}
+
 /// `factor(r) · exp(−r)` at r = √(stretch · s).
 #[inline(always)]
-fn decaying<S: Simd>(squares: &mut [f64], stretch: f64, factor: impl Fn(f64) -> f64) {
-    for s in squares {
-        let r = (stretch * if *s < FARTHEST { *s } else { FARTHEST }).sqrt();
+fn decaying<S: Simd>(
+    squares: &mut [f64],
+    root: impl Fn(usize, f64) -> f64,
+    stretch: f64,
+    factor: impl Fn(f64) -> f64,
+) {
+    for (place, s) in squares.iter_mut().enumerate() {
+        let r = stretch.sqrt() * root(place, *s);
         *s = factor(r) * exp2_negative::<S>(-LOG2_E * r);
     }
 }

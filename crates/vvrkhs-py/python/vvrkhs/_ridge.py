@@ -173,7 +173,9 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
         That in a date is per day. It is 0 in a category, a gap or a column that was left out.
         """
-        found = self._ask(X, Query("gradient")).reshape(-1, self._fitted.outputs, self._fitted.columns)
+        found = self._ask(X, Query("gradient")).reshape(
+            -1, self._fitted.outputs, self._fitted.columns
+        )
         slopes = np.zeros((*found.shape[:2], self.n_features_in_))
         for column, place in self._amounts():
             slopes[..., column] = found[..., place]

@@ -54,13 +54,18 @@ def fan(
     ax = ax or plt.subplots()[1]
     for k in range(len(levels) // 2):
         label, shade = f"{levels[k]:g} to {levels[-1 - k]:g}", 0.15 + 0.1 * k
-        ax.fill_between(places, curves[k], curves[-1 - k], color=_BLUE, alpha=shade, lw=0, label=label)
+        ax.fill_between(
+            places, curves[k], curves[-1 - k], color=_BLUE, alpha=shade, lw=0, label=label
+        )
     if y is not None:
         ax.scatter(values, _bridge.matrix(y, "y")[:, output], s=6, color="k", alpha=0.3, lw=0)
     if len(levels) % 2:
         middle = len(levels) // 2
         ax.plot(places, curves[middle], color=_ORANGE, label=f"{levels[middle]:g}")
-    ax.set(xlabel=_text(name), ylabel=_text((estimator._fitted.output_names or ["y"] * (output + 1))[output]))
+    ax.set(
+        xlabel=_text(name),
+        ylabel=_text((estimator._fitted.output_names or ["y"] * (output + 1))[output]),
+    )
     ax.legend()
     return ax
 
@@ -143,7 +148,10 @@ def importance(estimator: Estimator, *, most: int = 15, ax: Axes | None = None) 
 
 def _reliability(estimator: Estimator, x: Array, y: ArrayLike) -> tuple[Any, Any, Any]:
     """By tenths of the probability of the positive class, or of the likeliest of more."""
-    probabilities, classes = estimator._answer(x, Query("probabilities")), estimator._targets(y)[:, 0]
+    probabilities, classes = (
+        estimator._answer(x, Query("probabilities")),
+        estimator._targets(y)[:, 0],
+    )
     chosen = probabilities.argmax(axis=1) if probabilities.shape[1] > 2 else np.ones(len(x), int)
     rows = np.flatnonzero(~np.isnan(classes))
     predicted, is_right = probabilities[rows, chosen[rows]], (classes == chosen)[rows]

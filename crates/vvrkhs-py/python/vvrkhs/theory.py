@@ -15,7 +15,16 @@ from ._base import Estimator
 from ._native import Bennett
 from .kernels import Kernel, Mercer, OperatorKernel, from_dict
 
-__all__ = ["Bennett", "LearningRate", "Report", "bounds", "certify", "fitted_bound", "sharp_bound", "spectrum"]
+__all__ = [
+    "Bennett",
+    "LearningRate",
+    "Report",
+    "bounds",
+    "certify",
+    "fitted_bound",
+    "sharp_bound",
+    "spectrum",
+]
 
 _Norm = Literal["l2", "rkhs"]
 

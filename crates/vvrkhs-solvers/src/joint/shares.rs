@@ -107,7 +107,8 @@ pub(super) fn learn(trials: &[Trial<'_>]) -> Vec<Shares> {
             likelihood.iter().zip(prior).map(|(likelihood, prior)| likelihood * prior / total),
         )
     };
-    let even = vec![EVEN_TASKS / grid.len() as f64; grid.len()];
+    let mut even = vec![EVEN_TASKS / grid.len() as f64; grid.len()];
+    even[0] += crate::knob("AL", 0.0);
     let prior = (0..10).fold(even.clone(), |prior, _| {
         let mut next = even.clone();
         likelihoods

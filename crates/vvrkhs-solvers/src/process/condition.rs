@@ -6,10 +6,12 @@ use vvrkhs_kernels::internal::{Embedding, linalg};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::centres::Centres;
-use super::design::{Design, Posterior, Sums, Whitening, independent, precision_times};
+use super::design::{Design, Posterior, Sums};
+use super::function::Function;
 use super::local::{Local, Neighbour};
 use super::prior::Prior;
 use super::unseen;
+use super::whitening::Whitening;
 use crate::defaults::process::{NEGLIGIBLE_REST, NEIGHBOURS_AT_PREDICTION};
 use crate::rows::Sample;
 use crate::sites::{LeftOut, Sites};
@@ -52,7 +54,7 @@ impl<'a> Conditioning<'a> {
         let rest =
             design.dense.rests.iter().zip(&noises).map(|(rest, noise)| rest / noise).sum::<f64>();
         let local = (neighbours > 0 && rest > NEGLIGIBLE_REST * points.rows() as f64).then(|| {
-            let local = Local::new(&prior.near, prior.trend.as_ref(), &points);
+            let local = Local::new(&prior.near, prior.trend.as_ref(), &points, &design.dense);
             let graph = local.graph(&points, (&design.dense, &noises), neighbours);
             (local, graph)
         });
@@ -84,7 +86,7 @@ impl<'a> Conditioning<'a> {
                     .collect();
                 (
                     design.independent_sums(&sites.target_matrix(), &variances),
-                    independent(&variances),
+                    Whitening::independent(&variances),
                 )
             }
         };
@@ -115,7 +117,7 @@ impl<'a> Conditioning<'a> {
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(super) fn squares(&self, solution: &Solution) -> [f64; 2] {
         let residuals = self.residuals(solution);
-        let slopes = precision_times(&solution.whitening, &residuals);
+        let slopes = solution.whitening.precision_times(&residuals);
         let of_row = |(slopes, noise): (&[f64], &f64)| linalg::dot(slopes, slopes) * noise;
         let misfit: f64 = slopes.iter_rows().zip(&solution.sites.noises).map(of_row).sum();
         let of_features = solution.posterior.squares.iter().sum::<f64>() * slopes.cols() as f64;
@@ -126,7 +128,7 @@ impl<'a> Conditioning<'a> {
     }
 
     /// `rows` is the number of rows behind the solution.
-    pub(super) fn function(&self, solution: &Solution, rows: usize) -> Result<v2::Function> {
+    pub(super) fn into_function(self, solution: &Solution, rows: usize) -> Result<Function> {
         let (prior, posterior) = (self.prior, &solution.posterior);
         let coefficients = &posterior.coefficients;
         let root = Cholesky::with_jitter(|| posterior.dense_precision.clone())?.inverse_root();
@@ -164,7 +166,8 @@ impl<'a> Conditioning<'a> {
             inflation: 1.0 / (1.0 - share.clamp(0.0, 0.5)),
         };
         unseen::widen(&mut function, &self.points)?;
-        Ok(v2::Function { local, ..function })
+        let known = self.local.map(|(local, _)| (local, self.design.dense));
+        Function::prepared(v2::Function { local, ..function }, known)
     }
 }
 
@@ -173,7 +176,7 @@ mod tests {
     use vvrkhs_kernels::Kernel;
 
     use super::super::effects::Effects;
-    use super::super::function::Function;
+
     use super::*;
     use crate::learn::axes;
     use crate::stored::constants::INTERCEPT_DEVIATION;
@@ -219,8 +222,7 @@ mod tests {
                 (left_out.variances[i] - (1.0 / inverse[(i, i)] - sites.noises[i])).abs() < 1e-8
             );
         }
-        let mean =
-            Function::new(conditioning.function(&solution, 30).unwrap()).at(&new).unwrap().means[0];
+        let mean = conditioning.into_function(&solution, 30).unwrap().at(&new).unwrap().means[0];
         assert!(
             (mean - (0..30).map(|i| covariance(new.row(0), x.row(i)) * fits[i]).sum::<f64>()).abs()
                 < 1e-8

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
+use vvrkhs_kernels::internal::gather::{Term, add_combination};
 use vvrkhs_kernels::internal::{linalg, parallel};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::Dense;
 use super::effects::Effects;
+use super::whitening::Whitening;
 use crate::sites::{LeftOut, Sites};
 
 /// The rows that are squared at once, and the columns that are left out of at once.
@@ -16,14 +18,10 @@ const COLUMNS: usize = 96;
 
 /// Each row's sparse features, and then its dense ones.
 pub(super) struct Design {
-    sparse: Vec<Vec<(usize, f64)>>,
+    sparse: Vec<Vec<Term>>,
     pub(super) hats: usize,
     pub(super) dense: Dense,
 }
-
-/// For each row, the combination of it and earlier rows whose noise is independent and of variance 1. The row itself
-/// comes last.
-pub(super) type Whitening = Vec<Vec<(usize, f64)>>;
 
 /// FᵀΩF in its upper triangle and FᵀΩy, for the design F and the noise's precision Ω.
 #[derive(Clone)]
@@ -61,7 +59,7 @@ impl Design {
         let of_dense = coefficients.mat().subrows(self.hats, self.dense.features.cols());
         let mut values = linalg::product(self.dense.features.mat(), of_dense);
         for (i, entries) in self.sparse.iter().enumerate() {
-            add_combination(values.row_mut(i), entries, coefficients);
+            add_combination(values.row_mut(i), entries, coefficients, 0);
         }
         values
     }
@@ -102,7 +100,7 @@ impl Design {
 
     pub(super) fn whitened_sums(&self, targets: &Matrix, whitening: &Whitening) -> Sums {
         let (mut sums, size) = (Sums::zeros(self.size(), targets.cols()), self.size());
-        for rows in whitening.chunks(ROWS) {
+        for rows in whitening.rows.chunks(ROWS) {
             let mut block = Matrix::zeros(rows.len(), size);
             parallel::for_rows(block.as_mut_slice(), size, 32, |(): &mut (), range, out| {
                 for (terms, out) in rows[range].iter().zip(out.chunks_mut(size)) {
@@ -110,17 +108,13 @@ impl Design {
                         self.sparse[j]
                             .iter()
                             .for_each(|&(slot, value)| out[slot] += weight * value);
-                        linalg::add_scaled(
-                            &mut out[self.hats..],
-                            weight,
-                            self.dense.features.row(j),
-                        );
                     }
+                    add_combination(&mut out[self.hats..], terms, &self.dense.features, 0);
                 }
             });
             let mut whitened = Matrix::zeros(rows.len(), targets.cols());
             for (k, terms) in rows.iter().enumerate() {
-                add_combination(whitened.row_mut(k), terms, targets);
+                add_combination(whitened.row_mut(k), terms, targets, 0);
             }
             linalg::add_inner_products(&mut sums.normal, block.mat());
             linalg::add_product(sums.moments.mat_mut(), 1.0, block.t(), whitened.mat());
@@ -136,14 +130,11 @@ impl Design {
         whitening: &Whitening,
         sites: &Sites,
     ) -> LeftOut {
-        let slopes = precision_times(whitening, &self.residuals(&posterior.coefficients, sites));
-        let mut alone = vec![0.0; slopes.rows()];
-        whitening.iter().flatten().for_each(|&(j, weight)| alone[j] += weight * weight);
+        let slopes = whitening.precision_times(&self.residuals(&posterior.coefficients, sites));
+        let alone = whitening.precisions();
         let blocks: Vec<_> = parallel::blocks(self.size(), COLUMNS).collect();
         let explained = parallel::map(blocks.len(), |block| {
-            let columns =
-                precision_times(whitening, &self.times_root(posterior, blocks[block].clone()));
-            Vec::from_iter(columns.iter_rows().map(|row| linalg::dot(row, row)))
+            whitening.squares_of_precision_times(self.times_root(posterior, blocks[block].clone()))
         });
         let variance = |i: usize| {
             (alone[i] - explained.iter().map(|block| block[i]).sum::<f64>())
@@ -167,13 +158,7 @@ impl Design {
             posterior.root.mat().submatrix(self.hats, columns.start, reached, columns.len());
         let mut product = linalg::product(features.mat().subcols(0, reached), of_dense);
         for (i, entries) in self.sparse.iter().enumerate() {
-            for &(slot, value) in entries {
-                linalg::add_scaled(
-                    product.row_mut(i),
-                    value,
-                    &posterior.root.row(slot)[columns.clone()],
-                );
-            }
+            add_combination(product.row_mut(i), entries, &posterior.root, columns.start);
         }
         product
     }
@@ -223,25 +208,4 @@ impl Sums {
             }),
         })
     }
-}
-
-pub(super) fn independent(variances: &[f64]) -> Whitening {
-    variances.iter().enumerate().map(|(i, variance)| vec![(i, variance.sqrt().recip())]).collect()
-}
-
-/// Adds these multiples of some rows.
-pub(super) fn add_combination(sum: &mut [f64], terms: &[(usize, f64)], rows: &Matrix) {
-    terms.iter().for_each(|&(j, weight)| linalg::add_scaled(sum, weight, rows.row(j)));
-}
-
-/// Ω times the columns.
-pub(super) fn precision_times(whitening: &Whitening, columns: &Matrix) -> Matrix {
-    let (mut product, mut row) =
-        (Matrix::zeros(columns.rows(), columns.cols()), vec![0.0; columns.cols()]);
-    for terms in whitening {
-        row.fill(0.0);
-        add_combination(&mut row, terms, columns);
-        terms.iter().for_each(|&(j, weight)| linalg::add_scaled(product.row_mut(j), weight, &row));
-    }
-    product
 }

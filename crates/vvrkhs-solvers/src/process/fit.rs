@@ -8,7 +8,7 @@ use vvrkhs_kernels::{ColumnKind, Context, Matrix, Result};
 use super::condition::{Conditioning, Solution};
 use super::design::Sums;
 use super::doubt::Doubt;
-use super::function::Function;
+
 use super::model::{Estimates, Fitted, Process, indicators, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
@@ -270,14 +270,9 @@ impl<'a> Fitter<'a> {
         }
         let mut left_out =
             sites.put_back(&conditioning.leave_out(&solution), counts, |i| counts.ties[i]);
-        let (function, squares) = (
-            Function::new(
-                conditioning
-                    .function(&solution, if rows.whole { sample.rows() } else { rows.rows })?,
-            ),
-            conditioning.squares(&solution),
-        );
-        drop(conditioning);
+        let squares = conditioning.squares(&solution);
+        let function = conditioning
+            .into_function(&solution, if rows.whole { sample.rows() } else { rows.rows })?;
         let held = self.shape.iter().fold(rows.sample.x.clone(), |x, shape| shape.held(&x));
         let as_new = with_new_group(held, self.has_groups);
         let left_alone = left_out.clone();
@@ -382,9 +377,8 @@ impl<'a> Fitter<'a> {
             let (train, sites) = (self.sample.select(&split.train), sites.select(&split.train));
             let conditioning =
                 Conditioning::new(prior, &train, &sites, self.effort(), self.context)?;
-            let function = Function::new(
-                conditioning.function(&conditioning.solve(&sites, self.context)?, train.rows())?,
-            );
+            let solution = conditioning.solve(&sites, self.context)?;
+            let function = conditioning.into_function(&solution, train.rows())?;
             left_out.replace(&split.test, &function.at(&as_new.select_rows(&split.test))?);
         }
         Ok(())

@@ -1,10 +1,11 @@
 //! The mean and variance of a conditioned function at new rows.
 
+use vvrkhs_kernels::internal::gather::add_combination;
 use vvrkhs_kernels::internal::{Lazy, check, dependence, linalg, parallel};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::centres::{Centres, Dense};
-use super::design::add_combination;
+
 use super::local::{Local, TILE};
 use crate::sites::LeftOut;
 use crate::stored::v2;
@@ -31,7 +32,13 @@ impl Function {
         Self { stored, ready: Lazy::default() }
     }
 
-    fn prepare(&self) -> Result<Ready> {
+    /// With the neighbours' features as the fit has them already.
+    pub(super) fn prepared(stored: v2::Function, known: Option<(Local, Dense)>) -> Result<Self> {
+        let function = Self::new(stored);
+        Ok(Self { ready: function.prepare(known)?.into(), ..function })
+    }
+
+    fn prepare(&self, known: Option<(Local, Dense)>) -> Result<Ready> {
         let v2::Function { near, trend, centres, coefficients, root: packed, local, .. } =
             &self.stored;
         let centres = Centres::new(
@@ -42,14 +49,16 @@ impl Function {
         let root = Matrix::from_fn(coefficients.rows(), coefficients.rows(), |i, j| {
             if j < i { 0.0 } else { entries.next().unwrap_or(0.0) }
         });
-        let local = local.as_ref().map(|local| {
-            (Local::new(near, trend.as_ref(), &local.points), centres.at(&local.points))
+        let local = known.or_else(|| {
+            let points = &local.as_ref()?.points;
+            let dense = centres.at(points);
+            Some((Local::new(near, trend.as_ref(), points, &dense), dense))
         });
         Ok(Ready { centres, root, local })
     }
 
     fn ready(&self) -> Result<&Ready> {
-        self.ready.get(|| self.prepare())
+        self.ready.get(|| self.prepare(None))
     }
 
     pub(super) fn at(&self, x: &Matrix) -> Result<LeftOut> {
@@ -95,13 +104,13 @@ impl Function {
                     stored.neighbours,
                 );
                 for (i, neighbours) in rows.zip(found) {
-                    let kriging = local.krige(&neighbours, known);
-                    add_combination(means.row_mut(i), &kriging.weights, &stored.residuals);
+                    let kriging = local.krige(features.row(i), &neighbours, known);
+                    add_combination(means.row_mut(i), &kriging.weights, &stored.residuals, 0);
                     rests[i] = (rests[i] - kriging.explained).max(0.0);
                     // An error in the coefficients is one in the neighbours' residuals too, and so partly cancels.
-                    for (j, weight) in kriging.weights {
-                        linalg::add_scaled(features.row_mut(i), -weight, dense.features.row(j));
-                    }
+                    let less =
+                        Vec::from_iter(kriging.weights.iter().map(|&(j, weight)| (j, -weight)));
+                    add_combination(features.row_mut(i), &less, &dense.features, 0);
                 }
             }
         }

@@ -2,12 +2,13 @@
 //! full-scale approximation (Gyger, Furrer and Sigrist, 2025).
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
+use vvrkhs_kernels::internal::gather::{self, Rounded};
 use vvrkhs_kernels::internal::stats::largest;
 use vvrkhs_kernels::internal::{Prepared, linalg, parallel};
 use vvrkhs_kernels::{Kernel, Matrix};
 
 use super::centres::Dense;
-use super::design::Whitening;
+use super::whitening::Whitening;
 use crate::stored::constants::CANDIDATES;
 
 /// The rows whose kernel values with all others are held at once.
@@ -19,9 +20,11 @@ pub(super) struct Local {
     near: Prepared,
     trend: Option<Prepared>,
     variances: Vec<f64>,
+    /// Their Nyström features.
+    features: Rounded,
 }
 
-/// A neighbour, and its covariance with the row in what the centres leave.
+/// A neighbour, and its prior covariance with the row.
 pub(super) type Neighbour = (usize, f64);
 
 /// The best linear prediction of a row's rest from its neighbours'.
@@ -31,12 +34,23 @@ pub(super) struct Kriging {
     pub(super) explained: f64,
 }
 
+/// A row of dense features without the constant.
+fn nystrom(features: &[f64]) -> &[f64] {
+    &features[1..]
+}
+
 impl Local {
-    pub(super) fn new(near: &Kernel, trend: Option<&Kernel>, points: &Matrix) -> Self {
+    pub(super) fn new(
+        near: &Kernel,
+        trend: Option<&Kernel>,
+        points: &Matrix,
+        known: &Dense,
+    ) -> Self {
         Self {
             near: near.prepare(points),
             trend: trend.map(|trend| trend.prepare(points)),
             variances: near.diagonal(points),
+            features: Rounded::new(known.features.iter_rows().map(nystrom)),
         }
     }
 
@@ -60,33 +74,37 @@ impl Local {
                 .iter()
                 .zip(&self.variances)
                 .map(|(value, variance)| 2.0 * value - variance);
-            let covariance = |j: usize| {
-                let whole = near[(i, j)] + trend.as_ref().map_or(0.0, |trend| trend[(i, j)]);
-                (j, whole - linalg::dot(&features.row(i)[1..], &known.features.row(j)[1..]))
-            };
-            let candidates: Vec<Neighbour> =
-                largest(closeness, CANDIDATES * count).into_iter().map(covariance).collect();
-            let gains = candidates
-                .iter()
-                .map(|&(j, covariance)| covariance.powi(2) / (known.rests[j] + noises[j]));
-            largest(gains, count).into_iter().map(|k| candidates[k]).collect()
+            let prior = |j: usize| near[(i, j)] + trend.as_ref().map_or(0.0, |trend| trend[(i, j)]);
+            let candidates = largest(closeness, CANDIDATES * count);
+            let of_centres = self.features.dots(nystrom(features.row(i)), &candidates);
+            let gains = candidates.iter().zip(of_centres).map(|(&j, of_centres)| {
+                (prior(j) - of_centres).powi(2) / (known.rests[j] + noises[j])
+            });
+            largest(gains, count)
+                .into_iter()
+                .map(|k| (candidates[k], prior(candidates[k])))
+                .collect()
         };
         (0..x.rows()).map(of_row).collect()
     }
 
     pub(super) fn krige(
         &self,
+        features: &[f64],
         neighbours: &[Neighbour],
         (known, noises): (&Dense, &[f64]),
     ) -> Kriging {
-        let (rows, covariances): (Vec<usize>, Vec<f64>) = neighbours.iter().copied().unzip();
+        let (rows, mut covariances): (Vec<usize>, Vec<f64>) = neighbours.iter().copied().unzip();
         let mut gram = self.near.among(&rows);
         if let Some(trend) = &self.trend {
             linalg::add_scaled(gram.as_mut_slice(), 1.0, trend.among(&rows).as_slice());
         }
-        let features = known.features.select_rows(&rows);
-        let nystrom = features.mat().subcols(1, features.cols() - 1);
-        linalg::add_product(gram.mat_mut(), -1.0, nystrom, nystrom.transpose());
+        let lines = rows.iter().map(|&row| known.features.row(row)).chain([features]);
+        let of_centres = gather::inner_products(&Vec::from_iter(lines.map(nystrom)));
+        for (k, covariance) in covariances.iter_mut().enumerate() {
+            linalg::add_scaled(gram.row_mut(k), -1.0, of_centres.row(k));
+            *covariance -= of_centres[(k, rows.len())];
+        }
         linalg::add_diagonal(&mut gram, |k| noises[rows[k]]);
         // Only rounding can fail this, where the rest is too small to matter.
         let Some(factor) = Cholesky::new(gram) else {
@@ -116,14 +134,15 @@ impl Local {
     }
 
     pub(super) fn whitening(&self, graph: &[Vec<Neighbour>], known: (&Dense, &[f64])) -> Whitening {
-        parallel::map(graph.len(), |i| {
-            let Kriging { weights, explained } = self.krige(&graph[i], known);
+        Whitening::new(parallel::map(graph.len(), |i| {
+            let Kriging { weights, explained } =
+                self.krige(known.0.features.row(i), &graph[i], known);
             let scale = ((known.0.rests[i] - explained).max(0.0) + known.1[i]).sqrt().recip();
             weights
                 .into_iter()
                 .map(|(j, weight)| (j, -scale * weight))
                 .chain([(i, scale)])
                 .collect()
-        })
+        }))
     }
 }

@@ -17,6 +17,7 @@ mod settings;
 mod shaped;
 mod smearing;
 mod unseen;
+mod whitening;
 
 pub(crate) use doubt::Doubt;
 pub use fit::ProcessFit;

@@ -6,8 +6,9 @@ use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
 use super::centres::Centres;
-use super::design::{Design, independent};
+use super::design::Design;
 use super::effects::Effects;
+use super::whitening::Whitening;
 use crate::defaults::process as defaults;
 use crate::learn::{Axis, Parts, axes, brownian};
 use crate::rows::{Counts, Sample};
@@ -100,8 +101,9 @@ impl Prior {
             let posterior = sums
                 .get_or_insert_with(|| design.independent_sums(&sites.target_matrix(), &variances))
                 .solve(&self.effects, gain)?;
-            let leave_out =
-                |sites: &Sites| design.leave_out(&posterior, &independent(&variances), sites);
+            let leave_out = |sites: &Sites| {
+                design.leave_out(&posterior, &Whitening::independent(&variances), sites)
+            };
             round += 1;
             if round == defaults::ROUNDS {
                 self.near = scaled(&self.near, gain)?;

@@ -103,7 +103,7 @@ impl Intake<'_> {
 
     pub fn read<'a>(&self, mut data: Data<'a>, context: &Context<'_>) -> Result<TrainingSet<'a>> {
         if self.targets == Targets::Ignored {
-            data.y = None;
+            (data.y, data.tasks) = (None, None);
         }
         self.read_source(Source::Local(data), context)
     }
@@ -119,7 +119,7 @@ impl Intake<'_> {
     /// All the rows that count, for work on held-out data.
     pub fn gather(&self, mut data: Data<'_>) -> Result<Sample> {
         if self.targets == Targets::Ignored {
-            data.y = None;
+            (data.y, data.tasks) = (None, None);
         }
         self.survey().check(data)?;
         let sample = Sample::of(data);
@@ -155,7 +155,7 @@ impl Intake<'_> {
         sample.time = agreed(times.as_slice(), "the time column")?.checked_sub(1);
         sample.weight_kind = WeightKind::ALL[agreed(weight_kinds.row(0), "the kind of weights")?];
         if self.targets == Targets::Ignored {
-            (sample.y, sample.time) = (Matrix::zeros(sample.rows(), 0), None);
+            (sample.y, sample.tasks, sample.time) = (Matrix::zeros(sample.rows(), 0), None, None);
         }
         let sample = sample.canonical();
         let unit = weights::unit_weight(&sample, weights::distinct_inputs(&sample));
@@ -277,7 +277,10 @@ pub(crate) struct Survey {
 
 impl Survey {
     fn check(&self, shard: Data<'_>) -> Result<()> {
-        shard.validate(matches!(self.targets, Targets::Tasks | Targets::Several { .. }))?;
+        shard.validate(matches!(
+            self.targets,
+            Targets::Ignored | Targets::Tasks | Targets::Several { .. }
+        ))?;
         if self.needs_numbers {
             shard.check_numbers()?;
         }

@@ -111,7 +111,7 @@ fn errors_name_the_place_and_the_rule() {
 #[test]
 fn stored_models_keep_their_bits_and_are_validated() {
     let x = normal(30, 2, 0);
-    let model = MultiTaskRidge::new().fit(&x, &waves(&x, 0.1)).unwrap();
+    let model = MultiTaskRidge::new().plain(true).fit(&x, &waves(&x, 0.1)).unwrap();
     let mut stored = serde_json::to_value(&model).unwrap();
     assert_eq!(
         serde_json::from_value::<RidgeModel>(stored.clone()).unwrap().predict(&x),

@@ -8,12 +8,12 @@ fn the_label_that_sorts_last_is_positive() {
 }
 
 #[test]
-fn labels_that_make_no_two_classes_are_refused() {
+fn labels_that_make_too_few_or_too_many_classes_are_refused() {
     let messages = [
         (Classes::learn(["a", "a"]), "the number of classes is 1 (`a`)"),
         (Classes::learn(0..1000), "3 or more"),
         (Classes::learn([0.0, f64::NAN]), "must be finite"),
-        (Classes::new(1, "1"), "must differ"),
+        (Classes::new(1, "1"), "no two may be the same"),
         (Classes::default().with_positive("yes"), "the classes are `false` and `true`"),
     ];
     for (result, message) in messages {

@@ -242,12 +242,8 @@ fn labels_keep_their_type_and_spelling() {
 }
 
 #[test]
-fn anything_but_two_classes_is_refused() {
+fn a_single_class_or_an_absent_positive_one_is_refused() {
     assert_says(classes("x|y / 1|a / 2|a", &y(), None).unwrap_err(), "only one class, `a`");
-    assert_says(
-        classes("x|y / 1|a / 2|b / 3|c", &y(), None).unwrap_err(),
-        "3 classes (`a`, `b`, `c`)",
-    );
     assert_says(classes("x|y / 1|a / 2|b", &y(), Some("c")).unwrap_err(), "no class `c`");
     let error = classes("x|w|y / 1|1|a / 2|0|b", &y().weight("w"), None).unwrap_err();
     assert_says(error, "one class, as every row of `b` has weight 0");
