@@ -183,3 +183,15 @@ fn many_classes_get_their_probabilities_costs_and_sets() {
             < 0.035
     );
 }
+
+#[test]
+fn means_of_skewed_outputs_are_unbiased_together() {
+    let mut random = Random::new(7);
+    let [x, new] = [80, 2000].map(|rows| Matrix::from_fn(rows, 6, |_, _| random.normal()));
+    let log_median = |x: &[f64]| 0.8 * x[0] + 0.6 * x[1] * x[2].tanh();
+    let y = Matrix::from_fn(80, 12, |i, _| (log_median(x.row(i)) + 0.6 * random.normal()).exp());
+    let found = ridge().fit(&x, &y).unwrap().predict(&new).unwrap();
+    let truth = mean(new.iter_rows().map(|x| (log_median(x) + 0.18).exp()));
+    let ratio = mean(found.as_slice().iter().copied()) / truth;
+    assert!((0.85..1.15).contains(&ratio), "{ratio}");
+}

@@ -346,17 +346,12 @@ pub(crate) mod isolation {
         pub(crate) ranks: fn(f64, f64) -> [f64; 2],
     }
 
-    /// As few neighbours as a density estimate takes, at its optimal rate (Mack and Rosenblatt, 1979).
+    /// Neighbours grow at a density estimate's optimal rate (Mack and Rosenblatt, 1979). Two fewer hardly matter in a few
+    /// columns, and rank better in many.
     pub(crate) const CLEAN: View = View {
         rows: 8192,
         softness: 2.0,
-        ranks: |rows, columns| {
-            [
-                0.0,
-                vvrkhs_solvers::knob("KC", 0.4) * rows.powf(-columns / (4.0 + columns))
-                    - vvrkhs_solvers::knob("KM", 0.0) / rows,
-            ]
-        },
+        ranks: |rows, columns| [0.0, 0.8 * rows.powf(-columns / (4.0 + columns)) - 2.0 / rows],
     };
     /// One neighbour, farther than a cluster of outliers is large. So wide a view needs fewer rows.
     pub(crate) const CONTAMINATED: View =

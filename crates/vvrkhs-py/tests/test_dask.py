@@ -71,7 +71,7 @@ def test_a_pass_moves_as_much_for_many_partitions_as_for_few(client):
         X, y = table(rows)
         with passes() as seen:
             vvrkhs.dask.fit(MultiTaskRidge(**CENTRES), da.from_array(X, (rows // partitions, 3)), y)
-        return seen[-1]
+        return sum(seen[-1])
 
     assert_allclose(last_pass(4 * ROWS, 8), last_pass(ROWS, 2), rtol=0.05)
 

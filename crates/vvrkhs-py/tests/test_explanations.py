@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(identifier|left out|outside)"
 @pytest.fixture(scope="module")
 def fitted():
     X, y = table(150)
-    towns = np.array(["$a$", "b", "c"])[np.arange(150) % 3]
+    towns = np.array(["$a$", "b", "c"])[np.random.default_rng(0).permutation(150) % 3]
     frame = pd.DataFrame({"id": range(150), "wave": X[:, 0], "line": X[:, 1], "town": towns})
     y = pd.Series(y + 2 * (towns == "b"), name="price")
     return vvrkhs.InfiniteQuantileRegressor(monotonic_cst={"line": 1}).fit(frame, y), frame, y

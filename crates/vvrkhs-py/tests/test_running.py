@@ -51,8 +51,8 @@ def test_bad_arguments_are_named():
         model.predict([[0, 0, np.inf]])
     with pytest.raises(ValueError, match="row 3"):
         model.fit(X, np.where(np.arange(40) == 3, np.inf, y))
-    with pytest.raises(ValueError, match="nu is 0"):
-        InfiniteOneClassSVM(nu=0).fit(X)
+    with pytest.raises(ValueError, match="nu is -0.1"):
+        InfiniteOneClassSVM(nu=-0.1).fit(X)
     with pytest.raises(TypeError, match="kernel cannot be a function"):
         MultiTaskRidge(kernel=lambda x, z: 1).fit(X, y)
     with pytest.raises(MemoryError, match="budget"):

@@ -62,7 +62,9 @@ impl Joint {
             fitter.add_factors()?;
         }
         let squares = [0, 1].map(|k| own.iter().map(|fit| fit.squares[k]).sum());
-        fitter.finish(squares)
+        // A process that is shared would be copied to be changed.
+        drop(own);
+        fitter.finish(members, squares)
     }
 }
 
@@ -210,8 +212,13 @@ impl<'a> Fitter<'a> {
             .collect()
     }
 
-    fn finish(mut self, squares: [f64; 2]) -> Result<JointFit> {
+    fn finish(mut self, members: &[Member<'_>], squares: [f64; 2]) -> Result<JointFit> {
         let left_out = self.left_out();
+        for ((process, member), left_out) in self.model.own.iter_mut().zip(members).zip(&left_out) {
+            if member.settings.response == Response::Mean {
+                process.learn_smearing(left_out, &member.rows.sample);
+            }
+        }
         let scores = self.table.spread(|task, place| {
             let error = self.targets[task][0][place] - left_out[task].centres[place];
             error / left_out[task].spreads[place]

@@ -1,7 +1,5 @@
 //! From rows to a process: learn the kernel, weigh its parts, and condition on every row.
 
-use std::sync::Arc;
-
 use vvrkhs_kernels::internal::{check, linalg, robust, stats};
 use vvrkhs_kernels::{ColumnKind, Context, Matrix, Result};
 
@@ -13,7 +11,7 @@ use super::model::{Estimates, Fitted, Process, indicators, with_new_group};
 use super::passes::{Observation, ProcessSums};
 use super::prior::Prior;
 use super::settings::{ProcessSettings, Response};
-use super::smearing::{correction, strata};
+
 use crate::defaults::process as defaults;
 use crate::learn::{Learned, Learner, Targets};
 use crate::rows::{Counts, Pass, Sample, TargetMap, TrainingSet};
@@ -285,10 +283,6 @@ impl<'a> Fitter<'a> {
             learned.determined,
             sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
         );
-        let scaled = Vec::from_iter((0..sample.rows()).map(|i| {
-            let first = i * sites.outputs();
-            optimism * (sites.targets[first] - left_out.centres[first]) / left_out.spreads[i]
-        }));
         if self.shape.is_some() {
             linalg::add_scaled(&mut left_out.centres, 1.0, &self.offsets);
         }
@@ -303,13 +297,12 @@ impl<'a> Fitter<'a> {
             noise: learned.noise,
             doubt,
             optimism,
-            residuals: strata(&scaled, &sample.clone().into_distribution().weights),
+            residuals: vec![0.0],
             correction: [0.0, 1.0],
         };
         let mut process = Process(fitted.into());
-        if self.settings.response == Response::Mean && process.target().warp.is_some() {
-            let correction = correction(&process.moments(&left_out).0, sample);
-            Arc::make_mut(&mut process.0).correction = correction;
+        if self.settings.response == Response::Mean {
+            process.learn_smearing(&left_out, sample);
         }
         Ok(ProcessFit { process, left_out, left_alone, squares })
     }
