@@ -217,6 +217,8 @@ pub(crate) mod joint {
     pub(crate) const TEMPER: f64 = 0.5;
     /// A task leans on the other tasks' shares, and on even ones as on so many tasks.
     pub(crate) const EVEN_TASKS: f64 = 2.0;
+    /// It also leans on so many that share nothing, or chance would give every unrelated task a share.
+    pub(crate) const UNRELATED_TASKS: f64 = 2.0;
     /// In spreads. A larger error is an outlier, which must not decide the shares.
     pub(crate) const MOST_ERROR: f64 = 5.0;
 }

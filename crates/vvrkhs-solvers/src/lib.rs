@@ -30,8 +30,3 @@ pub use vvrkhs_kernels::{
     ColumnKind, Context, Error, Kernel, KernelFamily, Matrix, MatrixView, OperatorKernel, Result,
     TaskCoupling,
 };
-
-#[doc(hidden)]
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

@@ -39,9 +39,6 @@ pub fn against_trees(options: &Options) -> Result<Table> {
         ("uncut", "whole", &[Work::Quantiles, Work::Ridge, Work::Classes], [1.0, 1.05, 1.0]),
     ];
     for (title, folder, works, [most_score, most_ratio, most_time]) in parts {
-        if std::env::var("ONLY").is_ok_and(|only| !only.contains(title)) {
-            continue;
-        }
         let (mut outcomes, mut edges) = (Vec::new(), Edges::default());
         for set in sets(options, folder)? {
             let suits = |work: &&Work| (**work == Work::Classes) == (set.distinct_targets() == 2);
@@ -124,20 +121,6 @@ fn compare(
         Work::Classes => ("classes", &["catboost", "lightgbm"]),
         Work::MultiClass => ("more_classes", &["catboost", "lightgbm"]),
     };
-    if std::env::var("NOPEER").is_ok() {
-        match work {
-            Work::Quantiles => edges.add_quantiles(&model, &train, &test)?,
-            Work::Classes => edges.add_probabilities(&test, [&predictions, &predictions])?,
-            _ => {}
-        }
-        println!(
-            "@ {name} {} {:.6} {:.2}",
-            set.name,
-            loss(&predictions),
-            figures.get("work_cpu_seconds")
-        );
-        return Ok(Outcome { ratio: 1.0, seconds: [1.0; 3] });
-    }
     let answers = peers
         .iter()
         .map(|peer| {

@@ -68,6 +68,21 @@ impl Joint {
     }
 }
 
+/// A mean's error counts in the target's own units, where a warp gives some rows much more weight. The counts then add
+/// up to the effective number of rows (Kish, 1965).
+fn in_own_units(counts: Vec<f64>, ProcessFit { process, left_out, .. }: &ProcessFit) -> Vec<f64> {
+    let (target, inverse) = (process.target(), process.target().inverse());
+    let slopes =
+        Vec::from_iter(left_out.centres.iter().map(|&centre| target.slope(inverse(centre))));
+    let least = slopes.iter().copied().fold(f64::INFINITY, f64::min);
+    let weights = Vec::from_iter(slopes.iter().map(|slope| (least / slope).powi(2)));
+    let mut weighted =
+        Vec::from_iter(counts.iter().zip(&weights).map(|(count, weight)| count * weight));
+    let factor = weighted.iter().sum::<f64>() / linalg::dot(&weighted, &weights);
+    linalg::scale(&mut weighted, factor);
+    weighted
+}
+
 impl<'a> Fitter<'a> {
     fn new(
         rows: &'a TrainingSet<'a>,
@@ -78,7 +93,9 @@ impl<'a> Fitter<'a> {
         let samples = Vec::from_iter(members.iter().map(|member| &member.rows.sample));
         let targets = |(sample, fit): (&&Sample, &ProcessFit)| {
             let mapped = sample.y.as_slice().iter().map(|&y| fit.process.target().forward(y));
-            [mapped.collect(), Counts::new(sample).weights]
+            let counts = Counts::new(sample).weights;
+            let is_mean = members[0].settings.response == Response::Mean;
+            [mapped.collect(), if is_mean { in_own_units(counts, fit) } else { counts }]
         };
         let first = &members[0].settings;
         Self {

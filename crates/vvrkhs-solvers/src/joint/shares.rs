@@ -2,7 +2,9 @@
 
 use vvrkhs_kernels::internal::linalg;
 
-use crate::defaults::joint::{EVEN_TASKS, LEAST_SHARE, MOST_ERROR, SHARE_STEPS, TEMPER};
+use crate::defaults::joint::{
+    EVEN_TASKS, LEAST_SHARE, MOST_ERROR, SHARE_STEPS, TEMPER, UNRELATED_TASKS,
+};
 use crate::process::Estimates;
 use crate::sites::LeftOut;
 
@@ -107,8 +109,9 @@ pub(super) fn learn(trials: &[Trial<'_>]) -> Vec<Shares> {
             likelihood.iter().zip(prior).map(|(likelihood, prior)| likelihood * prior / total),
         )
     };
+    // The grid starts with the task alone.
     let mut even = vec![EVEN_TASKS / grid.len() as f64; grid.len()];
-    even[0] += crate::knob("AL", 0.0);
+    even[0] += UNRELATED_TASKS;
     let prior = (0..10).fold(even.clone(), |prior, _| {
         let mut next = even.clone();
         likelihoods

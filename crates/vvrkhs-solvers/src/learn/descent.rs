@@ -54,7 +54,7 @@ impl Descent<'_> {
         let (size, bend) = (rows.min(BLOCK), self.parameters.add(1, BEND).start);
         let (firmness, least_noise) = match self.targets {
             Targets::Amounts => (1.0, 0.0),
-            Targets::Labels => (crate::knob("LF", LABEL_FIRMNESS), 0.0),
+            Targets::Labels => (LABEL_FIRMNESS, 0.0),
             Targets::Indicators => (INDICATOR_FIRMNESS, INDICATOR_NOISE),
         };
         // Several targets tell more than one does, but less than independent ones would.

@@ -50,6 +50,8 @@ pub(super) struct Fitter<'a> {
     /// The monotone part, and its value at each row.
     pub(super) shape: Option<Shape>,
     pub(super) offsets: Vec<f64>,
+    /// The left-out error of the free fit that the monotone part was learned from.
+    pub(super) free_error: f64,
     pub(super) context: &'a Context<'a>,
 }
 
@@ -111,6 +113,7 @@ impl<'a> Fitter<'a> {
             has_groups,
             signs,
             shape: None,
+            free_error: 0.0,
             context,
         }
     }
@@ -279,12 +282,15 @@ impl<'a> Fitter<'a> {
         let noises = learned.noise.at(&as_new);
         let doubt = Doubt::usual(&left_out.variances, &noises, sample);
         let mut left_out = doubt.estimates(left_out, &noises, 1.0);
-        let optimism = defaults::optimism(
+        let mut optimism = defaults::optimism(
             learned.determined,
             sample.rows() as f64 + counts.ties.iter().sum::<f64>(),
         );
         if self.shape.is_some() {
             linalg::add_scaled(&mut left_out.centres, 1.0, &self.offsets);
+            // The monotone part has seen every row, so errors below the free fit's are no real gain.
+            optimism *=
+                (self.free_error / self.error(&left_out, learned.target).max(1e-12)).max(1.0);
         }
         let fitted = Fitted {
             function,

@@ -3,16 +3,25 @@
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::stats;
 
-use super::fit::{Fitter, Weighed};
+use super::fit::{Fitter, ProcessFit, Weighed};
+use super::model::Estimates;
 use crate::defaults::shape::NOISE_ROUNDS;
-use crate::rows::TrainingSet;
+use crate::rows::{TargetMap, TrainingSet};
 use crate::shape::distil;
 
 impl Fitter<'_> {
+    /// The mean absolute error of an amount, on the mapped scale. Labels have none.
+    pub(super) fn error(&self, left_out: &Estimates, target: TargetMap) -> f64 {
+        let pairs = self.sample.y.as_slice().iter().zip(&left_out.centres);
+        let errors = Vec::from_iter(pairs.map(|(&y, centre)| (target.forward(y) - centre).abs()));
+        if self.signs.is_some() { 0.0 } else { stats::mean(&errors, &self.sample.weights) }
+    }
+
     /// Learns the monotone part from the `free` fit, and weighs the same kernel on what that part leaves.
     pub(super) fn take_shape(&mut self, free: Weighed, rows: &TrainingSet<'_>) -> Result<Weighed> {
         let (mut learned, gain) = (free.learned.clone(), free.gain);
-        let teacher = self.condition(free, rows)?.process;
+        let ProcessFit { process: teacher, left_out, .. } = self.condition(free, rows)?;
+        self.free_error = self.error(&left_out, teacher.target());
         let shape = distil(
             &teacher,
             &rows.sample,
