@@ -33,23 +33,26 @@ complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "fit" -d 'Fit a model 
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "predict" -d 'Write a row of predictions for each row of a table'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "score" -d 'Measure a model on rows whose outcome is known'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "plot" -d 'Draw a model against a table, as SVG'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "explain" -d 'Say how much each column matters to a model, and how its answer changes with each'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "inspect" -d 'Describe a model file'
-complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s probabilities on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "calibrate" -d 'Calibrate intervals, outlier shares, or a classifier\'s probabilities or sets, on rows that the model has not seen'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "reference" -d 'Print the help of every command, as Markdown'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "schema" -d 'Print the JSON Schema of configuration files'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -s h -l help -d 'Print help'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile classify density help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l target -d 'The columns to predict. An empty cell is a missing output' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l task-column -d 'One row is one observation, and this column names its task' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s o -l output -d 'Where to save the model' -r -F
@@ -85,14 +88,24 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l increasing -d 'Inputs with which no answer may fall' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l decreasing -d 'Inputs with which no answer may rise' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l coupling -d 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s h -l help -d 'Print help'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l target -d 'The column to predict' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l target -d 'The columns to predict. Among several, an empty cell is a missing target' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l weight -d 'The column of sample weights' -r
@@ -126,7 +139,15 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l increasing -d 'Inputs with which no answer may fall' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l decreasing -d 'Inputs with which no answer may rise' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -137,10 +158,114 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l target -d 'The column to predict' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l size -d 'The size in pixels, such as 800x500' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l increasing -d 'Inputs with which no answer may fall' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l decreasing -d 'Inputs with which no answer may rise' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l anchors -d 'How many values of θ to train at, or exactly which' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l folds -d 'The number of cross-validation folds' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l log-y -d 'Make the vertical axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l target -d 'The columns that hold the curve, one for each point. An empty cell is a missing point' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l grid -d 'The θ of each of those columns [default: the numbers in their names, else 0, 1, 2, …]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l size -d 'The size in pixels, such as 800x500' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l log-y -d 'Make the vertical axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l target -d 'The column of labels' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l positive -d 'The positive class [default: the one that sorts last]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l positive -d 'Of two classes, the positive one [default: the one that sorts last]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s o -l output -d 'Where to save the model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plot -d 'Draw the model against its training rows' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l weight -d 'The column of sample weights' -r
@@ -174,7 +299,15 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l increasing -d 'Inputs with which no answer may fall' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l decreasing -d 'Inputs with which no answer may rise' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -183,6 +316,8 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l target -d 'Columns of known outcomes, which are left out' -r
@@ -219,6 +354,12 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l tol -d 'The solver\'s relative tolerance' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -226,12 +367,17 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l uncalibrated -d 'Flag a share θ of this table\'s own rows, to clean it, instead of a share θ of new rows'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l contaminated -d 'The table holds outliers, which are to be found, and must not hide each other'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
@@ -245,19 +391,23 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l encoding -d 'T
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write: as Parquet if the name ends in .parquet, gzipped if in .gz' -r -F
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l keep -d 'Copy these columns of the table, such as an identifier, before the predictions' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l interval -d 'quantile: the ends of central intervals with this coverage, such as 0.9' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cdf -d 'quantile: the probability that the target is at most Y' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the target' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cost-matrix -d 'classify: a table of costs, with a row for each true class and a column for each decision. It adds the cheapest' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sets -d 'classify, of three or more classes once calibrated: sets of labels with this coverage, such as 0.9' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the targets' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l seed -d 'Seeds the draws' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l contributions -d 'Add a base and what each input contributes, which sum to the mean, median, probability or level'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l std -d 'ridge: add the standard deviation of a new observation'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l total -d 'quantile, of several targets: the quantiles of their sum, in place of each one\'s'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
@@ -270,7 +420,7 @@ literal\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: quantile levels in (0,1), cost asymmetries in [-1,1], or outlier shares in (0,1]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
@@ -293,11 +443,43 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l encoding -d 'The 
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s o -l output -d 'Where to write' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s h -l help -d 'Print help'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l plot -d 'ridge: draw the task correlations as a heat map' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l of -d 'Of several targets, tasks or classes, the one whose effects to give [default: the first]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l along -d 'Give the effects of these inputs alone' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l plot -d 'Draw the result too' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l size -d 'The size in pixels, such as 800x500' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l json -d 'Print JSON'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l log-y -d 'Make the vertical axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l plot -d 'Draw the correlations of several tasks or targets as a heat map' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand inspect" -l json -d 'Print JSON'
@@ -338,6 +520,8 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand spectrum" -s h -l help -d 
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l delta -d 'The probability with which a bound may fail' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l output-bound -d 'At least the absolute value of every possible output. A quantile model needs it for a guarantee' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l norm-bound -d 'For a ridge\'s fitted bound: at least the true function\'s norm under the model\'s kernel' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l noise -d 'For the same: the standard deviation of normal noise, or half the range of bounded noise' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l plot -d 'Draw the result too' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l samples -d 'The number of rows, n' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l tasks -d 'The number of tasks, m' -r
@@ -371,19 +555,22 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l threads -d
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "predict" -d 'Write a row of predictions for each row of a table'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "score" -d 'Measure a model on rows whose outcome is known'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "plot" -d 'Draw a model against a table, as SVG'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "inspect" -d 'Describe a model file'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "calibrate" -d 'Calibrate intervals, outlier shares or a classifier\'s probabilities on rows that the model has not seen'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "reference" -d 'Print the help of every command, as Markdown'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "schema" -d 'Print the JSON Schema of configuration files'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "completions" -d 'Print a completion script for a shell'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot inspect calibrate spectrum bound reference schema completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "fit" -d 'Fit a model to a table. Whatever is not set is tuned'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "predict" -d 'Write a row of predictions for each row of a table'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "score" -d 'Measure a model on rows whose outcome is known'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "plot" -d 'Draw a model against a table, as SVG'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "explain" -d 'Say how much each column matters to a model, and how its answer changes with each'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "inspect" -d 'Describe a model file'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "calibrate" -d 'Calibrate intervals, outlier shares, or a classifier\'s probabilities or sets, on rows that the model has not seen'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "spectrum" -d 'Find the eigenvalues and eigenfunctions of a model\'s kernel on a table'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "bound" -d 'Compute error bounds, from assumptions or from a model and its training rows'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "reference" -d 'Print the help of every command, as Markdown'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "schema" -d 'Print the JSON Schema of configuration files'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and not __fish_seen_subcommand_from fit predict score plot explain inspect calibrate spectrum bound reference schema completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "quantile" -d 'Predict every quantile of a target. They never cross'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "classify" -d 'Tell two classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "density" -d 'Find the outliers, for every share of rows to flag'

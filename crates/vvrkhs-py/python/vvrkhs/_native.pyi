@@ -9,6 +9,7 @@ from vvrkhs._bridge import Array, Column, Query, Resources, Rows
 __all__ = [
     "VERSION",
     "Bennett",
+    "Explainer",
     "LearningRate",
     "Mercer",
     "Model",
@@ -18,7 +19,9 @@ __all__ = [
     "construct",
     "describe",
     "fit",
+    "fit_loss",
     "fit_sharded",
+    "fitted_bound",
     "gram",
     "is_operator",
     "merge",
@@ -58,6 +61,22 @@ class Bennett:
         """
         A bound on the probability that the mean of `samples` copies is off by `deviation` or more.
         """
+
+@final
+class Explainer:
+    def __new__(cls, /, model: Model, rows: Array) -> Explainer: ...
+    def contributions(self, /, query: Query | None, x: Array, resources: Resources) -> Array:
+        """
+        For each row and answer, each input's part and last the base.
+        """
+    def effect(
+        self, /, input: SupportsIndex, answer: SupportsIndex, resources: Resources
+    ) -> str: ...
+    def importance(self, /, of_spread: bool, resources: Resources) -> list[float] | None: ...
+    @property
+    def names(self, /) -> list[str]: ...
+    @property
+    def typical_row(self, /) -> list[float]: ...
 
 @final
 class LearningRate:
@@ -114,10 +133,14 @@ class Model:
     def __new__(cls, /, bytes: bytes) -> Model: ...
     def calibrate(self, /, rows: Rows, resources: Resources) -> Model: ...
     @property
-    def classes(self, /) -> tuple[bool | int | float | str, bool | int | float | str]: ...
+    def classes(self, /) -> list[bool | int | float | str]: ...
     @property
     def columns(self, /) -> int: ...
     def effective_kernel(self, /) -> str: ...
+    def expansion(self, /) -> tuple[Array, Array, list[float], float] | None:
+        """
+        The centres, coefficients, bias and intercept, if the model is a kernel expansion in its inputs.
+        """
     def facts(self, /) -> str:
         """
         The report, the kernels and whatever else the model can tell without inputs.
@@ -132,6 +155,8 @@ class Model:
     @property
     def parameters(self, /) -> str | None: ...
     def predict(self, /, query: Query, x: Array, resources: Resources) -> Array: ...
+    @property
+    def reference(self, /) -> Array | None: ...
     def save(self, /, path: str | PathLike[str], parameters: str) -> None: ...
     @property
     def schema(self, /) -> Schema | None: ...
@@ -145,10 +170,7 @@ class Model:
     def theta_for_specificity(self, /, specificity: SupportsFloat | SupportsIndex) -> float: ...
     def update(self, /, rows: Rows, resources: Resources) -> Model: ...
     def with_classes(
-        self,
-        /,
-        negative: bool | SupportsIndex | SupportsFloat | str,
-        positive: bool | SupportsIndex | SupportsFloat | str,
+        self, /, labels: SupportsGetItem[int, bool | SupportsIndex | SupportsFloat | str]
     ) -> Model: ...
     def with_schema(self, /, schema: Schema, outputs: SupportsGetItem[int, str]) -> Model: ...
 
@@ -156,6 +178,13 @@ class Model:
 class Schema:
     def __getnewargs__(self, /) -> tuple[bytes]: ...
     def __new__(cls, /, bytes: bytes) -> Schema: ...
+    @property
+    def amounts(self, /) -> list[tuple[str, int]]:
+        """
+        The name of each number or date, and its place among the encoded inputs.
+        """
+    @property
+    def dates(self, /) -> list[str]: ...
     def encode(
         self,
         /,
@@ -184,6 +213,11 @@ class Schema:
         """
     @property
     def names(self, /) -> list[str]: ...
+    @property
+    def ordered(self, /) -> list[tuple[str, int]]:
+        """
+        The name of each input whose values have an order, as two categories do, and its place among the encoded inputs.
+        """
 
 def answer(request: bytes, rows: Rows, first_row: SupportsIndex, resources: Resources) -> bytes: ...
 def certify(
@@ -199,12 +233,32 @@ def describe(kernel: str) -> str:
     A kernel in words.
     """
 
-def fit(task: str, settings: str, rows: Rows, resources: Resources) -> Model: ...
+def fit(
+    task: str, settings: str, outputs: SupportsIndex, rows: Rows, resources: Resources
+) -> Model: ...
+def fit_loss(loss: Any, settings: str, rows: Rows, resources: Resources) -> Model: ...
 def fit_sharded(
-    task: str, settings: str, rows: SupportsIndex, ask: Any, resources: Resources
+    task: str,
+    settings: str,
+    outputs: SupportsIndex,
+    rows: SupportsIndex,
+    ask: Any,
+    resources: Resources,
 ) -> Model:
     """
     `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers.
+    """
+
+def fitted_bound(
+    assumptions: str,
+    kernel: str,
+    x: Array,
+    inputs: Array | None,
+    lam: SupportsFloat | SupportsIndex | None,
+    resources: Resources,
+) -> str:
+    """
+    The fitted bound at the training inputs or at `inputs`, at `lam` or at the best λ, with the band at those inputs.
     """
 
 def gram(kernel: str, x: Array, z: Array, resources: Resources) -> Array: ...
@@ -212,9 +266,9 @@ def is_operator(kernel: str) -> bool: ...
 def merge(answers: SupportsGetItem[int, bytes | bytearray]) -> bytes: ...
 def model_bounds(
     model: Model,
-    x: Array,
-    y: Array,
+    rows: Rows,
     output_bound: SupportsFloat | SupportsIndex | None,
+    norm_and_noise: tuple[SupportsFloat | SupportsIndex, SupportsFloat | SupportsIndex] | None,
     delta: SupportsFloat | SupportsIndex,
     resources: Resources,
 ) -> tuple[str, str]: ...
