@@ -149,7 +149,7 @@ impl Schema {
             .collect()
     }
 
-    /// The name of each input whose values have an order, as two categories do, and its place among the encoded inputs.
+    /// The name and encoded place of each input whose values have an order.
     #[getter]
     fn ordered(&self) -> Vec<(&str, usize)> {
         let places = self.schema.inputs().iter().zip(self.schema.places());

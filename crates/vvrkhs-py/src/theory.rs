@@ -41,7 +41,7 @@ pub fn model_bounds<'py>(
     Ok((report.figures.to_string(), report.text))
 }
 
-/// The fitted bound at the training inputs or at `inputs`, at `lam` or at the best λ, with the band at those inputs.
+/// The fitted bound and the band at the training inputs or `inputs`, at `lam` or the best λ.
 #[pyfunction]
 pub fn fitted_bound<'py>(
     py: Python<'py>,

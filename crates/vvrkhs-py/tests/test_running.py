@@ -51,7 +51,7 @@ def test_bad_arguments_are_named():
         model.predict([[0, 0, np.inf]])
     with pytest.raises(ValueError, match="row 3"):
         model.fit(X, np.where(np.arange(40) == 3, np.inf, y))
-    with pytest.raises(ValueError, match="nu is -0.1"):
+    with pytest.raises(ValueError, match=r"nu is -0\.1"):
         InfiniteOneClassSVM(nu=-0.1).fit(X)
     with pytest.raises(TypeError, match="kernel cannot be a function"):
         MultiTaskRidge(kernel=lambda x, z: 1).fit(X, y)

@@ -162,18 +162,25 @@ impl Objective<'_> {
             match (&self.constraints, problem.order) {
                 _ if probe < m => {
                     let slope = |step: f64| {
-                        let mut moved: Vec<f64> = u.iter().map(|u| u + step).collect();
-                        problem
-                            .loss
-                            .accumulate(
+                        let mut moved = Matrix::from_fn(1, u.len(), |_, i| u[i] + step);
+                        let batch = problem.loss.evaluate_batch(
+                            &problem.anchors.points().select_rows(&[probe]),
+                            &y,
+                            &moved,
+                        );
+                        let (share, moved) = (1.0 / total, moved.as_mut_slice());
+                        let sum = match batch {
+                            Some(terms) => super::risk::accumulate(&terms, share, &weights, moved),
+                            None => problem.loss.accumulate(
                                 theta,
-                                1.0 / total,
+                                share,
                                 self.smoothing,
                                 &y,
                                 &weights,
-                                &mut moved,
-                            )
-                            .slope
+                                moved,
+                            ),
+                        };
+                        sum.slope
                     };
                     // A wide secant serves where no row is near a kink yet.
                     let secant = |width: f64| (slope(width) - slope(-width)) / (2.0 * width);

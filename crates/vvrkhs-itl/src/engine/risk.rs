@@ -137,7 +137,12 @@ impl Risk {
 }
 
 /// As [`Loss::accumulate`], for terms that are known.
-fn accumulate(terms: &[LossValue], share: f64, weights: &[f64], slopes: &mut [f64]) -> LossValue {
+pub(super) fn accumulate(
+    terms: &[LossValue],
+    share: f64,
+    weights: &[f64],
+    slopes: &mut [f64],
+) -> LossValue {
     let mut sum = LossValue::smooth(0.0, 0.0);
     for ((&term, weight), slope) in terms.iter().zip(weights).zip(slopes) {
         let term = term * (share * weight);

@@ -1,6 +1,6 @@
 //! Vector loops over the pairs of a small block of rows, in the upper triangle of a matrix.
 //!
-//! A row's loop starts at the multiple of [`LANES`] below its diagonal, so what lies left of the diagonal is arbitrary.
+//! A row's loop starts at the multiple of `LANES` below its diagonal, so what lies left of the diagonal is arbitrary.
 
 use super::simd;
 use crate::Matrix;

@@ -102,7 +102,7 @@ class SupervisedEstimator(InfiniteEstimator):
     ) -> Rows:
         """A row without a target gets no weight, and keeps its place for messages."""
         rows = super()._rows(x, y, sample_weight, groups, tasks)
-        if rows.y is None or not (gaps := np.isnan(rows.y).all(axis=1)).any():
+        if rows.y is None or not (gaps := np.asarray(np.isnan(rows.y).all(axis=1))).any():
             return rows
         weights = np.ones(len(gaps)) if rows.weights is None else rows.weights
         if len(weights) != len(gaps):

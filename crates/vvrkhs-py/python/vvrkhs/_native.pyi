@@ -139,7 +139,7 @@ class Model:
     def effective_kernel(self, /) -> str: ...
     def expansion(self, /) -> tuple[Array, Array, list[float], float] | None:
         """
-        The centres, coefficients, bias and intercept, if the model is a kernel expansion in its inputs.
+        The centres, coefficients, bias and intercept, if the model is a kernel expansion.
         """
     def facts(self, /) -> str:
         """
@@ -216,7 +216,7 @@ class Schema:
     @property
     def ordered(self, /) -> list[tuple[str, int]]:
         """
-        The name of each input whose values have an order, as two categories do, and its place among the encoded inputs.
+        The name and encoded place of each input whose values have an order.
         """
 
 def answer(request: bytes, rows: Rows, first_row: SupportsIndex, resources: Resources) -> bytes: ...
@@ -258,7 +258,7 @@ def fitted_bound(
     resources: Resources,
 ) -> str:
     """
-    The fitted bound at the training inputs or at `inputs`, at `lam` or at the best λ, with the band at those inputs.
+    The fitted bound and the band at the training inputs or `inputs`, at `lam` or the best λ.
     """
 
 def gram(kernel: str, x: Array, z: Array, resources: Resources) -> Array: ...

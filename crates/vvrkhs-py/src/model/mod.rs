@@ -139,7 +139,7 @@ impl Model {
         self.0.reference().cloned().map(Into::into)
     }
 
-    /// The centres, coefficients, bias and intercept, if the model is a kernel expansion in its inputs.
+    /// The centres, coefficients, bias and intercept, if the model is a kernel expansion.
     fn expansion(&self) -> Option<(Output, Output, Vec<f64>, f64)> {
         if let Kind::Ridge(model) = self.kind() {
             return model.expansion().map(|(centres, coefficients)| {
