@@ -199,6 +199,14 @@ pub(crate) mod joint {
     /// A task takes part in the factors if it has this share of the rows. Its gaps are filled with predictions, and
     /// more of those would echo a row that is left out.
     pub(crate) const LEAST_OBSERVED: f64 = 0.75;
+    /// A task with more gaps follows the factors if they leave at most this share of its variance. A few rows may agree
+    /// by chance, and a weaker likeness is the pool's to use.
+    pub(crate) fn most_unexplained(rows: usize) -> f64 {
+        0.5 * (-10.0 / rows as f64).exp()
+    }
+    /// On its loadings, for factors of unit variance.
+    pub(crate) const PENALTIES: super::Geometric =
+        super::Geometric { first: 1.0, divisor: 3.0, count: 20 };
     /// Later factors are noise, or so particular that the tasks' own kernels serve better.
     pub(crate) const MOST_FACTORS: usize = 24;
     /// Estimated correlations of the noise are trusted so far in choosing the factors.

@@ -17,23 +17,40 @@ fn programs_run_and_their_models_answer_as_they_did() -> Result<()> {
     let settings = MultiTaskRidge::new().increasing([0]);
     let ridge = settings.fit(&x, &y)?;
     release.keeps("ridge-settings", &settings);
-    release.keeps_answers("ridge", &ridge, |model| Ok([model.predict(&new)?, model.covariance(&new, Uncertainty::Observations)?]));
+    release.keeps_answers("ridge", &ridge, |model| {
+        Ok([model.predict(&new)?, model.covariance(&new, Uncertainty::Observations)?])
+    });
     assert_eq!(Explainer::new(&ModelFile::new(ridge), &x)?.importance()?, [1.0]);
 
     let settings = ExpectileRegression::new();
     release.keeps("expectile-settings", &settings);
-    release.keeps_answers("expectiles", &settings.fit(&x, &y)?, |model| model.predict(&new, &[0.2, 0.9]));
+    release.keeps_answers("expectiles", &settings.fit(&x, &y)?, |model| {
+        model.predict(&new, &[0.2, 0.9])
+    });
 
     let classes = Vec::from_iter(y.iter().map(|y| (y.abs() / 1.5) as usize));
-    release.keeps_answers("classes", &CostClassification::new().fit_multi_class(&x, &classes)?, |model| model.probabilities(&new));
-    release.keeps_answers("level-sets", &LevelSetEstimation::new().contaminated(true).fit(&y)?, |model| model.level(&new));
+    release.keeps_answers(
+        "classes",
+        &CostClassification::new().fit_multi_class(&x, &classes)?,
+        |model| model.probabilities(&new),
+    );
+    release.keeps_answers(
+        "level-sets",
+        &LevelSetEstimation::new().contaminated(true).fit(&y)?,
+        |model| model.level(&new),
+    );
 
-    let own = InfiniteTask::new(Expectile).kernel(Kernel::gaussian(1.0)?).lambda(1e-3).fit(&x, &y)?;
+    let own =
+        InfiniteTask::new(Expectile).kernel(Kernel::gaussian(1.0)?).lambda(1e-3).fit(&x, &y)?;
     assert_eq!(own.expansion().map(|expansion| expansion.coefficients.cols()), Some(32));
     let file = ModelFile::new(own).to_bytes().expect("a model that can be saved");
-    release.keeps_answers("custom-file", &file, |bytes| ModelFile::read(&bytes[..]).expect("a model").model().answer(Question::Raw(&[0.3]), &new));
+    release.keeps_answers("custom-file", &file, |bytes| {
+        ModelFile::read(&bytes[..]).expect("a model").model().answer(Question::Raw(&[0.3]), &new)
+    });
 
     let assumptions = FittedAssumptions::new().norm_bound(5.0).noise(0.3);
-    release.keeps_answers("fitted-bound", &assumptions, |assumptions| assumptions.check(&Kernel::gaussian(1.0)?.into(), &x, &Context::new())?.at(&new, 0.01));
+    release.keeps_answers("fitted-bound", &assumptions, |assumptions| {
+        assumptions.check(&Kernel::gaussian(1.0)?.into(), &x, &Context::new())?.at(&new, 0.01)
+    });
     Ok(())
 }

@@ -7,6 +7,7 @@ use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::{dependence, linalg, stats};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
+use super::follower::Follower;
 use crate::defaults::joint::{MOST_FACTORS, TRUST};
 use crate::process::{Process, ProcessSettings};
 use crate::rows::TrainingSet;
@@ -14,6 +15,7 @@ use crate::sites::LeftOut;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Factors {
+    /// The shared ones, and then the remainders of the tasks that follow them.
     pub(crate) processes: Vec<Process>,
     /// For each task: its factor on each process, and last a constant.
     pub(crate) loadings: Matrix,
@@ -70,6 +72,19 @@ impl Factors {
             loadings.row_mut(task).copy_from_slice(row);
         }
         Self { loadings, ..self }
+    }
+
+    pub(super) fn add_follower(&mut self, task: usize, follower: Follower) {
+        let place = self.processes.len();
+        self.processes.push(follower.remainder);
+        let (shared, own) = follower.loadings.split_at(follower.loadings.len() - 2);
+        self.loadings =
+            Matrix::from_fn(self.loadings.rows(), place + 2, |row, k| match row == task {
+                true if k < place => shared.get(k).copied().unwrap_or(0.0),
+                true => own[k - place],
+                false if k == place => 0.0,
+                false => self.loadings[(row, k.min(place))],
+            });
     }
 
     pub(super) fn at(&self, x: MatrixView<'_>) -> Result<Vec<LeftOut>> {

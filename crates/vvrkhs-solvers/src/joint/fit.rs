@@ -5,6 +5,7 @@ use vvrkhs_kernels::internal::{dependence, linalg, parallel, stats};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::factors::Factors;
+use super::follower::Follower;
 use super::model::{Fitted, Joint};
 use super::pool::Pool;
 use super::shares::{self, ALONE, Shares, Trial, Views};
@@ -166,8 +167,8 @@ impl<'a> Fitter<'a> {
         let Table { rows: wide, cells } = &self.table;
         let is_full =
             |&task: &usize| cells[task].len() as f64 >= LEAST_OBSERVED * wide.rows() as f64;
-        let tasks = Vec::from_iter((0..cells.len()).filter(is_full));
-        if tasks.len() < 2 {
+        let (tasks, others): (Vec<usize>, Vec<usize>) = (0..cells.len()).partition(is_full);
+        if tasks.is_empty() || cells.len() < 2 {
             return Ok(());
         }
         let mut filled = Sample { y: linalg::select_columns(&wide.y, &tasks), ..wide.clone() };
@@ -185,11 +186,25 @@ impl<'a> Fitter<'a> {
         let errors = linalg::select_columns(&errors, &tasks);
         let fit = Factors::fit(&self.rows.derived(&filled), &errors, &self.settings, self.context)?;
         let Some((factors, values)) = fit else { return Ok(()) };
-        let factors = factors.placed(&tasks, cells.len());
+        let mut factors = factors.placed(&tasks, cells.len());
+        let rows_of = |task: usize| Vec::from_iter(cells[task].iter().map(|cell| cell.row));
+        let follow = |k: usize| {
+            let (rows, task) = (rows_of(others[k]), self.table.sample_of(others[k]));
+            let values = Vec::from_iter(values.iter().map(|factor| factor.select(&rows)));
+            Follower::fit((&task, self.rows), &values, &self.settings, &self.context.silent())
+        };
+        let followers = parallel::try_map(others.len(), follow)?;
+        if tasks.len() + followers.iter().flatten().count() < 2 {
+            return Ok(());
+        }
         for task in tasks {
-            let rows = Vec::from_iter(cells[task].iter().map(|cell| cell.row));
             self.views[task].shared[0] =
-                Some(self.in_own_order(task, &factors.mixed(task, &values).select(&rows)));
+                Some(self.in_own_order(task, &factors.mixed(task, &values).select(&rows_of(task))));
+        }
+        for (task, follower) in others.into_iter().zip(followers) {
+            let Some(follower) = follower else { continue };
+            self.views[task].shared[0] = Some(self.in_own_order(task, &follower.left_out));
+            factors.add_follower(task, follower);
         }
         self.model.factors = Some(factors);
         self.share_out();

@@ -7,6 +7,7 @@
 
 mod factors;
 mod fit;
+mod follower;
 mod model;
 mod pool;
 mod shares;

@@ -111,7 +111,7 @@ impl Joint {
         };
         let mut text = format!("a Gaussian process for each task ({:.0}%)", percent(0));
         text.extend(factors.as_ref().map(|factors| {
-            format!(", {} on a shared kernel ({:.0}%)", factors.processes.len(), percent(1))
+            format!(", {} as factors ({:.0}%)", factors.processes.len(), percent(1))
         }));
         text.extend(
             pool.as_ref().map(|_| format!(", one of all tasks pooled ({:.0}%)", percent(2))),

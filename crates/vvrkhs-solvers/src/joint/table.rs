@@ -62,6 +62,17 @@ impl Table {
         self.cells.iter().map(Vec::len).sum()
     }
 
+    /// A task's cells, as rows with one target.
+    pub(super) fn sample_of(&self, task: usize) -> Sample {
+        let cells = &self.cells[task];
+        let rows = self.rows.select(&Vec::from_iter(cells.iter().map(|cell| cell.row)));
+        Sample {
+            y: Matrix::from_column(rows.y.column(task)),
+            weights: cells.iter().map(|cell| cell.weight).collect(),
+            ..rows
+        }
+    }
+
     /// `value(task, place)` in each cell, and NaN in the gaps.
     pub(super) fn spread(&self, value: impl Fn(usize, usize) -> f64) -> Matrix {
         let mut values = Matrix::from_fn(self.rows.rows(), self.tasks(), |_, _| f64::NAN);

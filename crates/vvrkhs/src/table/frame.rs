@@ -102,6 +102,7 @@ impl Table {
     }
 
     /// Makes this a part of a larger table, after so many rows of it. Messages count from the start of that.
+    #[doc(hidden)]
     pub fn after(mut self, rows_before: usize) -> Self {
         self.rows_before = rows_before;
         self

@@ -53,6 +53,7 @@ impl Observations {
     }
 
     /// The weights for a score, in which precisions have no part.
+    #[doc(hidden)]
     pub fn frequencies(&self) -> Option<&[f64]> {
         self.weights.as_deref().filter(|_| self.weight_kind != WeightKind::Precisions)
     }
@@ -75,6 +76,7 @@ impl Observations {
     }
 
     /// Adds the rows of a later [batch](Schema::batch). Panics if its columns are others.
+    #[doc(hidden)]
     pub fn append(&mut self, more: Self) {
         fn join<T>(ours: &mut Option<Vec<T>>, more: Option<Vec<T>>) {
             ours.iter_mut().zip(more).for_each(|(ours, more)| ours.extend(more));
@@ -92,6 +94,7 @@ impl Observations {
     }
 
     /// The rows that observe this target, with it alone.
+    #[doc(hidden)]
     pub fn of_target(&self, target: usize) -> Self {
         let rows = self.select(&Vec::from_iter(
             (0..self.y.rows()).filter(|&row| !self.y[(row, target)].is_nan()),

@@ -140,6 +140,7 @@ impl Schema {
 
     /// Warns of how many of these encoded rows have a number or date outside its training range by over a quarter of
     /// that range. Schemas from the first format know no ranges.
+    #[doc(hidden)]
     pub fn count_far_rows<'a>(&self, x: impl Into<MatrixView<'a>>, warnings: &mut Warnings) {
         let (x, mut bounded, mut column) = (x.into(), Vec::new(), 0);
         for input in &self.inputs {
@@ -170,6 +171,7 @@ impl Schema {
     }
 
     /// For each input, its columns among the encoded ones.
+    #[doc(hidden)]
     pub fn places(&self) -> Vec<Range<usize>> {
         let next = |end: &mut usize, input: &Input| {
             Some(std::mem::replace(end, *end + input.width())..*end)
@@ -195,6 +197,7 @@ impl Schema {
     }
 
     /// Refuses, before they are made, indicators for so many rows that the context's memory cannot hold them.
+    #[doc(hidden)]
     pub fn reserve(&self, rows: usize, context: &Context<'_>) -> vvrkhs_kernels::Result<()> {
         let Some(widest) = self.inputs.iter().max_by_key(|input| input.width()) else {
             return Ok(());
