@@ -57,6 +57,23 @@ fn related_outputs_with_gaps_gain_from_each_other() {
 }
 
 #[test]
+fn an_output_follows_a_related_one_where_it_was_never_seen() {
+    let mut random = Random::new(2);
+    let x = Matrix::from_fn(60, 1, |i, _| i as f64 / 5.0);
+    let truth = |x: f64| [x.sin(), 1.0 - 2.0 * x.sin() + 0.05 * x, 3.0 * x.sin()];
+    let y = Matrix::from_fn(60, 3, |i, j| match (j, i) {
+        (1, 35..) | (2, ..30) => f64::NAN,
+        _ => truth(x[(i, 0)])[j] + 0.02 * random.normal(),
+    });
+    let model = ridge().fit(&x, &y).unwrap();
+    for (task, at) in [(1, 8.1), (1, 10.1), (2, 1.5), (2, 4.5)] {
+        let error = model.predict(&[at]).unwrap()[(0, task)] - truth(at)[task];
+        let deviation = model.predict_std(&[at]).unwrap()[(0, task)];
+        assert!(error.abs() < 0.3f64.min(3.0 * deviation), "{task} at {at}: {error}, {deviation}");
+    }
+}
+
+#[test]
 fn the_posterior_is_that_of_the_dense_formulas() {
     let (x, y) = draw(15, 2, 2, |x, noise| x[0] + 0.1 * noise);
     let (y, new) = (

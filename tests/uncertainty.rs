@@ -5,7 +5,7 @@ use vvrkhs::kernels::internal::stats::{normal_cdf, normal_quantile};
 use vvrkhs::score::{ProbabilityScore, TailScore};
 use vvrkhs::{
     ColumnKind, Context, CostClassification, CostModel, Data, Matrix, Model, ModelFile,
-    MultiTaskRidge, QuantileModel, QuantileRegression, WeightKind,
+    MultiTaskRidge, QuantileModel, QuantileRegression, Validation, WeightKind,
 };
 
 use crate::synthetic::{coverage, draw, mean, rmse};
@@ -307,4 +307,18 @@ fn calibration_corrects_probabilities_and_keeps_their_order() {
     let best = Vec::from_iter(new.iter_rows().map(|x| 1.0 / (1.0 + (-5.0 * (x[0] - 0.5)).exp())));
     assert!(rmse(&before, &best) > 0.1 && rmse(&after, &best) < 0.04, "{worse:?} {better:?}");
     assert!((worse.auc.unwrap() - better.auc.unwrap()).abs() < 1e-9);
+}
+
+#[test]
+fn slight_noise_on_a_few_dozen_rows_is_not_fitted_away() {
+    let outcome = |x: &[f64], noise: f64| (3.0 * x[0]).sin() + x[1] * x[2] + 0.02 * noise;
+    let (new, truth) = draw(300, 3, 99, outcome);
+    for seed in 0..4 {
+        let (x, y) = draw(50, 3, seed, outcome);
+        let model = MultiTaskRidge::new().validation(Validation::LeaveOneOut).fit(&x, &y).unwrap();
+        let (means, deviations) = (model.predict(&new).unwrap(), model.predict_std(&new).unwrap());
+        let is_covered = |&i: &usize| (truth[i] - means[(i, 0)]).abs() < 1.645 * deviations[(i, 0)];
+        let covered = (0..300).filter(is_covered).count();
+        assert!(covered > 210, "seed {seed}: {covered} of 300");
+    }
 }

@@ -157,9 +157,10 @@ pub(crate) mod process {
     /// If that leaves less than this share of their deviation the kernel is learned again, at most so often.
     pub(crate) const SPOILED: f64 = 0.75;
     pub(crate) const REFITS: usize = 8;
-    /// Each parameter that rows determine flatters their residuals and adds to new ones (Akaike, 1969).
+    /// Each parameter that rows determine flatters their residuals and adds to new ones (Akaike, 1969). His
+    /// factor of 2 covers too little, as the count misses parameters that are determined near their start.
     pub(crate) fn optimism(parameters: f64, rows: f64) -> f64 {
-        (1.0 + 2.0 * parameters / rows).min(2.0).sqrt()
+        (1.0 + 3.0 * parameters / rows).min(4.0).sqrt()
     }
     /// How far from 1 the slope of a warped mean's correction usually is.
     pub(crate) const SLOPE_DEVIATION: f64 = 0.05;
@@ -293,6 +294,8 @@ pub(crate) mod learning {
     pub(crate) const INDICATOR_NOISE: f64 = 0.1;
     /// Enough for a warp to put its resolution where a column matters.
     pub(crate) const RAMPS: usize = 16;
+    /// With fewer rows for each, the warps' bends can move every row onto a smooth surface and leave no noise.
+    pub(crate) const ROWS_PER_BEND: usize = 10;
     /// A block has only a few rows of each of more levels, whose own scales would just follow their targets.
     pub(crate) const MOST_LEVELS: usize = 64;
     /// One radial part starts nearly linear and one local, so that they learn different columns.

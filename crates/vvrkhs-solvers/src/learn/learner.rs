@@ -3,7 +3,7 @@
 use vvrkhs_kernels::internal::RadialTerm;
 use vvrkhs_kernels::{Context, Kernel, KernelFamily, Result};
 
-use super::axis::axes;
+use super::axis::{Axis, Shape, axes};
 use super::composed::Composed;
 use super::covariance::Covariance;
 use super::descent::{Descent, Learned};
@@ -13,7 +13,7 @@ use super::parameters::Parameters;
 use super::table::TableKernel;
 use super::target::Warps;
 use super::{calendar, cycles, radial};
-use crate::defaults::learning::RAMPS;
+use crate::defaults::learning::{RAMPS, ROWS_PER_BEND};
 use crate::rows::{Counts, Sample};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Learner<'_> {
     /// The sample's targets have no gaps.
     pub(crate) fn learn(&self, sample: &Sample, context: &Context<'_>) -> Result<Learned> {
         let (mut axes, groups): (Vec<_>, Vec<_>) =
-            axes(sample, RAMPS).into_iter().partition(|axis| Some(axis.column) != self.groups);
+            affordable_axes(sample).into_iter().partition(|axis| Some(axis.column) != self.groups);
         if self.start.is_none() {
             axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
         }
@@ -72,6 +72,18 @@ impl Learner<'_> {
             targets: self.targets,
         };
         descent.run(self.warps_target, self.seed, context)
+    }
+}
+
+/// With as many ramps as the rows can pay for.
+fn affordable_axes(sample: &Sample) -> Vec<Axis> {
+    let finest = axes(sample, RAMPS);
+    let warped = finest.iter().filter(|axis| matches!(axis.shape, Shape::Ramps { .. }));
+    let counts = Vec::from_iter(warped.map(|axis| axis.widths.len()));
+    let bends = |ramps: usize| counts.iter().map(|&count| count.min(ramps) - 1).sum::<usize>();
+    match (1..=RAMPS).rfind(|&ramps| bends(ramps) * ROWS_PER_BEND <= sample.rows()) {
+        Some(fewer @ ..RAMPS) => axes(sample, fewer),
+        _ => finest,
     }
 }
 
