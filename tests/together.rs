@@ -29,11 +29,7 @@ fn unrelated_outputs_are_no_worse_together() {
     for j in 0..4 {
         let [together, apart] =
             [&together, &apart].map(|found| rmse(&found.column(j), &truth(&new).column(j)));
-        // Chance may give a task a small share in the others, which must cost a new outcome's error under 2%.
-        assert!(
-            together.hypot(0.1) < 1.02 * apart.hypot(0.1) && apart < 0.07,
-            "output {j}: {together} and {apart}"
-        );
+        assert!(together < 1.05 * apart && apart < 0.07, "output {j}: {together} and {apart}");
     }
 }
 

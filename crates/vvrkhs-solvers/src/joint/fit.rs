@@ -218,18 +218,10 @@ impl<'a> Fitter<'a> {
         };
         let at_known =
             Vec::from_iter(self.views.iter().zip(&self.pool_at_known_inputs).map(at_known));
-        let Fitted { own, factors, pool, .. } = &self.model;
-        let optimisms = |task: usize| {
-            [
-                own[task].optimism(),
-                factors.as_ref().map_or(1.0, |factors| factors.processes[0].optimism()),
-                pool.as_ref().map_or(1.0, |pool| pool.process.optimism()),
-            ]
-        };
         let [new, known]: [Vec<Shares>; 2] = [&self.views, &at_known].map(|views| {
             let trial = |(task, views)| {
                 let [targets, counts]: &[Vec<f64>; 2] = &self.targets[task];
-                Trial { views, targets, counts, optimisms: optimisms(task) }
+                Trial { views, targets, counts }
             };
             shares::learn(&Vec::from_iter(views.iter().enumerate().map(trial)))
         });

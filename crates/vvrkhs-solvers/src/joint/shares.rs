@@ -57,8 +57,6 @@ pub(super) struct Trial<'a> {
     pub(super) views: &'a Views,
     pub(super) targets: &'a [f64],
     pub(super) counts: &'a [f64],
-    /// How much each view's errors flatter it.
-    pub(super) optimisms: Shares,
 }
 
 impl Trial<'_> {
@@ -81,9 +79,7 @@ impl Trial<'_> {
                 .map(|view| target - view.0)
                 .fold(f64::MAX, |a: f64, b| if b.abs() < a.abs() { b } else { a });
             let target = target - nearest + nearest.clamp(-most, most);
-            let errors: Shares = std::array::from_fn(|v| {
-                views[v].map_or(0.0, |view| self.optimisms[v] * (target - view.0))
-            });
+            let errors = views.map(|view| view.map_or(0.0, |view| target - view.0));
             count * linalg::dot(&self.views.weights(row, shares), &errors).powi(2)
         };
         let squares: f64 = self.targets.iter().zip(self.counts).enumerate().map(square).sum();
