@@ -26,14 +26,17 @@ pub(super) fn find(frequencies: &Frequencies) -> Vec<f64> {
     let Frequencies { values, counts, .. } = frequencies;
     let beside =
         |k: usize| [k.wrapping_sub(1), k + 1].map(|k| counts.get(k).copied().unwrap_or(0.0));
+    let is_end = |&k: &usize| k == 0 || k == values.len() - 1;
     let stands_out = |&k: &usize| {
         let beside = beside(k)[0].max(beside(k)[1]);
-        beside > 0.0 && frequencies.is_often(k) && counts[k] >= MASS_CONTRAST * beside
+        // Among the many inner values, chance leaves some with neighbours a standard error short.
+        let error = if is_end(&k) { 0.0 } else { beside.sqrt() };
+        beside > 0.0 && frequencies.is_often(k) && counts[k] >= MASS_CONTRAST * (beside + error)
     };
     let mut found: Vec<usize> = (0..values.len()).filter(stands_out).collect();
     // More are answers rounded to a coarser step, which a smooth curve serves as well.
     if found.len() > MOST_MASSES {
-        found.retain(|&k| k == 0 || k == values.len() - 1);
+        found.retain(is_end);
     }
     found.into_iter().map(|k| values[k]).collect()
 }

@@ -66,7 +66,7 @@ def fan(
         xlabel=_text(name),
         ylabel=_text((estimator._fitted.output_names or ["y"] * (output + 1))[output]),
     )
-    ax.legend()
+    ax.legend(title="other columns held typical" if x.shape[1] > 1 else None)
     return ax
 
 
