@@ -41,8 +41,13 @@ pub(crate) struct Learner<'a> {
 impl Learner<'_> {
     /// The sample's targets have no gaps.
     pub(crate) fn learn(&self, sample: &Sample, context: &Context<'_>) -> Result<Learned> {
+        let all = match self.targets {
+            Targets::Amounts => affordable_axes(sample),
+            // Their noise cannot be fitted away.
+            Targets::Labels | Targets::Indicators => axes(sample, RAMPS),
+        };
         let (mut axes, groups): (Vec<_>, Vec<_>) =
-            affordable_axes(sample).into_iter().partition(|axis| Some(axis.column) != self.groups);
+            all.into_iter().partition(|axis| Some(axis.column) != self.groups);
         if self.start.is_none() {
             axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
         }
