@@ -69,8 +69,11 @@ pub fn threads(options: &Options) -> Result<Table> {
 pub fn growth(options: &Options) -> Result<Table> {
     let mut table = Table::new(&["default fit", "rows", "s", "peak memory, MB", "test RMSE"]);
     for (name, job) in FITS {
+        // The errors differ by less than two draws of test rows would.
+        let Split { train, test } = problem_for(job, options.size(1_000_000));
         let mut measure = |rows| -> Result<[f64; 3]> {
-            let split = problem_for(job, options.size(rows));
+            let first = train.select(&Vec::from_iter(0..options.size(rows)));
+            let split = Split { train: first, test: test.clone() };
             let [runs] = Runs::interleaved([Side::Ours(job, THREADS)], &split, options)?;
             let error = if matches!(job, Job::DefaultLevelSets) {
                 f64::NAN

@@ -53,35 +53,37 @@ impl Outer {
     #[inline(always)]
     fn apply<S: Simd>(&self, values: &mut [f64]) {
         match self {
-            Self::Identity => {}
+            // A mixture waits for whole spans.
+            Self::Identity | Self::Mixture(_) => {}
             Self::Profile(profile) => profile.values_with::<S>(values),
-            Self::Mixture(terms) => {
-                let mut buffers = Aligned([[0.0; ROWS * GROUP]; 3]);
-                let [sums, part, roots] = &mut buffers.0;
-                let (sums, part) = (&mut sums[..values.len()], &mut part[..values.len()]);
-                for (root, square) in roots.iter_mut().zip(&*values) {
-                    *root = distance(*square);
-                }
-                for (term, rate) in terms {
-                    for (part, square) in part.iter_mut().zip(&*values) {
-                        *part = rate * rate * square;
-                    }
-                    term.profile().values_from::<S>(
-                        part,
-                        #[inline(always)]
-                        |place, _| (rate * roots[place]).min(1e150),
-                    );
-                    for (sum, part) in sums.iter_mut().zip(&*part) {
-                        *sum += term.variance * part;
-                    }
-                }
-                values.copy_from_slice(sums);
-            }
             Self::Expanded => {
                 for value in values {
                     *value = exp2_negative::<S>(*value);
                 }
             }
+        }
+    }
+}
+
+/// From at most a span of squared distances to the sum of the terms. That is too much work to stay in registers, or to
+/// waste on the padding of a block with few rows.
+#[inline(always)]
+fn mix<S: Simd>(terms: &[(RadialTerm, f64)], values: &mut [f64], buffers: &mut [[f64; SPAN]; 3]) {
+    let [squares, roots, part] = buffers.each_mut().map(|buffer| &mut buffer[..values.len()]);
+    for ((value, square), root) in values.iter_mut().zip(&mut *squares).zip(&mut *roots) {
+        (*square, *root, *value) = (*value, distance(*value), 0.0);
+    }
+    for (term, rate) in terms {
+        for (part, square) in part.iter_mut().zip(&*squares) {
+            *part = rate * rate * square;
+        }
+        term.profile().values_from::<S>(
+            part,
+            #[inline(always)]
+            |place, _| (rate * roots[place]).min(1e150),
+        );
+        for (sum, part) in values.iter_mut().zip(&*part) {
+            *sum += term.variance * part;
         }
     }
 }
@@ -251,6 +253,7 @@ impl Fill<'_> {
                 column[i % ROWS] = value;
             }
         }
+        let mut buffers = Aligned([[0.0; SPAN]; 3]);
         for span in parallel::blocks(width, SPAN) {
             for (block, out) in self.out.chunks_mut(ROWS * width).enumerate() {
                 let rows = &packed[block * columns..][..columns];
@@ -290,6 +293,11 @@ impl Fill<'_> {
                             [left, right, ..] => [*left, *right] = *sums,
                             _ => store_end(out, pulp::bytemuck::cast_slice(sums)),
                         }
+                    }
+                }
+                if let Outer::Mixture(terms) = &self.panel.outer {
+                    for row in out.chunks_mut(width) {
+                        mix::<S>(terms, &mut row[span.clone()], &mut buffers.0);
                     }
                 }
             }
