@@ -24,9 +24,10 @@ def is_frame(table: object) -> bool:
 
 def names(table: Any) -> list[str] | None:
     """As in scikit-learn, columns have names only if all are strings."""
-    if is_frame(table) and all(isinstance(name, str) for name in table.columns):
-        return list(table.columns)
-    return None
+    if not is_frame(table):
+        return None
+    found: list[Any] = table.columns.tolist() if is_pandas(table) else table.columns
+    return found if all(isinstance(name, str) for name in found) else None
 
 
 def placeholders(count: int) -> list[str]:
@@ -35,8 +36,12 @@ def placeholders(count: int) -> list[str]:
 
 def columns(table: Any, called: Sequence[str], places: Sequence[int]) -> list[Column]:
     """The columns at these places, where `called` has a name for each column of the table."""
+    # Making a series of each column takes pandas as long as a row's answer takes us.
+    if is_pandas(table) and all(kind == np.float64 for kind in table.dtypes.tolist()):
+        table = table.to_numpy()
     if is_pandas(table):
-        return [_from_pandas(called[place], table.iloc[:, place]) for place in places]
+        series = [column for _, column in table.items()]
+        return [_from_pandas(called[place], series[place]) for place in places]
     if is_frame(table):
         return [_from_polars(called[place], table.to_series(place)) for place in places]
     return [_from_array(called[place], table[:, place]) for place in places]
