@@ -74,7 +74,9 @@ impl Trials {
             .into_iter()
             .unzip()
         } else {
-            (0..count).map(|index| job(index, &shared)).collect::<Result<_>>()?
+            // The model comes last, or its features would be held beside each trial's.
+            let done = (0..count).rev().map(|index| job(index, &shared));
+            done.collect::<Result<Vec<_>>>()?.into_iter().rev().unzip()
         };
         let model = models.into_iter().flatten().next().expect("the first job gives the model");
 
