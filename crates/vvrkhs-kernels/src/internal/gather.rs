@@ -60,11 +60,13 @@ impl WithSimd for InnerProducts<'_> {
         let count = self.0.len();
         let mut products = Matrix::zeros(count, count);
         // A short block repeats the last line.
-        let block = |first: usize| [0, 1, 2, 3].map(|k| self.0[(first + k).min(count - 1)]);
-        for top in (0..count).step_by(4) {
+        let line = |k: usize| self.0[k.min(count - 1)];
+        for top in (0..count).step_by(3) {
             for left in (top..count).step_by(4) {
-                let found = four_by_four(simd, block(top), block(left));
-                for i in top..count.min(top + 4) {
+                let (a, b) =
+                    ([0, 1, 2].map(|k| line(top + k)), [0, 1, 2, 3].map(|k| line(left + k)));
+                let found = three_by_four(simd, a, b);
+                for i in top..count.min(top + 3) {
                     for j in left..count.min(left + 4) {
                         products[(i, j)] = found[i - top][j - left];
                     }
@@ -75,30 +77,33 @@ impl WithSimd for InnerProducts<'_> {
     }
 }
 
+/// The sums and what they are made of fit in sixteen registers.
 #[inline(always)]
-fn four_by_four<S: Simd>(simd: S, a: [&[f64]; 4], b: [&[f64]; 4]) -> [[f64; 4]; 4] {
+fn three_by_four<S: Simd>(simd: S, a: [&[f64]; 3], b: [&[f64]; 4]) -> [[f64; 4]; 3] {
     let (length, whole) = (a[0].len(), a[0].len() / S::F64_LANES);
-    let (mut left, mut right) = ([&[][..]; 4], [&[][..]; 4]);
-    for k in 0..4 {
-        (left[k], right[k]) =
-            (&S::as_simd_f64s(a[k]).0[..whole], &S::as_simd_f64s(b[k]).0[..whole]);
+    let (mut left, mut right) = ([&[][..]; 3], [&[][..]; 4]);
+    for k in 0..3 {
+        left[k] = &S::as_simd_f64s(a[k]).0[..whole];
     }
-    let mut sums = [[simd.splat_f64s(0.0); 4]; 4];
+    for k in 0..4 {
+        right[k] = &S::as_simd_f64s(b[k]).0[..whole];
+    }
+    let mut sums = [[simd.splat_f64s(0.0); 4]; 3];
     for at in 0..whole {
-        for i in 0..4 {
-            for j in 0..4 {
+        for j in 0..4 {
+            for i in 0..3 {
                 sums[i][j] = simd.mul_add_e_f64s(left[i][at], right[j][at], sums[i][j]);
             }
         }
     }
-    let mut products = [[0.0; 4]; 4];
-    for i in 0..4 {
+    let mut products = [[0.0; 4]; 3];
+    for i in 0..3 {
         for j in 0..4 {
             products[i][j] = simd.reduce_sum_f64s(sums[i][j]);
         }
     }
     for at in whole * S::F64_LANES..length {
-        for i in 0..4 {
+        for i in 0..3 {
             for j in 0..4 {
                 products[i][j] += a[i][at] * b[j][at];
             }
@@ -126,15 +131,18 @@ impl Rounded {
 
     /// The inner product of `line` with each of the chosen rows.
     pub fn dots(&self, line: &[f64], chosen: &[usize]) -> Vec<f64> {
-        const ROWS: usize = 8;
+        const ROWS: usize = 6;
         let (line, mut dots) = (Vec::from_iter(in_groups(line)), Vec::with_capacity(chosen.len()));
         for some in chosen.chunks(ROWS) {
-            let rows: [_; ROWS] = std::array::from_fn(|k| {
-                &self.groups[some[k.min(some.len() - 1)] * self.width..][..self.width]
-            });
             let sums = simd::dispatch(
                 #[inline(always)]
                 || {
+                    // With lengths that it can see to be equal, the compiler drops the checks of bounds.
+                    let (line, mut rows) = (&line[..self.width], [&[][..]; ROWS]);
+                    for k in 0..ROWS {
+                        let row = some[k.min(some.len() - 1)];
+                        rows[k] = &self.groups[row * self.width..][..line.len()];
+                    }
                     let mut sums = [[0.0; 8]; ROWS];
                     for (at, factors) in line.iter().enumerate() {
                         for k in 0..ROWS {

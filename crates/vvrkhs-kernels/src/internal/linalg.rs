@@ -79,6 +79,17 @@ pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Matrix {
     out
 }
 
+/// `a u`, for a square `u` with zeros below its diagonal, most of which are never read.
+pub fn product_with_upper(a: &Matrix, u: &Matrix) -> Matrix {
+    let mut out = Matrix::zeros(a.rows(), u.cols());
+    for block in parallel::blocks(u.cols(), u.cols().div_ceil(4).max(1)) {
+        let (first, width, depth) = (block.start, block.len(), block.end);
+        let (left, right) = (a.mat().subcols(0, depth), u.mat().submatrix(0, first, depth, width));
+        set_product(out.mat_mut().subcols_mut(first, width), left, right);
+    }
+    out
+}
+
 /// Adds `aᵀa` to the upper triangle of `out`. [`mirror`] completes it.
 pub fn add_inner_products(out: &mut Matrix, a: MatRef<'_, f64>) {
     use BlockStructure::{Rectangular, TriangularLower};

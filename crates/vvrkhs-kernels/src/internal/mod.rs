@@ -23,6 +23,6 @@ pub use lazy::Lazy;
 pub use crate::features::PreparedFeatures;
 pub use crate::operator::cells::{all_cells, cell_rows};
 pub use crate::scalar::{
-    ColumnMap, Comparison, Embedding, Parameter, ParameterKind, Phase, Prepared, Profile,
-    RadialTerm, Warp,
+    Closeness, ColumnMap, Comparison, Embedding, Parameter, ParameterKind, Phase, Prepared,
+    Profile, RadialTerm, Warp,
 };

@@ -68,11 +68,12 @@ impl CellTiles {
         Self { kernel: kernel.clone(), scalars: kernel.prepare_terms(&points), points, tasks }
     }
 
-    pub(crate) fn among(&self, chosen: &[usize]) -> Matrix {
+    pub(crate) fn with_chosen(&self, x: Option<&Matrix>, chosen: &[usize]) -> Matrix {
         let cells: Vec<_> = chosen.iter().map(|&i| (i, self.tasks[i])).collect();
         let cells = cell_rows(&self.points, &cells);
-        let mut values = Matrix::zeros(chosen.len(), chosen.len());
-        Self::new(&self.kernel, &cells).fill(&cells, 0..chosen.len(), values.as_mut_slice());
+        let x = x.unwrap_or(&cells);
+        let mut values = Matrix::zeros(x.rows(), chosen.len());
+        Self::new(&self.kernel, &cells).fill(x, 0..chosen.len(), values.as_mut_slice());
         values
     }
 

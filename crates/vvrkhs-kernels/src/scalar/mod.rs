@@ -4,6 +4,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod catalogue;
+mod closeness;
 mod display;
 mod domain;
 mod embedding;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use catalogue::KernelFamily;
 pub(crate) use catalogue::cannot_save;
+pub use closeness::Closeness;
 pub(crate) use display::short;
 pub use embedding::{ColumnMap, Comparison, Embedding, RadialTerm};
 pub(crate) use formula::Formula;

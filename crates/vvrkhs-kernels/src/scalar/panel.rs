@@ -154,21 +154,21 @@ impl Panel {
         Self { centres, data, nominals, reduction, outer }
     }
 
-    /// The values among some of the centres.
-    pub(super) fn among(&self, chosen: &[usize]) -> Matrix {
+    /// The values of `x` with some of the centres, or without `x` the upper triangle of those among them.
+    pub(super) fn with_chosen(&self, x: Option<&Matrix>, chosen: &[usize]) -> Matrix {
         let centres = self.centres.select_rows(chosen);
         let panel = Self::pack(centres, self.nominals, self.reduction, self.outer.clone());
-        let mut values = Matrix::zeros(chosen.len(), chosen.len());
-        panel.fill(&panel.centres, 0..chosen.len(), values.as_mut_slice());
+        let (upper, x) = (x.is_none(), x.unwrap_or(&panel.centres));
+        let mut values = Matrix::zeros(x.rows(), chosen.len());
+        Fill { panel: &panel, x, centres: 0..chosen.len(), upper, out: values.as_mut_slice() }
+            .run();
         values
     }
 
     /// Writes the reduction, then the outer function, for each row of `x` and each of `centres`.
     pub(super) fn fill(&self, x: &Matrix, centres: Range<usize>, out: &mut [f64]) {
         assert_eq!(centres.start % GROUP, 0);
-        if !out.is_empty() {
-            Arch::new().dispatch(Fill { panel: self, x, centres, out });
-        }
+        Fill { panel: self, x, centres, upper: false, out }.run();
     }
 }
 
@@ -176,6 +176,8 @@ struct Fill<'a> {
     panel: &'a Panel,
     x: &'a Matrix,
     centres: Range<usize>,
+    /// Whether whole blocks below the diagonal are skipped.
+    upper: bool,
     out: &'a mut [f64],
 }
 
@@ -234,6 +236,12 @@ impl WithSimd for Fill<'_> {
 }
 
 impl Fill<'_> {
+    fn run(self) {
+        if !self.out.is_empty() {
+            Arch::new().dispatch(self);
+        }
+    }
+
     #[inline(always)]
     fn reduce<S: Simd>(
         self,
@@ -257,7 +265,10 @@ impl Fill<'_> {
         for span in parallel::blocks(width, SPAN) {
             for (block, out) in self.out.chunks_mut(ROWS * width).enumerate() {
                 let rows = &packed[block * columns..][..columns];
-                for first in span.clone().step_by(2 * S::F64_LANES) {
+                let step_size = 2 * S::F64_LANES;
+                let skipped = if self.upper { block * ROWS / step_size * step_size } else { 0 };
+                let span = skipped.clamp(span.start, span.end)..span.end;
+                for first in span.clone().step_by(step_size) {
                     let mut sums = [[simd.splat_f64s(start); 2]; ROWS];
                     let group = &groups[first / GROUP * columns..][..columns];
                     for (x, z) in rows[..dense].iter().zip(group) {
@@ -331,7 +342,7 @@ mod tests {
 
     fn filled<S: Simd>(simd: S, panel: &Panel, x: &Matrix, centres: usize) -> Vec<f64> {
         let mut out = vec![0.0; x.rows() * centres];
-        simd.vectorize(Fill { panel, x, centres: 0..centres, out: &mut out });
+        simd.vectorize(Fill { panel, x, centres: 0..centres, upper: false, out: &mut out });
         out
     }
 

@@ -141,30 +141,36 @@ impl Node {
         }
     }
 
-    fn among(&self, chosen: &[usize]) -> Matrix {
-        let size = chosen.len();
-        let joined = |parts: &[Self], join: fn(f64, f64) -> f64| {
-            let mut values = parts[0].among(chosen);
+    /// The values of `x` with some of the centres, or without `x` the upper triangle of those among them.
+    fn with_chosen(&self, x: Option<&Matrix>, chosen: &[usize]) -> Matrix {
+        let zeros = || Matrix::zeros(x.map_or(chosen.len(), Matrix::rows), chosen.len());
+        let joined = |parts: &[Self], join: fn(&mut [f64], &[f64])| {
+            let mut values = parts[0].with_chosen(x, chosen);
             for part in &parts[1..] {
-                let other = part.among(chosen);
-                values.update(|i, j, value| join(value, other[(i, j)]));
+                join(values.as_mut_slice(), part.with_chosen(x, chosen).as_slice());
             }
             values
         };
         match self {
-            Self::Panel(panel) => panel.among(chosen),
-            Self::Power { dots, degree, gamma, offset } => {
-                dots.among(chosen).mapped(|_, _, dot| (gamma * dot + offset).powi(*degree as i32))
+            Self::Panel(panel) => panel.with_chosen(x, chosen),
+            Self::Power { dots, degree, gamma, offset } => dots
+                .with_chosen(x, chosen)
+                .mapped(|_, _, dot| (gamma * dot + offset).powi(*degree as i32)),
+            Self::Constant(value) => zeros().mapped(|_, _, _| *value),
+            Self::Sum(terms) => joined(terms, |a, b| linalg::add_scaled(a, 1.0, b)),
+            Self::Product(factors) => {
+                joined(factors, |a, b| a.iter_mut().zip(b).for_each(|(a, b)| *a *= b))
             }
-            Self::Constant(value) => Matrix::from_fn(size, size, |_, _| *value),
-            Self::Sum(terms) => joined(terms, |a, b| a + b),
-            Self::Product(factors) => joined(factors, |a, b| a * b),
-            Self::Scaled(factor, node) => node.among(chosen).mapped(|_, _, value| factor * value),
-            Self::Mapped(_, node) => node.among(chosen),
-            Self::Cells(tiles) => tiles.among(chosen),
+            Self::Scaled(factor, node) => {
+                let mut values = node.with_chosen(x, chosen);
+                linalg::scale(values.as_mut_slice(), *factor);
+                values
+            }
+            Self::Mapped(map, node) => node.with_chosen(x.map(|x| map.apply(x)).as_ref(), chosen),
+            Self::Cells(tiles) => tiles.with_chosen(x, chosen),
             Self::Custom(kernel, z) => {
-                let (z, mut values) = (z.select_rows(chosen), Matrix::zeros(size, size));
-                kernel.fill(&z, &z, values.as_mut_slice());
+                let (z, mut values) = (z.select_rows(chosen), zeros());
+                kernel.fill(x.unwrap_or(&z), &z, values.as_mut_slice());
                 values
             }
         }
@@ -223,9 +229,15 @@ impl Prepared {
         self.fill(x, centres, tile.as_mut_slice());
     }
 
-    /// The Gram matrix of a few of the centres, whose inputs need not be mapped again.
+    /// The Gram matrix of a few of the centres, whose inputs need not be mapped again. Only its upper triangle counts.
     pub fn among(&self, chosen: &[usize]) -> Matrix {
-        self.node.among(chosen)
+        self.node.with_chosen(None, chosen)
+    }
+
+    /// The values of a row with a few of the centres.
+    pub fn row_with(&self, row: &[f64], chosen: &[usize]) -> Vec<f64> {
+        let x = Matrix::from_fn(1, row.len(), |_, c| row[c]);
+        self.node.with_chosen(Some(&x), chosen).into_vec()
     }
 
     pub fn gram(&self, x: MatrixView<'_>) -> Matrix {

@@ -172,6 +172,32 @@ impl Profile {
         }
     }
 
+    /// Adds `variance` times the values at `rate` times the distances, to within 0.1% of the variance.
+    #[inline(always)]
+    pub(super) fn add_roughly<const N: usize>(
+        self,
+        sums: &mut [f32; N],
+        distances: &[f32; N],
+        rate: f32,
+        variance: f32,
+    ) {
+        let lanes = (sums, distances, rate, variance);
+        match self {
+            Self::Gaussian => add_decaying(lanes, |r| 0.5 * r * r, |_| 1.0),
+            Self::Laplace => add_decaying(lanes, |r| r, |_| 1.0),
+            Self::Matern32 => add_decaying(lanes, |r| 3f32.sqrt() * r, |t| 1.0 + t),
+            Self::Matern52 => {
+                add_decaying(lanes, |r| 5f32.sqrt() * r, |t| 1.0 + t * (1.0 + t / 3.0));
+            }
+            Self::RationalQuadratic { .. } => {
+                for (sum, distance) in lanes.0.iter_mut().zip(distances) {
+                    *sum +=
+                        variance * self.derivatives(f64::from(rate * distance).powi(2))[0] as f32;
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn slopes_with<S: Simd>(self, squares: &mut [f64]) {
         let root = |_, s| distance(s);
@@ -186,6 +212,27 @@ impl Profile {
                 squares.iter_mut().for_each(|s| *s = -2.0 * self.derivatives(*s)[1]);
             }
         }
+    }
+}
+
+/// Adds the variance times `factor(t) · exp(−t)`, for the exponent t of each scaled distance. The exponential is three
+/// terms of its series at t/32, squared five times.
+#[inline(always)]
+fn add_decaying<const N: usize>(
+    (sums, distances, rate, variance): (&mut [f32; N], &[f32; N], f32, f32),
+    exponent: impl Fn(f32) -> f32,
+    factor: impl Fn(f32) -> f32,
+) {
+    // Further out, the product would rise again.
+    const LAST: f32 = 24.0;
+    for lane in 0..N {
+        let t = exponent(rate * distances[lane]);
+        let t = if t < LAST { t } else { LAST };
+        let mut decay = 1.0 - t * (1.0 / 32.0 - t * (0.5 / 1024.0));
+        for _ in 0..5 {
+            decay *= decay;
+        }
+        sums[lane] += variance * factor(t) * decay;
     }
 }
 

@@ -1,5 +1,7 @@
 use vvrkhs_kernels::contract::check_kernel;
-use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, RadialTerm, all_cells};
+use vvrkhs_kernels::internal::{
+    Closeness, ColumnMap, Comparison, Embedding, RadialTerm, all_cells, linalg,
+};
 use vvrkhs_kernels::{Error, FeatureMap, Kernel, KernelFamily, Matrix, OperatorKernel};
 
 use crate::{distance, outer, uniform};
@@ -113,14 +115,46 @@ fn embedded_kernels_keep_the_contract() {
 
 #[test]
 fn values_among_prepared_centres_are_those_of_the_rows() {
-    let (x, chosen) = (uniform(40, 4, 1), [31, 2, 17, 2, 39]);
+    let (x, chosen) = (uniform(40, 4, 1), [31, 2, 17, 2, 39].repeat(4));
     let composed = Kernel::gaussian(1.0).unwrap().scaled(2.0).unwrap()
         * (Kernel::polynomial(2, 0.5, 1.0).unwrap() + Kernel::constant(0.5).unwrap());
     let cells = OperatorKernel::curl_free(4, 1.0).unwrap().on_cells();
     for (kernel, x) in [(learned(), table(40)), (cells, all_cells(&x, 4)), (composed, x)] {
         let rows = x.select_rows(&chosen);
-        let among = kernel.prepare(&x).among(&chosen);
-        assert!(distance(&among, &kernel.gram(&rows, &rows).unwrap()) < 1e-12, "{kernel}");
+        let (prepared, gram) = (kernel.prepare(&x), kernel.gram(&rows, &rows).unwrap());
+        let mut among = prepared.among(&chosen);
+        linalg::mirror(&mut among);
+        assert!(distance(&among, &gram) < 1e-12, "{kernel}");
+        let each = Vec::from_iter(chosen.iter().map(|&row| prepared.row_with(x.row(row), &chosen)));
+        assert!(distance(&Matrix::from_fn(20, 20, |i, j| each[i][j]), &gram) < 1e-12, "{kernel}");
+    }
+}
+
+#[test]
+fn closeness_is_the_kernels_own_distance_for_every_radial_family() {
+    use KernelFamily::{Gaussian, Laplace, Matern32, Matern52, RationalQuadratic};
+    // Two codes that single precision cannot tell apart, and a row far from all others.
+    let x = table(70).mapped(|i, c, value| match (i, c) {
+        (3 | 4, 1) => 1e9 + i as f64,
+        (5, 0) => 1e200,
+        _ => value,
+    });
+    let radial = |family| {
+        let terms = vec![RadialTerm { family, length_scale: 0.7, variance: 0.4 }];
+        Kernel::embedded(embedding(true), Comparison::Radial(terms)).unwrap()
+    };
+    let radials = [Gaussian, Laplace, Matern32, Matern52, RationalQuadratic].map(radial);
+    let cases = radials.map(|kernel| (kernel, x.clone()));
+    for (kernel, x) in cases.into_iter().chain([(learned().scaled(0.5).unwrap(), table(70))]) {
+        let gram = kernel.gram(&x, &x).unwrap();
+        for (i, closeness) in Closeness::new(&kernel, &x).of(&x, 67).iter().enumerate() {
+            assert_eq!(closeness.len(), 67);
+            let exact = |j: usize| 2.0 * gram[(i, j)] - gram[(j, j)];
+            for j in (1..67).filter(|&j| (i, j) != (5, 5)) {
+                let error = f64::from(closeness[j] - closeness[0]) - (exact(j) - exact(0));
+                assert!(error.abs() < 3e-3, "{kernel}: {error} at {i}, {j}");
+            }
+        }
     }
 }
 

@@ -115,7 +115,7 @@ impl Function {
             }
         }
         linalg::add_scaled(&mut rests, 1.0, self.stored.novelty.apply(x).as_slice());
-        (means, Dense { features: linalg::product(features.mat(), ready.root.mat()), rests })
+        (means, Dense { features: linalg::product_with_upper(&features, &ready.root), rests })
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -4,22 +4,21 @@
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::gather::{self, Rounded};
 use vvrkhs_kernels::internal::stats::largest;
-use vvrkhs_kernels::internal::{Prepared, linalg, parallel};
+use vvrkhs_kernels::internal::{Closeness, Prepared, linalg, parallel};
 use vvrkhs_kernels::{Kernel, Matrix};
 
 use super::centres::Dense;
 use super::whitening::Whitening;
 use crate::stored::constants::CANDIDATES;
 
-/// The rows whose kernel values with all others are held at once.
+/// The rows whose closeness to all others is held at once.
 pub(super) const TILE: usize = 16;
 
 /// The rows that can be neighbours.
 #[derive(Debug, Clone)]
 pub(super) struct Local {
-    near: Prepared,
-    trend: Option<Prepared>,
-    variances: Vec<f64>,
+    closeness: Closeness,
+    prior: Prepared,
     /// Their Nyström features.
     features: Rounded,
 }
@@ -47,9 +46,11 @@ impl Local {
         known: &Dense,
     ) -> Self {
         Self {
-            near: near.prepare(points),
-            trend: trend.map(|trend| trend.prepare(points)),
-            variances: near.diagonal(points),
+            closeness: Closeness::new(near, points),
+            prior: trend
+                .iter()
+                .fold(near.clone(), |near, &trend| near + trend.clone())
+                .prepare(points),
             features: Rounded::new(known.features.iter_rows().map(nystrom)),
         }
     }
@@ -63,27 +64,17 @@ impl Local {
         (known, noises): (&Dense, &[f64]),
         count: usize,
     ) -> Vec<Vec<Neighbour>> {
-        let tile = |kernel: &Prepared| {
-            let mut tile = Matrix::default();
-            kernel.tile(x, 0..before(x.rows() - 1), &mut tile);
-            tile
-        };
-        let (near, trend) = (tile(&self.near), self.trend.as_ref().map(tile));
+        let closeness = self.closeness.of(x, before(x.rows() - 1));
         let of_row = |i: usize| {
-            let closeness = near.row(i)[..before(i)]
-                .iter()
-                .zip(&self.variances)
-                .map(|(value, variance)| 2.0 * value - variance);
-            let prior = |j: usize| near[(i, j)] + trend.as_ref().map_or(0.0, |trend| trend[(i, j)]);
+            let closeness = closeness[i][..before(i)].iter().copied().map(f64::from);
             let candidates = largest(closeness, CANDIDATES * count);
+            let priors = self.prior.row_with(x.row(i), &candidates);
             let of_centres = self.features.dots(nystrom(features.row(i)), &candidates);
-            let gains = candidates.iter().zip(of_centres).map(|(&j, of_centres)| {
-                (prior(j) - of_centres).powi(2) / (known.rests[j] + noises[j])
-            });
-            largest(gains, count)
-                .into_iter()
-                .map(|k| (candidates[k], prior(candidates[k])))
-                .collect()
+            let gain = |(k, &j): (usize, &usize)| {
+                (priors[k] - of_centres[k]).powi(2) / (known.rests[j] + noises[j])
+            };
+            let best = largest(candidates.iter().enumerate().map(gain), count);
+            best.into_iter().map(|k| (candidates[k], priors[k])).collect()
         };
         (0..x.rows()).map(of_row).collect()
     }
@@ -95,10 +86,7 @@ impl Local {
         (known, noises): (&Dense, &[f64]),
     ) -> Kriging {
         let (rows, mut covariances): (Vec<usize>, Vec<f64>) = neighbours.iter().copied().unzip();
-        let mut gram = self.near.among(&rows);
-        if let Some(trend) = &self.trend {
-            linalg::add_scaled(gram.as_mut_slice(), 1.0, trend.among(&rows).as_slice());
-        }
+        let mut gram = self.prior.among(&rows);
         let lines = rows.iter().map(|&row| known.features.row(row)).chain([features]);
         let of_centres = gather::inner_products(&Vec::from_iter(lines.map(nystrom)));
         for (k, covariance) in covariances.iter_mut().enumerate() {
