@@ -17,7 +17,7 @@ fn programs_run_and_their_models_answer_as_they_did() -> Result<()> {
     let settings = MultiTaskRidge::new().increasing([0]);
     let ridge = settings.fit(&x, &y)?;
     release.keeps("ridge-settings", &settings);
-    release.keeps_answers("ridge", &ridge, |model| {
+    release.keeps_answers("monotone-ridge", &ridge, |model| {
         Ok([model.predict(&new)?, model.covariance(&new, Uncertainty::Observations)?])
     });
     assert_eq!(Explainer::new(&ModelFile::new(ridge), &x)?.importance()?, [1.0]);
@@ -49,7 +49,7 @@ fn programs_run_and_their_models_answer_as_they_did() -> Result<()> {
     });
 
     let assumptions = FittedAssumptions::new().norm_bound(5.0).noise(0.3);
-    release.keeps_answers("fitted-bound", &assumptions, |assumptions| {
+    release.keeps_answers("assumptions", &assumptions, |assumptions| {
         assumptions.check(&Kernel::gaussian(1.0)?.into(), &x, &Context::new())?.at(&new, 0.01)
     });
     Ok(())
