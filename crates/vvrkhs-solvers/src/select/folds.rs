@@ -136,6 +136,21 @@ impl Folds {
         self
     }
 
+    /// The rows that one kernel is learned on, and those that it never sees, whose validation errors are then honest.
+    /// In time the latter are the latest. With a single row there is no such split.
+    pub fn for_learning(
+        validation: Validation,
+        sample: &Sample,
+        seed: u64,
+    ) -> Result<Option<Split>> {
+        let validation = match validation {
+            Validation::Grouped(_) | Validation::KFold(_) => Validation::Holdout,
+            Validation::LeaveOneOut | Validation::Generalised => Validation::Holdout,
+            Validation::Forward(_) | Validation::Holdout => validation,
+        };
+        Ok(Self::new(validation, sample, seed)?.0.pop())
+    }
+
     pub fn splits(&self) -> &[Split] {
         &self.0
     }
