@@ -58,6 +58,16 @@ pub fn brier(classes: &[usize], probabilities: &Matrix) -> f64 {
     mean(errors.iter_rows().map(|row| row.iter().sum::<f64>() / 2.0))
 }
 
+/// A mean that is not positive counts as a millionth of the targets' average.
+pub fn poisson_deviance(y: &[f64], means: &[f64]) -> f64 {
+    let least = 1e-6 * mean(y.iter().copied());
+    let deviance = |(&y, &mean): (&f64, &f64)| {
+        let mean = if mean < least { least } else { mean };
+        2.0 * (y * (y.max(1e-300) / mean).ln() - y + mean)
+    };
+    mean(y.iter().zip(means).map(deviance))
+}
+
 pub fn largest_difference(a: &Matrix, b: &Matrix) -> f64 {
     assert_eq!((a.rows(), a.cols()), (b.rows(), b.cols()));
     largest(a.as_slice().iter().zip(b.as_slice()).map(|(a, b)| (a - b).abs()))
@@ -140,6 +150,7 @@ mod tests {
         let quantiles = Matrix::new(2, 2, vec![0.0, 3.0, 5.0, 1.0]).unwrap();
         assert_close(pinball(&[1.0, 2.0], &quantiles, &[0.1, 0.8]), (0.1 + 0.4 + 2.7 + 0.8) / 4.0);
         assert_close(crossing(&quantiles), 2.0);
+        assert_close(poisson_deviance(&[0.0, 2.0], &[1.0, 1.0]), 2.0 * 2.0_f64.ln());
 
         let labels = Matrix::new(2, 2, vec![0.0, 1.0, 0.0, 1.0]).unwrap();
         assert_close(cost(&[1.0, 0.0], &labels, &[-0.8, 0.4]), (0.1 + 0.3) / 4.0);

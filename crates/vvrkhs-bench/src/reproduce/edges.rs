@@ -4,14 +4,23 @@ use anyhow::Result;
 use vvrkhs::kernels::internal::stats::{self, Sorted};
 use vvrkhs::score::{ProbabilityScore, TailScore};
 use vvrkhs::table::Observations;
-use vvrkhs::{ColumnKind, Matrix, Model, Question};
+use vvrkhs::{ColumnKind, Matrix, Question};
 
+use crate::protocol::Fit;
 use crate::score;
 use crate::table::Table;
 
 const LEVELS: [f64; 6] = [0.001, 0.01, 0.99, 0.999, 0.05, 0.95];
 /// A target is continuous if no value has more of the training rows than this.
 const LARGEST_TIE: f64 = 0.05;
+
+/// What a fit predicted, and so which edges it has.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Quantiles,
+    Probabilities,
+    Forecasts,
+}
 
 #[derive(Default)]
 pub(super) struct Edges {
@@ -22,17 +31,40 @@ pub(super) struct Edges {
     far: Vec<f64>,
     /// Among rows given under 0.01 for either class: the errors expected, and those found.
     rare: [f64; 2],
-    /// Our log loss over CatBoost's.
+    /// Each table's log loss.
     log_losses: Vec<f64>,
+    /// For each forecast, the share of its rows that the 90% interval covers.
+    coverages: Vec<f64>,
 }
 
 impl Edges {
-    pub(super) fn add_quantiles(
-        &mut self,
-        model: &Model,
-        train: &Observations,
-        test: &Observations,
-    ) -> Result<()> {
+    pub(super) fn of(kind: Option<Kind>, fits: &[Fit]) -> Result<Self> {
+        let mut edges = Self::default();
+        for fit in fits {
+            match kind {
+                Some(Kind::Quantiles) => edges.add_quantiles(fit)?,
+                Some(Kind::Probabilities) => edges.add_probabilities(fit)?,
+                Some(Kind::Forecasts) => edges.add_forecast(fit),
+                None => {}
+            }
+        }
+        Ok(edges)
+    }
+
+    pub(super) fn pooled<'a>(tables: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for table in tables {
+            all.rows += table.rows;
+            all.passed = std::array::from_fn(|k| all.passed[k] + table.passed[k]);
+            all.rare = std::array::from_fn(|k| all.rare[k] + table.rare[k]);
+            all.far.extend(&table.far);
+            all.log_losses.extend(&table.log_losses);
+            all.coverages.extend(&table.coverages);
+        }
+        all
+    }
+
+    fn add_quantiles(&mut self, Fit { model, train, test, .. }: &Fit) -> Result<()> {
         let (y, quantiles) =
             (test.y.as_slice(), model.answer(Question::Quantiles(&LEVELS), &test.x)?);
         let shares = Sorted::new(train.y.as_slice(), &vec![1.0; train.y.rows()]).shares;
@@ -53,27 +85,26 @@ impl Edges {
         Ok(())
     }
 
-    /// With our probabilities, and then CatBoost's.
-    pub(super) fn add_probabilities(
-        &mut self,
-        test: &Observations,
-        sides: [&Matrix; 2],
-    ) -> Result<()> {
-        let observed = test.positives();
+    fn add_probabilities(&mut self, Fit { test, predictions, .. }: &Fit) -> Result<()> {
+        let (observed, probabilities) = (test.positives(), predictions.as_slice());
         for level in [0.01, 0.99] {
-            let tail = TailScore::of_probabilities(&observed, sides[0].as_slice(), level, None)?;
+            let tail = TailScore::of_probabilities(&observed, probabilities, level, None)?;
             self.rare = [self.rare[0] + tail.expected, self.rare[1] + tail.observed];
         }
-        let [ours, theirs] =
-            sides.map(|side| ProbabilityScore::new(&observed, side.as_slice(), None));
-        self.log_losses.push(ours?.log_loss / theirs?.log_loss);
+        self.log_losses.push(ProbabilityScore::new(&observed, probabilities, None)?.log_loss);
         Ok(())
     }
 
-    pub(super) fn report(&self, table: &mut Table) {
+    /// The first and last of the scored levels are 0.05 and 0.95.
+    fn add_forecast(&mut self, Fit { test, predictions, .. }: &Fit) {
+        let [lower, upper] = [0, predictions.cols() - 1].map(|level| predictions.column(level));
+        self.coverages.push(score::coverage(test.y.as_slice(), &lower, &upper));
+    }
+
+    pub(super) fn report(&self, work: &str, table: &mut Table) {
         for (&level, passed) in LEVELS.iter().zip(self.passed).filter(|_| self.rows > 0.0) {
             let (name, percent) =
-                (format!("rows past the {level} quantile, %"), 100.0 * passed / self.rows);
+                (format!("{work}, rows past the {level} quantile, %"), 100.0 * passed / self.rows);
             if (0.005..0.995).contains(&level) {
                 table.at_least(&name, percent, 0.7);
                 table.at_most(&name, percent, 1.4);
@@ -83,7 +114,7 @@ impl Edges {
         }
         if !self.far.is_empty() {
             table.at_least(
-                "coverage of the farthest tenth, %",
+                &format!("{work}, coverage of the farthest tenth, %"),
                 100.0 * score::mean(self.far.iter().copied()),
                 86.0,
             );
@@ -91,15 +122,16 @@ impl Edges {
         if !self.log_losses.is_empty() {
             let [expected, found] = self.rare;
             table.at_most(
-                &format!("errors at under 0.01, of {expected:.1} expected"),
+                &format!("{work}, errors at under 0.01, of {expected:.1} expected"),
                 found,
                 (1.5 * expected + 3.0).floor(),
             );
-            table.at_most(
-                "log loss over CatBoost's",
-                score::geometric_mean(self.log_losses.iter().copied()),
-                1.0,
-            );
+            let log_loss = score::geometric_mean(self.log_losses.iter().copied());
+            table.note(format!("{work}: the geometric mean of the log losses is {log_loss:.4}."));
+        }
+        if !self.coverages.is_empty() {
+            let percent = 100.0 * score::mean(self.coverages.iter().copied());
+            table.at_least(&format!("{work}, mean coverage of the 90% interval, %"), percent, 83.0);
         }
     }
 }

@@ -3,23 +3,22 @@
 mod classes;
 mod edges;
 mod level_sets;
-mod outliers;
 mod quantiles;
 mod ridge;
-mod series;
-mod sets;
+mod scorecard;
 mod shape;
-mod tables;
 mod theory;
 mod together;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
 
 use crate::data::{Rows, Split};
 use crate::exchange::Answer;
+use crate::sets::{self, Set};
 use crate::side::Side;
 use crate::table::Table;
 
@@ -33,6 +32,9 @@ pub struct Options {
     /// Only these data sets, by name
     #[arg(long, value_delimiter = ',')]
     sets: Vec<String>,
+    /// Only these rows of the scorecard
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(scorecard::names()))]
+    work: Vec<String>,
     /// At most this many splits or draws of each set
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     splits: Option<u32>,
@@ -43,12 +45,8 @@ pub struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Experiment {
-    /// Real tables with categories and gaps, against CatBoost, LightGBM and quantile-forest; tails and far rows
-    Tables,
-    /// Five series with a time column, against exponential smoothing
-    Series,
-    /// Twelve tables with known outliers, trained on their clean rows and on all
-    Outliers,
+    /// Every folder of real tables, against the peers' stored losses; tails and far rows
+    Scorecard,
     /// What monotone constraints cost, beside LightGBM's and CatBoost's
     Shape,
     /// Cadmium in the Jura, helped by nickel and zinc measured at more sites
@@ -88,9 +86,7 @@ pub enum Experiment {
 impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
         let mut table = match self {
-            Self::Tables => tables::against_trees(options),
-            Self::Series => series::against_smoothing(options),
-            Self::Outliers => outliers::ranking(options),
+            Self::Scorecard => scorecard::run(options),
             Self::Shape => shape::cost(options),
             Self::Jura => ridge::jura(options),
             Self::School => ridge::school(options),
@@ -126,6 +122,15 @@ impl Options {
 
     fn read(&self, path: &str, targets: usize) -> Result<Rows> {
         Rows::read(self.folder()?, &[path], targets)
+    }
+
+    /// The files of a folder of `tables/` that `--sets` asks for.
+    fn paths(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        sets::paths(self.folder()?, folder, &self.sets)
+    }
+
+    fn tables(&self, folder: &str) -> Result<Vec<Set>> {
+        self.paths(folder)?.iter().map(|path| Set::read(path)).collect()
     }
 
     fn wants(&self, name: &str) -> bool {

@@ -5,8 +5,8 @@ use vvrkhs::table::Roles;
 use vvrkhs::{Data, Estimator, Matrix, MultiTaskRidge, QuantileRegression};
 
 use super::Options;
-use super::sets::{LEVELS, sets};
 use crate::score::{self, geometric_mean, mean};
+use crate::sets::LEVELS;
 use crate::synthetic::Random;
 use crate::table::{Table, cells, figure};
 
@@ -41,7 +41,8 @@ pub fn cost(options: &Options) -> Result<Table> {
         "LightGBM's RMSE, constrained",
         "CatBoost's",
     ]);
-    for set in sets(options, "regression")?
+    for set in options
+        .tables("regression")?
         .into_iter()
         .filter(|set| ["king_county", "diamonds"].contains(&set.name.as_str()))
     {
@@ -60,7 +61,7 @@ pub fn cost(options: &Options) -> Result<Table> {
         );
         let mut figures = losses(train.data(), (&test.x, test.y.as_slice()), &columns)?.to_vec();
         for peer in ["lightgbm_monotone", "catboost_monotone"] {
-            let means = set.peer(["tables.py", peer], set.tested(), options.refresh)?.predictions;
+            let means = set.peer(peer, set.tested(), options.refresh)?.predictions;
             figures.push(score::mean_squared_error(test.y.as_slice(), means.as_slice()).sqrt());
         }
         table.row([cells![set.name], figures.into_iter().map(figure).collect()].concat());

@@ -7,7 +7,6 @@ use vvrkhs::{ColumnKind, Context, Data, Estimator, Matrix, MultiTaskRidge, Quant
 
 use super::Options;
 use super::ridge::MULTI_OUTPUT;
-use super::sets::sets;
 use crate::THREADS;
 use crate::data::{Rows, Split};
 use crate::exchange::Figures;
@@ -33,7 +32,7 @@ impl Case {
 
 fn cases(options: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for mut set in sets(options, "multioutput")? {
+    for mut set in options.tables("multioutput")? {
         set.targets = TABLES.iter().find(|known| known.0 == set.name).map_or(1, |known| known.1);
         let [train, test] = set.split(
             set.tested(),

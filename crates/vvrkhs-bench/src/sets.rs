@@ -10,38 +10,43 @@ use flate2::read::GzDecoder;
 use vvrkhs::Estimator;
 use vvrkhs::table::{Observations, Roles, Survey, Table, Warnings};
 
-use super::Options;
 use crate::exchange::Answer;
 use crate::side::{finish, python};
 use crate::workplace;
 
 /// The first rows train, and the rest test.
 const TRAINING_SHARE: f64 = 0.7;
-pub(super) const LEVELS: [f64; 10] = [0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95];
+/// A table with fewer rows than this, training and test together, is small.
+pub const SMALL_ROWS: usize = 2000;
+pub const LEVELS: [f64; 10] = [0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95];
 
-pub(super) struct Set {
-    pub(super) name: String,
-    pub(super) names: Vec<String>,
+pub struct Set {
+    pub name: String,
+    pub names: Vec<String>,
     /// How many of the last columns are targets.
-    pub(super) targets: usize,
+    pub targets: usize,
     path: PathBuf,
     records: Vec<Vec<String>>,
 }
 
-pub(super) fn sets(options: &Options, folder: &str) -> Result<Vec<Set>> {
-    let folder = options.folder()?.join("tables").join(folder);
+/// The files of one folder of `data/tables`, in order: all, or only those of the `chosen` names.
+pub fn paths(data: &Path, folder: &str, chosen: &[String]) -> Result<Vec<PathBuf>> {
+    let folder = data.join("tables").join(folder);
     let listed = fs::read_dir(&folder).with_context(|| folder.display().to_string())?;
     let mut paths = listed.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|each| each == name);
+    paths.retain(|path| name_of(path).is_some_and(is_chosen));
     paths.sort();
-    let named = paths
-        .iter()
-        .filter_map(|path| Some((path.file_name()?.to_str()?.strip_suffix(".csv.gz")?, path)));
-    let chosen = named.filter(|(name, _)| options.wants(name));
-    chosen.map(|(name, path)| Set::read(name, path)).collect()
+    Ok(paths)
+}
+
+fn name_of(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()?.strip_suffix(".csv.gz")
 }
 
 impl Set {
-    fn read(name: &str, path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = name_of(path).context("a table's name ends in .csv.gz")?;
         let mut reader = csv::Reader::from_reader(GzDecoder::new(File::open(path)?));
         let names = reader.headers()?.iter().map(String::from).collect();
         Ok(Self {
@@ -53,11 +58,11 @@ impl Set {
         })
     }
 
-    pub(super) fn rows(&self) -> usize {
+    pub fn rows(&self) -> usize {
         self.records.len()
     }
 
-    pub(super) fn tested(&self) -> Range<usize> {
+    pub fn tested(&self) -> Range<usize> {
         (TRAINING_SHARE * self.rows() as f64) as usize..self.rows()
     }
 
@@ -65,8 +70,21 @@ impl Set {
         &self.records[row][self.names.len() - 1]
     }
 
-    pub(super) fn distinct_targets(&self) -> usize {
+    pub fn distinct_targets(&self) -> usize {
         HashSet::<&str>::from_iter((0..self.rows()).map(|row| self.label(row))).len()
+    }
+
+    pub fn has_classes(&self) -> bool {
+        self.distinct_targets() == 2 || self.numbers(self.names.len() - 1).is_err()
+    }
+
+    pub fn column(&self, column: usize) -> Vec<&str> {
+        self.records.iter().map(|record| record[column].as_str()).collect()
+    }
+
+    pub fn numbers(&self, column: usize) -> Result<Vec<f64>> {
+        let numbers = self.column(column).into_iter().map(str::parse).collect::<Result<_, _>>();
+        numbers.with_context(|| format!("{} must hold numbers", self.names[column]))
     }
 
     fn table(&self, rows: Range<usize>) -> Result<Table> {
@@ -76,7 +94,7 @@ impl Set {
     }
 
     /// All rows before `test`, and those. If the target has two classes, the first row's is the positive one.
-    pub(super) fn split(
+    pub fn split(
         &self,
         test: Range<usize>,
         roles: Roles,
@@ -95,18 +113,13 @@ impl Set {
         Ok([train?, test?])
     }
 
-    /// What a function of a script answers for the `test` rows, having learned from those before.
-    pub(super) fn peer(
-        &self,
-        [script, function]: [&str; 2],
-        test: Range<usize>,
-        refresh: bool,
-    ) -> Result<Answer> {
+    /// What a function of `scripts/tables.py` answers for the `test` rows, having learned from those before.
+    pub fn peer(&self, function: &str, test: Range<usize>, refresh: bool) -> Result<Answer> {
         let folder = workplace("cache").join(function).join(format!("{}-{}", self.name, test.end));
         if refresh || Answer::read(&folder).is_err() {
             fs::create_dir_all(&folder)?;
             finish(
-                python(script)?
+                python("tables.py")?
                     .arg(function)
                     .arg(&self.path)
                     .arg(test.start.to_string())
