@@ -1,4 +1,4 @@
-"""Run one tree peer on one table as it comes: tables.py PEER TABLE TRAINING_ROWS FOLDER.
+"""Run one tree peer on one table as it comes: tables.py PEER TABLE TRAINING_ROWS ROWS FOLDER.
 
 The target is the last column. Each peer has one thread, and its own way with categories and gaps.
 """
@@ -33,8 +33,8 @@ class Table:
     rising: list[int]
 
     @classmethod
-    def read(cls, path: Path, training_rows: int) -> "Table":
-        cells = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    def read(cls, path: Path, training_rows: int, rows: int) -> "Table":
+        cells = pd.read_csv(path, keep_default_na=False, na_values=[""], nrows=rows)
         inputs = {f"x{j}": typed(cells.iloc[:, j]) for j in range(cells.shape[1] - 1)}
         x = pd.DataFrame(inputs)
         rising = [int(name in RISING) for name in cells.columns[:-1]]
@@ -162,9 +162,9 @@ def catboost_classes(table: Table) -> Array:
     return catboost_more_classes(table)[:, int(table.codes[0])]
 
 
-def main(peer: str, path: str, training_rows: str, folder: str) -> None:
+def main(peer: str, path: str, training_rows: str, rows: str, folder: str) -> None:
     fit_and_predict: Callable[[Table], Array] = globals()[peer]
-    table = Table.read(Path(path), int(training_rows))
+    table = Table.read(Path(path), int(training_rows), int(rows))
     start = time.process_time()
     predictions = fit_and_predict(table)
     figures = {"work_cpu_seconds": time.process_time() - start}

@@ -78,6 +78,11 @@ impl Rows {
         Self { x: standardised(&self.x), y: standardised(&self.y) }
     }
 
+    /// Labels 0 and 1: whether the target is positive.
+    pub fn signs(&self) -> Self {
+        Self { x: self.x.clone(), y: self.y.mapped(|_, _, y| f64::from(y > 0.0)) }
+    }
+
     /// The split of scikit-learn's `train_test_split(test_size=share, random_state=seed)`.
     pub fn split(&self, share: f64, seed: u32) -> Split {
         self.hold_out((share * self.len() as f64).ceil() as usize, seed)

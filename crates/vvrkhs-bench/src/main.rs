@@ -11,6 +11,7 @@ mod load;
 mod ours;
 mod protocol;
 mod reproduce;
+mod results;
 mod score;
 mod sets;
 mod side;

@@ -62,6 +62,11 @@ impl Set {
         self.records.len()
     }
 
+    /// Keeps only the first `rows`.
+    pub fn truncate(&mut self, rows: usize) {
+        self.records.truncate(rows);
+    }
+
     pub fn tested(&self) -> Range<usize> {
         (TRAINING_SHARE * self.rows() as f64) as usize..self.rows()
     }
@@ -122,7 +127,7 @@ impl Set {
                 python("tables.py")?
                     .arg(function)
                     .arg(&self.path)
-                    .arg(test.start.to_string())
+                    .args([test.start, test.end].map(|rows| rows.to_string()))
                     .arg(&folder),
             )?;
         }

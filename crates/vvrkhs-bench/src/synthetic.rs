@@ -38,6 +38,44 @@ pub fn regression(rows: usize, inputs: usize, outputs: usize) -> Rows {
     Rows { x, y }
 }
 
+/// Ten uniform inputs. The output is smooth in three, has detail at every scale in four others, and little noise.
+///
+/// The detail is a sum of plane waves with frequencies from 2 to 32 and amplitudes that fall as 1 / frequency. In
+/// four dimensions 100,000 rows resolve frequencies up to about 16, so that more rows still have something to teach.
+pub fn fine_structure(rows: usize) -> Rows {
+    const WAVES: u32 = 128;
+    const NOISE: f64 = 0.05;
+    let mut random = Random::new(0);
+    let waves = Vec::from_iter((0..WAVES).map(|index| {
+        let frequency = 2.0 * 16_f64.powf(f64::from(index) / f64::from(WAVES - 1));
+        let direction: [f64; 4] = std::array::from_fn(|_| random.normal());
+        let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let vector = direction.map(|part| frequency * part / length);
+        Wave { vector, phase: TAU * random.uniform(), amplitude: 0.6 / frequency }
+    }));
+    let x = Matrix::from_fn(rows, 10, |_, _| 12_f64.sqrt() * (random.uniform() - 0.5));
+    let y = Matrix::from_fn(rows, 1, |row, _| {
+        let x = x.row(row);
+        let smooth = x[4].sin() + 0.5 * x[5] + 0.3 * x[6] * x[6];
+        smooth + waves.iter().map(|wave| wave.at(x)).sum::<f64>() + NOISE * random.normal()
+    });
+    Rows { x, y }
+}
+
+/// A plane wave in the first four inputs.
+struct Wave {
+    vector: [f64; 4],
+    phase: f64,
+    amplitude: f64,
+}
+
+impl Wave {
+    fn at(&self, x: &[f64]) -> f64 {
+        let angle: f64 = self.vector.iter().zip(x).map(|(part, x)| part * x).sum();
+        self.amplitude * (angle + self.phase).cos()
+    }
+}
+
 /// Labels 0 and 1: whether the output of [`regression`] is high.
 pub fn classes(rows: usize, inputs: usize) -> Rows {
     let Rows { x, y } = regression(rows, inputs, 1);

@@ -53,7 +53,7 @@ impl Runs {
 }
 
 /// Tells apart a peer's stored answers to real, made-up and cut-down data.
-fn fingerprint(split: &Split) -> String {
+pub fn fingerprint(split: &Split) -> String {
     let mut hasher = DefaultHasher::new();
     for matrix in [&split.train.x, &split.train.y, &split.test.x] {
         matrix.as_slice().iter().for_each(|value| value.to_bits().hash(&mut hasher));

@@ -1,18 +1,22 @@
 //! `cargo xtask bench`: time and memory beside the peers, on the same data and threads.
 
+mod batch;
 mod dask;
 mod defaults;
 mod duel;
 mod pairs;
 mod parquet;
 mod scale;
+mod tables;
 
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
 use crate::data::Rows;
+use crate::sets;
 use crate::table::Table;
 
 #[derive(Args)]
@@ -22,6 +26,12 @@ pub struct Options {
     /// The folder of data sets that docs/data.md describes [default: made-up data of their size]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Only these real tables, by name
+    #[arg(long, value_delimiter = ',')]
+    sets: Vec<String>,
+    /// Only these default fits
+    #[arg(long, value_delimiter = ',')]
+    work: Vec<Work>,
     /// How many times each side runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
@@ -36,11 +46,32 @@ pub struct Options {
     percent: u8,
 }
 
+/// A default fit.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Work {
+    Ridge,
+    Quantiles,
+    TwoClasses,
+    LevelSets,
+}
+
+impl fmt::Display for Work {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.to_possible_value().expect("none is hidden").get_name())
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Experiment {
-    /// The default fits' gain from the second thread, one row's time in Rust, and their files' size
+    /// The default fits on real tables, against CatBoost's defaults and LightGBM's ten levels
+    DefaultFits,
+    /// The default fits on tables with more columns than rows
+    Wide,
+    /// A batch of 100,000 answers, against one LightGBM regressor of 300 trees
+    Batch,
+    /// The default fits' serial share, one row's time in Rust, and their files' size
     Defaults,
-    /// The default fits on 100,000 and 1,000,000 rows
+    /// The default fits on 100,000 and 1,000,000 rows of a function with fine structure
     DefaultGrowth,
     /// One row's answer from Python, against LightGBM's
     OneRow,
@@ -76,7 +107,15 @@ pub enum Experiment {
 
 impl Experiment {
     pub fn run(self, options: &Options) -> Result<Table> {
+        if options.data.is_none() && matches!(self, Self::DefaultFits | Self::Wide) {
+            let mut table = Table::default();
+            table.note("Skipped: made-up data cannot stand in for real tables. Give `--data DIR`.");
+            return Ok(table);
+        }
         let mut table = match self {
+            Self::DefaultFits => tables::default_fits(options),
+            Self::Wide => tables::wide(options),
+            Self::Batch => batch::answers(options),
             Self::Defaults => defaults::threads(options),
             Self::DefaultGrowth => defaults::growth(options),
             Self::OneRow => defaults::one_row(options),
@@ -98,11 +137,27 @@ impl Experiment {
         if options.percent < 100 {
             table.note(format!("On {}% of the rows; the targets are for all.", options.percent));
         }
+        if !options.sets.is_empty() {
+            table.note("Run with `--sets`; the targets are for all sets.");
+        }
         Ok(table)
     }
 }
 
 impl Options {
+    fn wants(&self, work: Work) -> bool {
+        self.work.is_empty() || self.work.contains(&work)
+    }
+
+    fn folder(&self) -> Result<&Path> {
+        self.data.as_deref().context("this experiment needs --data DIR (see docs/data.md)")
+    }
+
+    /// The files of a folder of `tables/` that `--sets` asks for.
+    fn paths(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        sets::paths(self.folder()?, folder, &self.sets)
+    }
+
     /// `rows` after `--percent`.
     fn size(&self, rows: usize) -> usize {
         rows * usize::from(self.percent) / 100

@@ -7,19 +7,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
 use super::Options;
 use super::edges::{Edges, Kind};
 use crate::THREADS;
-use crate::data::read_records;
 use crate::protocol::{self, Protocol};
+use crate::results::{self, RELEASE, Record};
 use crate::score;
 use crate::sets::{SMALL_ROWS, Set};
 use crate::table::{Table, cells, figure};
 
-/// The method in `results.csv` that every score is set beside.
-const RELEASE: &str = "vvrkhs-0.2.0";
 /// Methods in `results.csv` that are there for reference, and count as no peer.
 const REFERENCES: [&str; 2] = ["vvrkhs", "realmlp"];
 /// A score may exceed the release's by this factor.
@@ -88,17 +85,6 @@ pub(super) fn names() -> [&'static str; WORKS.len()] {
     WORKS.map(|work| work.name)
 }
 
-/// A line of `results.csv`.
-#[derive(Deserialize)]
-struct Record {
-    kind: String,
-    name: String,
-    measure: String,
-    method: String,
-    value: f64,
-    cpu_seconds: Option<f64>,
-}
-
 /// One method on one table. What is not known is NaN.
 #[derive(Clone, Copy)]
 struct Effort {
@@ -106,10 +92,10 @@ struct Effort {
     seconds: f64,
 }
 
-impl Record {
-    fn effort(&self) -> Effort {
-        let loss = if is_area(&self.measure) { 1.0 - self.value } else { self.value };
-        Effort { loss, seconds: self.cpu_seconds.unwrap_or(f64::NAN) }
+impl From<&Record> for Effort {
+    fn from(record: &Record) -> Self {
+        let loss = if is_area(&record.measure) { 1.0 - record.value } else { record.value };
+        Self { loss, seconds: record.cpu_seconds.unwrap_or(f64::NAN) }
     }
 }
 
@@ -140,7 +126,7 @@ fn known(value: f64) -> String {
 }
 
 pub fn run(options: &Options) -> Result<Table> {
-    let records: Vec<Record> = read_records(options.folder()?, "tables/results")?;
+    let records = results::read(options.folder()?)?;
     let is_wanted =
         |work: &&Work| options.work.is_empty() || options.work.iter().any(|name| name == work.name);
     let mut jobs = Vec::new();
@@ -229,7 +215,7 @@ fn enter(work: &Work, set: &Set, records: &[Record], options: &Options) -> Resul
         .iter()
         .filter(|line| line.kind == work.folder && line.name == set.name)
         .filter(|line| line.measure == outcome.measure)
-        .map(|line| (line.method.as_str(), line.effort()))
+        .map(|line| (line.method.as_str(), line.into()))
         .collect();
     let unknown = Effort { loss: f64::NAN, seconds: f64::NAN };
     let release = peers.get(RELEASE).copied().unwrap_or(unknown);
