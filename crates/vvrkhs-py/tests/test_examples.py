@@ -12,6 +12,8 @@ import vvrkhs
 
 CRATE = Path(__file__).parents[1]
 SAMPLES = "crates/vvrkhs-cli/samples"
+PROGRAMS = sorted(CRATE.parents[1].glob("tests/compatibility/[0-9]*/program.py"))
+assert PROGRAMS
 
 
 @pytest.mark.parametrize("name", ["ridge", "quantiles", "classes", "level_sets"])
@@ -33,11 +35,9 @@ def test_a_quick_start_saves_a_model(folder, tmp_path, monkeypatch):
     assert isinstance(vvrkhs.load(saved), vvrkhs.InfiniteQuantileRegressor)
 
 
-def test_programs_written_against_each_release():
-    programs = sorted(CRATE.parents[1].glob("tests/compatibility/[0-9]*/program.py"))
-    assert programs
-    for program in programs:
-        runpy.run_path(program)
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.parent.name)
+def test_programs_written_against_each_release(program):
+    runpy.run_path(program)
 
 
 def test_the_tutorial_ends_with_a_model_that_explains_itself(tmp_path, monkeypatch):
