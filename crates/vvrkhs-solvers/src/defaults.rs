@@ -84,6 +84,21 @@ pub(crate) mod density {
     }
 }
 
+pub(crate) mod length_scales {
+    use super::Geometric;
+
+    /// Other starts for the shortest scale, in deviations of its column: a wave of a few dozen turns, and a faster one.
+    pub(crate) const FINE: [f64; 2] = [0.15, 0.04];
+    /// Starts are compared on so many rows, by an eigendecomposition each, at these ratios of noise to signal.
+    pub(crate) const ROWS: usize = 600;
+    pub(crate) const NOISE_RATIOS: Geometric = Geometric { first: 1e3, divisor: 2.0, count: 40 };
+
+    /// The share of their differences that the log scales keep. With under a dozen rows for each, they overfit.
+    pub(crate) fn trust(rows: usize, columns: usize) -> f64 {
+        (rows as f64 / (12.0 * columns as f64)).sqrt().clamp(0.25, 1.0)
+    }
+}
+
 pub(crate) mod ridge {
     use std::ops::RangeInclusive;
 
@@ -105,7 +120,7 @@ pub(crate) mod ridge {
     pub(crate) const PATH: RangeInclusive<i32> = -36..=16;
     /// With more tasks than this, a full task matrix has too many entries to learn.
     pub(crate) const MOST_FULL_TASKS: usize = 20;
-    /// Multiples of the typical distance, for families whose scale the evidence cannot learn.
+    /// Multiples of the typical distance, for families that have no length scale to learn.
     pub(crate) const SCALES: [f64; 5] = [0.1, 0.3, 1.0, 3.0, 10.0];
     /// A few values say little of a task's spread, so it leans on the others' as on this many.
     pub(crate) const SPREAD_PRIOR: f64 = 5.0;

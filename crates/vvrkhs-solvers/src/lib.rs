@@ -1,14 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod defaults;
-mod evidence;
-mod exact;
 #[doc(hidden)]
 pub mod internal;
 mod joint;
 mod learn;
-mod low_rank;
 mod macros;
+mod network;
 mod optimise;
 mod process;
 mod ridge;
@@ -21,7 +19,8 @@ mod sites;
 mod stored;
 
 pub use learn::{KernelLearner, LearnedKernel};
-pub use ridge::{Coupling, MultiTaskRidge, RidgeModel, RidgeReport, Uncertainty};
+pub use network::Coupling;
+pub use ridge::{MultiTaskRidge, RidgeModel, RidgeReport, Uncertainty};
 pub use rows::{Data, WeightKind};
 pub use select::Validation;
 pub use settings::{KernelChoice, Route, Status};

@@ -34,7 +34,7 @@
 
 use vvrkhs_kernels::{Context, Error, Result};
 
-use crate::low_rank::{NormalProduct, NormalSums};
+use crate::network::low_rank::{NormalProduct, NormalSums};
 use crate::process::ProcessSums;
 pub use crate::rows::Shards;
 use crate::rows::pass::{Summary, decode, encode};

@@ -197,7 +197,7 @@ impl CurveRegression {
         });
         let points = Sample { y, ..sample.clone() };
         if search.learns() {
-            return search.learned(&points, context);
+            return search.learned_on_all(&points, context);
         }
         let mut ridge = MultiTaskRidge::new()
             .plain(plain)

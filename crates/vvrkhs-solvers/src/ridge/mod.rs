@@ -1,19 +1,16 @@
-//! The multi-task regularization network, as an estimator.
+//! The multi-task ridge, as an estimator: a Gaussian process by default, and otherwise a regularization network.
 
-mod candidates;
-mod exactly;
 mod fit;
-mod job;
-pub(crate) mod model;
-mod on_features;
+mod model;
+mod network;
 mod posterior;
+mod process;
 mod report;
 mod settings;
-pub(crate) mod solved;
-mod tested;
-mod validation;
+mod uncertainty;
 
 pub use model::RidgeModel;
-pub use posterior::Uncertainty;
+pub(crate) use process::ProcessModel;
 pub use report::RidgeReport;
-pub use settings::{Coupling, MultiTaskRidge};
+pub use settings::MultiTaskRidge;
+pub use uncertainty::Uncertainty;

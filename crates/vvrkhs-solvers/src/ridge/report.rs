@@ -39,6 +39,7 @@ pub struct RidgeReport {
     pub rank: Option<usize>,
     /// How the error was estimated, if it was. With λ given, large fits do so only on request.
     pub validation: Option<Validation>,
-    /// Each task's held-out root mean squared error, at the kernel and λ that were chosen.
+    /// Each task's held-out root mean squared error, at the kernel and λ that were chosen. If the kernel was learned, it
+    /// is that of rows which the learning never saw.
     pub validation_rmse: Vec<Option<f64>>,
 }

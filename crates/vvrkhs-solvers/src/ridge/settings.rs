@@ -2,37 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::{Error, LengthScale, Matrix, Result, TaskCoupling};
+use vvrkhs_kernels::{Error, LengthScale, Matrix, Result};
 
 use crate::defaults::{PLAIN, Preset, TUNED};
+use crate::network::{Coupling, NetworkSettings};
 use crate::rows::Intake;
 use crate::select::{KernelSearch, Validation};
 use crate::setters;
 use crate::settings::{KernelChoice, Route};
 use crate::shape::Directions;
-
-/// How tasks are related, when the kernel is not an operator kernel already. Unless the fit is
-/// plain, it applies to the standardised outputs.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Coupling {
-    /// [`TaskCoupling::mixed_effect`] with this ω. At 0 the tasks are independent.
-    MixedEffect(f64),
-    /// This matrix.
-    Matrix(TaskCoupling),
-    /// Learn every entry.
-    Full,
-    /// Learn WWᵀ + diag, with W of this rank.
-    LowRank(usize),
-}
-
-impl From<TaskCoupling> for Coupling {
-    fn from(matrix: TaskCoupling) -> Self {
-        Self::Matrix(matrix)
-    }
-}
 
 /// Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
 ///
@@ -100,8 +78,8 @@ impl MultiTaskRidge {
         /// Whether to learn a noise level, and so a λ, for each task. By default it is learned along
         /// with a task matrix, unless λ is set.
         lambda_per_task: bool,
-        /// How the error is estimated, and λ chosen. By default a learned kernel is tested on a holdout; otherwise one
-        /// row is left out at a time, or whole groups if the data has them.
+        /// How the error is estimated, and λ chosen. By default one row is left out at a time, or whole groups if
+        /// the data has them. Where the kernel is learned, the report counts only rows held out of that.
         validation: Validation,
         /// Whether to fit b. By default there is one, unless the fit is plain.
         intercept: bool,
@@ -183,6 +161,25 @@ impl MultiTaskRidge {
             .then_some(false)),
             standardise: self.preset().standardise,
             seed: self.seed_or_default(),
+        }
+    }
+
+    pub(super) fn network(&self) -> NetworkSettings<'_> {
+        NetworkSettings {
+            search: self.search(),
+            preset: self.preset(),
+            coupling: self.coupling.as_ref(),
+            lambda: self.fixed_lambda(),
+            lambdas: self.lambdas.as_deref(),
+            task_lambdas: self.task_lambdas.as_deref(),
+            lambda_per_task: self.lambda_per_task,
+            validation: self.validation,
+            intercept: self.has_intercept(),
+            route: self.forced_route(),
+            rank: self.rank,
+            centres: self.centres.as_ref(),
+            updatable: self.updatable == Some(true),
+            tolerance: self.tolerance,
         }
     }
 

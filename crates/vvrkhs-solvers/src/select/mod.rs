@@ -3,11 +3,13 @@
 
 mod density;
 mod folds;
+mod length_scales;
 pub(crate) mod path;
-pub(crate) mod scaling;
+mod scaling;
 mod search;
 mod trials;
 
 pub use folds::{Folds, Validation};
-pub use search::KernelSearch;
+pub(crate) use length_scales::long_form;
+pub use search::{HeldOutKernel, KernelSearch};
 pub use trials::{Procedure, Trials};

@@ -58,33 +58,24 @@ impl Scaling {
         })
     }
 
-    /// The kernel of raw rows whose length scale in the k-th varying column is `scale(k)` units.
-    pub fn kernel(&self, family: KernelFamily, scale: impl Fn(usize) -> f64) -> Result<Kernel> {
-        self.of_raw_rows(self.inner(family, scale)?)
-    }
-
-    /// The family's member with one length scale of `multiple` times the typical distance.
-    pub fn isotropic(&self, family: KernelFamily, multiple: f64) -> Result<Kernel> {
-        self.kernel(family, |_| multiple * (self.dimension() as f64).sqrt())
-    }
-
-    /// As [`Scaling::kernel`], on the varying columns.
-    pub fn inner(&self, family: KernelFamily, scale: impl Fn(usize) -> f64) -> Result<Kernel> {
-        let scales: Vec<f64> =
-            self.units.iter().enumerate().map(|(k, unit)| unit * scale(k)).collect();
-        match scales[..] {
+    /// The kernel of raw rows whose length scale in each varying column is `scale` units.
+    pub fn kernel(&self, family: KernelFamily, scale: f64) -> Result<Kernel> {
+        let scales: Vec<f64> = self.units.iter().map(|unit| unit * scale).collect();
+        let kernel = match scales[..] {
             [] => Kernel::constant(1.0),
             [first, ..] if self.one_unit => family.member(first.into(), &vec![0.0; self.width]),
             _ => family.member(scales.into(), &self.centres),
-        }
-    }
-
-    pub fn of_raw_rows(&self, kernel: Kernel) -> Result<Kernel> {
+        }?;
         if self.dimension() == self.width {
             Ok(kernel)
         } else {
             kernel.on_columns(self.columns.clone())
         }
+    }
+
+    /// The family's member with one length scale of `multiple` times the typical distance.
+    pub fn isotropic(&self, family: KernelFamily, multiple: f64) -> Result<Kernel> {
+        self.kernel(family, multiple * (self.dimension() as f64).sqrt())
     }
 
     /// The point about which inner products are taken.

@@ -3,8 +3,9 @@
 use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, LengthScale, Result};
 
-use super::density;
+use super::folds::{Folds, Split, Validation};
 use super::scaling::Scaling;
+use super::{density, length_scales};
 use crate::learn::{KernelLearner, unlearned};
 use crate::rows::Sample;
 use crate::settings::KernelChoice;
@@ -19,6 +20,14 @@ pub struct KernelSearch<'a> {
     /// Whether each column counts in its own spread. Otherwise all share one unit.
     pub standardise: bool,
     pub seed: u64,
+}
+
+/// A kernel that was learned on a part of a sample.
+#[derive(Debug, Clone)]
+pub struct HeldOutKernel {
+    pub kernel: Kernel,
+    /// The other rows, in rising order. Only their validation errors are free of the kernel's overfitting.
+    pub unseen: Vec<usize>,
 }
 
 impl KernelSearch<'_> {
@@ -97,15 +106,45 @@ impl KernelSearch<'_> {
         }))
     }
 
-    /// The learned kernel, with a mean variance of 1.
-    pub fn learned(&self, sample: &Sample, context: &Context<'_>) -> Result<Kernel> {
-        let learner = self
-            .start(sample)?
-            .into_iter()
-            .fold(KernelLearner::new().seed(self.seed), KernelLearner::start);
-        let kernel = learner.fit_sample(sample, context)?.kernel().clone();
+    /// The learned kernel, with a mean variance of 1, and the rows that were held out for this kind of validation.
+    pub fn learned(
+        &self,
+        sample: &Sample,
+        validation: Validation,
+        context: &Context<'_>,
+    ) -> Result<HeldOutKernel> {
+        let Split { train, test } = Folds::for_learning(validation, sample, self.seed)?
+            .unwrap_or_else(|| Split { train: Vec::from_iter(0..sample.rows()), test: Vec::new() });
+        let kernel = self.learned_on(&sample.select(&train), sample, context)?;
+        Ok(HeldOutKernel { kernel, unseen: test })
+    }
+
+    /// The same kernel from every row, where no error is reported for it.
+    pub fn learned_on_all(&self, sample: &Sample, context: &Context<'_>) -> Result<Kernel> {
+        self.learned_on(sample, sample, context)
+    }
+
+    /// The start and the variance come from the inputs of the whole `sample`, so that no column is lost.
+    fn learned_on(&self, train: &Sample, sample: &Sample, context: &Context<'_>) -> Result<Kernel> {
+        let is_radial = self.family().is_some_and(|family| family.profile().is_some());
+        let kernel = match self.start(sample)? {
+            Some(start) if is_radial && self.length_scale.is_none() => length_scales::learn(
+                &start,
+                self.scaling(sample).dimension(),
+                train,
+                self.seed,
+                context,
+            )?,
+            start => {
+                let learner = start
+                    .into_iter()
+                    .fold(KernelLearner::new().seed(self.seed), KernelLearner::start);
+                learner.fit_sample(train, context)?.kernel().clone()
+            }
+        };
         let variance = stats::mean(&kernel.diagonal(&sample.x), &sample.weights);
-        if variance > 0.0 { kernel.scaled(1.0 / variance) } else { Ok(kernel) }
+        let is_scaled = variance > 0.0 && variance != 1.0;
+        if is_scaled { kernel.scaled(1.0 / variance) } else { Ok(kernel) }
     }
 
     /// Candidates for cross-validation: the learned kernel, or else [`isotropic`](Self::isotropic) ones.
@@ -116,7 +155,7 @@ impl KernelSearch<'_> {
         context: &Context<'_>,
     ) -> Result<Vec<Kernel>> {
         if self.learns() {
-            Ok(vec![self.learned(sample, context)?])
+            Ok(vec![self.learned_on_all(sample, context)?])
         } else {
             self.isotropic(sample, multiples)
         }
@@ -137,6 +176,6 @@ impl KernelSearch<'_> {
             return Ok((kernel, false));
         }
         let scale = density::length_scale(sample, &scaling, self.seed);
-        Ok((scaling.kernel(family, |_| scale)?, true))
+        Ok((scaling.kernel(family, scale)?, true))
     }
 }

@@ -1,13 +1,12 @@
 //! A ridge to and from its stored form.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use vvrkhs_kernels::Error;
 
 use super::{v1, v2};
-use crate::exact::{Network, Rotation};
-use crate::low_rank::{Regression, Sums};
-use crate::ridge::RidgeModel;
-use crate::ridge::model::Fitted;
-use crate::ridge::solved::{Function, Support};
+use crate::network::low_rank::{Regression, Sums};
+use crate::network::{Function, Network, NetworkModel, Rotation, Support, Updatable};
+use crate::ridge::{ProcessModel, RidgeModel, RidgeReport};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,104 +18,78 @@ enum Stored {
 
 impl Serialize for RidgeModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::from(Fitted::clone(&self.0)).serialize(serializer)
+        let report = self.report().clone();
+        let stored = if let Some(model) = self.downcast::<NetworkModel>() {
+            Stored::V1(of_network(model, report))
+        } else if let Some(model) = self.downcast::<ProcessModel>() {
+            Stored::V2(v2::Ridge { tasks: model.joint.clone(), report })
+        } else {
+            return Err(ser::Error::custom("this kind of ridge has no stored form"));
+        };
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for RidgeModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let model = match Stored::deserialize(deserializer)? {
-            Stored::V1(stored) => Self(Fitted::from(stored).into()),
+            Stored::V1(stored) => to_network(stored),
             Stored::V2(v2::Ridge { tasks, report }) => {
-                Self::of_processes(tasks, report).map_err(de::Error::custom)?
+                ProcessModel::new(tasks).map(|model| Self::new(model, report))
             }
         };
-        model.0.validate().map_err(de::Error::custom)?;
-        Ok(model)
+        model.and_then(|model| model.validate().map(|()| model)).map_err(de::Error::custom)
     }
 }
 
-impl From<Fitted> for Stored {
-    fn from(fitted: Fitted) -> Self {
-        let Fitted {
-            network,
-            function,
-            intercept,
-            support,
-            noise_variance,
-            freedom,
-            sums,
-            report,
-            ready: _,
-        } = fitted;
-        let network = v1::Network {
-            kernel: network.kernel,
-            noise: network.noise,
-            intercept: network.intercept,
-        };
-        let function = match function {
-            Function::Expansion { centres, coefficients } => {
-                v1::Function::Expansion { centres, coefficients }
-            }
-            Function::Features { map, coefficients } => {
-                v1::Function::Features { map, coefficients }
-            }
-            Function::Processes(tasks) => return Self::V2(v2::Ridge { tasks, report }),
-        };
-        let sums = sums.map(|(regression, Sums { normal, moments, squares })| {
-            (regression.into(), [normal, moments, squares])
-        });
-        let support = (support.points, support.weights);
-        Self::V1(v1::Ridge {
-            network,
-            function,
-            intercept,
-            support,
-            noise_variance,
-            freedom,
-            sums,
-            report,
-        })
-    }
-}
-
-impl From<v1::Ridge> for Fitted {
-    fn from(stored: v1::Ridge) -> Self {
-        let v1::Ridge {
-            network,
-            function,
-            intercept,
-            support,
-            noise_variance,
-            freedom,
-            sums,
-            report,
-        } = stored;
-        let network =
-            Network { kernel: network.kernel, noise: network.noise, intercept: network.intercept };
-        let function = match function {
-            v1::Function::Expansion { centres, coefficients } => {
-                Function::Expansion { centres, coefficients }
-            }
-            v1::Function::Features { map, coefficients } => {
-                Function::Features { map, coefficients }
-            }
-        };
-        let sums = sums.map(|(regression, sums)| (regression.into(), sums.into()));
-        let (points, weights) = support;
-        let support = Support { points, weights };
-        Self {
-            network,
-            function,
-            intercept,
-            support,
-            noise_variance,
-            freedom,
-            sums,
-            report,
-            ready: Default::default(),
+fn of_network(model: &NetworkModel, report: RidgeReport) -> v1::Ridge {
+    let Network { kernel, noise, intercept } = model.network.clone();
+    let Support { points, weights, observations } = model.support.clone();
+    let function = match model.function.clone() {
+        Function::Expansion { centres, coefficients } => {
+            v1::Function::Expansion { centres, coefficients }
         }
+        Function::Features { map, coefficients } => v1::Function::Features { map, coefficients },
+    };
+    let sums = |Updatable { regression, sums: Sums { normal, moments, squares } }| {
+        (regression.into(), [normal, moments, squares])
+    };
+    v1::Ridge {
+        network: v1::Network { kernel, noise, intercept },
+        function,
+        intercept: model.intercept.clone(),
+        support: (points, weights),
+        noise_variance: model.noise_variance,
+        freedom: observations,
+        sums: model.updatable.clone().map(sums),
+        report,
     }
+}
+
+fn to_network(stored: v1::Ridge) -> Result<RidgeModel, Error> {
+    let (v1::Network { kernel, noise, intercept }, (points, weights)) =
+        (stored.network, stored.support);
+    let function = match stored.function {
+        v1::Function::Expansion { centres, coefficients } => {
+            Function::Expansion { centres, coefficients }
+        }
+        v1::Function::Features { map, coefficients } => Function::Features { map, coefficients },
+    };
+    let model = NetworkModel {
+        network: Network { kernel, noise, intercept },
+        alpha: stored.report.lambda * stored.report.total_weight,
+        function,
+        intercept: stored.intercept,
+        support: Support { points, weights, observations: stored.freedom },
+        noise_variance: stored.noise_variance,
+        updatable: stored.sums.map(|(regression, sums)| Updatable {
+            regression: regression.into(),
+            sums: sums.into(),
+        }),
+        caches: Default::default(),
+    };
+    model.validate()?;
+    Ok(RidgeModel::new(model, stored.report))
 }
 
 impl From<Regression> for v1::Regression {

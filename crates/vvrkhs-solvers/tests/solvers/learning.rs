@@ -1,6 +1,8 @@
+use vvrkhs_solvers::internal::{Folds, Sample};
 use vvrkhs_solvers::kernels::{FeatureMap, Frequencies};
 use vvrkhs_solvers::{
     Context, Coupling, Data, Kernel, KernelFamily, Matrix, MultiTaskRidge, OperatorKernel,
+    Validation,
 };
 
 use crate::{distance, normal, rmse, waves};
@@ -159,4 +161,57 @@ fn the_noise_level_does_not_depend_on_the_scale_of_the_weights() {
             assert!(found.iter().all(|deviation| (0.24..0.38).contains(deviation)), "{found:?}");
         }
     }
+}
+
+#[test]
+fn a_family_finds_a_fast_wave_and_ignores_an_irrelevant_column() {
+    let (x, new) = (normal(300, 2, 0), normal(100, 2, 1).mapped(|_, _, v| 0.5 * v));
+    let wave =
+        |x: &Matrix| Matrix::from_fn(x.rows(), 1, |i, _| x[(i, 0)] + (25.0 * x[(i, 0)]).sin());
+    let exact = wave(&x);
+    let y = normal(300, 1, 2).mapped(|i, _, e| exact[(i, 0)] + 0.05 * e);
+    for family in [KernelFamily::Gaussian, KernelFamily::Matern52] {
+        let model = MultiTaskRidge::new().kernel(family).fit(&x, &y).unwrap();
+        let error = rmse(&model.predict(&new).unwrap(), &wave(&new));
+        assert!(error < 0.15, "{family}: {error}");
+    }
+}
+
+#[test]
+fn opposed_tasks_with_gaps_do_not_hide_a_length_scale() {
+    let x = normal(200, 2, 0);
+    let truth = x.mapped(|i, j, _| [1.0, -1.0][j] * (4.0 * x[(i, 0)]).sin());
+    let y = normal(200, 2, 1)
+        .mapped(|i, j, e| if i % 2 == j { f64::NAN } else { truth[(i, j)] + 0.05 * e });
+    let model = MultiTaskRidge::new().kernel(KernelFamily::Gaussian).fit(&x, &y).unwrap();
+    let error = rmse(&model.predict(&x).unwrap(), &truth);
+    assert!(error < 0.05, "{error}");
+}
+
+#[test]
+fn the_error_of_a_learned_kernel_is_that_of_rows_it_never_saw() {
+    let x = normal(200, 3, 0);
+    let y = waves(&x, 0.3);
+    // The fit sorts its rows, and a position is a row's place before that.
+    let sample = Sample::of(Data::new(&x, &y)).canonical();
+    let split = Folds::for_learning(Validation::LeaveOneOut, &sample, 0).unwrap().unwrap();
+    let unseen = sample.select(&split.test).positions;
+    let learned = MultiTaskRidge::new().coupling(Coupling::MixedEffect(0.0)).lambda(1e-3);
+    for ridge in [learned.clone(), learned.kernel(KernelFamily::Matern32)] {
+        let model = ridge.fit(&x, &y).unwrap();
+        let residuals = model.leave_one_out(Data::new(&x, &y), &Context::new()).unwrap();
+        let residuals = residuals.select_rows(&unseen);
+        for (task, reported) in model.report().validation_rmse.iter().enumerate() {
+            let squares: f64 = residuals.column(task).iter().map(|r| r * r).sum();
+            assert!((reported.unwrap() - (squares / 40.0).sqrt()).abs() < 1e-8);
+        }
+    }
+    // Swapping the targets of two such rows changes no length scale.
+    let mut rows = Vec::from_iter(0..200);
+    rows.swap(unseen[0], unseen[1]);
+    let kernel = |y: &Matrix| {
+        let model = MultiTaskRidge::new().kernel(KernelFamily::Gaussian).fit(&x, y).unwrap();
+        model.kernel().as_separable().unwrap().0.gram(&x, &x).unwrap()
+    };
+    assert_eq!(kernel(&y), kernel(&y.select_rows(&rows)));
 }

@@ -4,7 +4,8 @@ use vvrkhs_kernels::internal::{Lazy, check, linalg};
 use vvrkhs_kernels::{Context, FeatureMap, Kernel, Matrix, MatrixView, Result};
 
 use super::local::{Correction, Local};
-use crate::exact::{Backend, Factors, Network, System};
+use crate::network::Network;
+use crate::network::exact::{Backend, Factors, System};
 use crate::rows::{Observations, TargetMap};
 
 #[derive(Debug, Clone)]
@@ -103,7 +104,11 @@ impl Location {
                     self.map.centres().cloned().unwrap_or_default(),
                     weights.clone(),
                 );
-                let network = Network::scalar(self.map.kernel());
+                let network = Network {
+                    kernel: self.map.kernel().clone().into(),
+                    noise: vec![1.0],
+                    intercept: true,
+                };
                 let variances =
                     System::new(&network, &observations, Backend::Cholesky, true, &Context::new())?
                         .variance(

@@ -4,10 +4,8 @@ mod block;
 mod cells;
 mod inverse;
 mod kronecker;
-mod network;
 mod solution;
 mod system;
 
 pub(crate) use block::{Backend, Factors};
-pub(crate) use network::{Network, Rotation};
 pub(crate) use system::System;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::{cell_rows, check, linalg};
 use vvrkhs_kernels::{Error, FeatureMap, Matrix, Result};
 
-use crate::exact::Rotation;
+use crate::network::problem::Rotation;
 use crate::rows::Data;
 
 /// How rows become a linear regression, whose unknowns are the features' coefficients and then the

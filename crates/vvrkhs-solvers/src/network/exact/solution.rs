@@ -13,7 +13,6 @@ pub(crate) struct Solution {
     pub(crate) convergence: Convergence,
 }
 
-/// What a fit without each row says of that row, for each of the row's observed tasks in turn.
 /// Rows of a block of variances.
 pub(super) const VARIANCE_ROWS: usize = 512;
 

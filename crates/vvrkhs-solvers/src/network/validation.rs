@@ -2,88 +2,88 @@
 
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::internal::random::Random;
 
+use super::exact::{Backend, System};
 use super::job::{Job, Output};
+use super::problem::Network;
 use crate::defaults::ridge::PATH;
-use crate::exact::{Backend, Network, System};
 use crate::rows::{Observations, Sample};
 use crate::select::path::{Walk, search};
 use crate::select::{Folds, Validation};
 
-/// The weighted squares of each task's held-out errors, and their weight.
+/// The weighted squares of one task's validation errors.
+#[derive(Debug, Clone, Copy, Default)]
+struct Squares {
+    sum: f64,
+    weight: f64,
+}
+
+/// The validation errors at one α, by task.
 #[derive(Debug, Clone)]
 pub(super) struct Errors {
-    squares: Vec<f64>,
-    weights: Vec<f64>,
+    /// Of all rows, which choose α.
+    all: Vec<Squares>,
+    /// Of the rows that the kernel was not learned on, which are reported.
+    unseen: Vec<Squares>,
 }
 
 impl Errors {
     fn new(tasks: usize) -> Self {
-        Self { squares: vec![0.0; tasks], weights: vec![0.0; tasks] }
+        Self { all: vec![Squares::default(); tasks], unseen: vec![Squares::default(); tasks] }
     }
 
-    fn add(&mut self, task: usize, weight: f64, error: f64) {
-        if !error.is_nan() {
-            self.squares[task] += weight * error * error;
-            self.weights[task] += weight;
+    fn add(&mut self, task: usize, weight: f64, error: f64, is_unseen: bool) {
+        let totals = [Some(&mut self.all[task]), is_unseen.then_some(&mut self.unseen[task])];
+        for squares in totals.into_iter().flatten().filter(|_| !error.is_nan()) {
+            squares.sum += weight * error * error;
+            squares.weight += weight;
         }
     }
 
-    fn of_left_out(observations: &Observations, left_out: &[f64]) -> Self {
-        let mut errors = Self::new(observations.tasks());
-        let mut residuals = left_out.iter();
-        for row in &observations.rows {
-            for (&(task, _), &error) in observations.entries(row).iter().zip(&mut residuals) {
-                errors.add(task, row.weight, error);
-            }
+    fn merged(mut self, other: &Self) -> Self {
+        let ours = self.all.iter_mut().chain(&mut self.unseen);
+        for (ours, theirs) in ours.zip(other.all.iter().chain(&other.unseen)) {
+            ours.sum += theirs.sum;
+            ours.weight += theirs.weight;
         }
-        errors
-    }
-
-    fn pooled<'a>(tasks: usize, folds: impl Iterator<Item = &'a Self> + Clone) -> Self {
-        Self {
-            squares: (0..tasks).map(|j| folds.clone().map(|fold| fold.squares[j]).sum()).collect(),
-            weights: (0..tasks).map(|j| folds.clone().map(|fold| fold.weights[j]).sum()).collect(),
-        }
+        self
     }
 
     /// The mean squared error, each task in its own unit.
     pub(super) fn score(&self, outputs: &[Output]) -> f64 {
-        let scaled = self
-            .squares
-            .iter()
-            .zip(outputs)
-            .map(|(squares, output)| squares / output.unit / output.unit);
-        let weight: f64 = self.weights.iter().sum();
+        let scaled = self.all.iter().zip(outputs).map(|(task, y)| task.sum / y.unit / y.unit);
+        let weight: f64 = self.all.iter().map(|task| task.weight).sum();
         if weight > 0.0 { scaled.sum::<f64>() / weight } else { f64::INFINITY }
     }
 
     /// Each task's root mean square, where it has one.
     pub(super) fn rmse(&self) -> Vec<Option<f64>> {
-        let rmse = |(squares, weight): (&f64, &f64)| {
-            Some((squares / weight).sqrt()).filter(|rmse| rmse.is_finite())
-        };
-        self.squares.iter().zip(&self.weights).map(rmse).collect()
+        let rmse = |task: &Squares| Some((task.sum / task.weight).sqrt()).filter(|v| v.is_finite());
+        self.unseen.iter().map(rmse).collect()
     }
 }
 
 /// The best α on at most `rows` rows, with its errors. It carries over to more rows, as a noise variance
-/// does. `rank` is the one to validate at, if the fit itself will not be exact.
+/// does. `rank` is the one to validate at, if the fit itself will not be exact. `unseen` has, in rising order, the
+/// rows that a learned kernel never saw.
 pub(super) fn validate(
     job: &Job<'_>,
     network: &Network,
     rows: usize,
     rank: Option<usize>,
+    unseen: Option<&[usize]>,
 ) -> Result<(f64, Errors)> {
-    let listed =
-        job.settings.fixed_lambda().map(|lambda| vec![lambda]).or(job.settings.lambdas.clone());
+    let listed = job.settings.lambda.as_ref().map(std::slice::from_ref).or(job.settings.lambdas);
     let mut path: Vec<f64> = match listed {
         Some(lambdas) => lambdas.iter().map(|lambda| lambda * job.rows.weight).collect(),
-        None => default_path(network, &job.sample)?,
+        None => default_path(network, job.sample)?,
     };
     path.sort_by(|a, b| b.total_cmp(a));
-    let validator =
-        Validator { job, network, sample: job.sample.subset(rows, job.seed), path, rank };
+    let rows = Random::new(job.seed).subset(job.sample.rows(), rows);
+    let is_unseen = |row| unseen.is_none_or(|unseen| unseen.binary_search(row).is_ok());
+    let (sample, is_unseen) = (job.sample.select(&rows), rows.iter().map(is_unseen).collect());
+    let validator = Validator { job, network, sample, is_unseen, path, rank };
     match job.validation() {
         Validation::LeaveOneOut => validator.leaving_out(false),
         Validation::Generalised => validator.leaving_out(true),
@@ -95,16 +95,12 @@ struct Validator<'a> {
     job: &'a Job<'a>,
     network: &'a Network,
     sample: Sample,
+    is_unseen: Vec<bool>,
     path: Vec<f64>,
     rank: Option<usize>,
 }
 
 impl Validator<'_> {
-    fn observe(&self, sample: &Sample) -> Observations {
-        Observations::new(sample, self.job.tasks(), |j, y| y - self.job.outputs[j].centre)
-            .with_ties()
-    }
-
     /// Exact where that takes seconds and fits the budget, and otherwise at a low rank.
     fn backend(&self, observations: &Observations, searchable: bool) -> Result<Backend> {
         let sizes = System::sizes(self.network, observations, true);
@@ -131,16 +127,19 @@ impl Validator<'_> {
     }
 
     fn leaving_out(&self, generalised: bool) -> Result<(f64, Errors)> {
-        let observations = self.observe(&self.sample);
+        let observations = self.job.centred(&self.sample).with_ties();
         let backend = self.backend(&observations, true)?;
         let system = System::new(self.network, &observations, backend, true, self.job.context)?;
         let walk = if backend == Backend::Cholesky { Walk::GoldenSection } else { Walk::Every };
         search(&self.path, walk, |step| {
             self.job.context.step("validating", step, None)?;
-            let errors = Errors::of_left_out(
-                &observations,
-                &system.leave_out(self.path[step], generalised)?,
-            );
+            let mut errors = Errors::new(self.job.tasks());
+            let mut residuals = system.leave_out(self.path[step], generalised)?.into_iter();
+            for (row, &is_unseen) in observations.rows.iter().zip(&self.is_unseen) {
+                for (&(task, _), error) in observations.entries(row).iter().zip(&mut residuals) {
+                    errors.add(task, row.weight, error, is_unseen);
+                }
+            }
             Ok((errors.score(&self.job.outputs), errors))
         })
     }
@@ -149,7 +148,7 @@ impl Validator<'_> {
     fn in_folds(&self, folds: &Folds) -> Result<(f64, Errors)> {
         let Job { outputs, context, .. } = self.job;
         let by_fold = folds.map(context.capacity(), context, |_, split| {
-            let observations = self.observe(&self.sample.select(&split.train));
+            let observations = self.job.centred(&self.sample.select(&split.train)).with_ties();
             let backend = self.backend(&observations, false)?;
             let system = System::new(self.network, &observations, backend, true, context)?;
             let test = self.sample.select(&split.test);
@@ -157,9 +156,10 @@ impl Validator<'_> {
                 let predicted =
                     system.predict(self.network, &observations, alpha, &test.x, context)?;
                 let mut errors = Errors::new(outputs.len());
-                for i in 0..test.rows() {
+                for (i, &row) in split.test.iter().enumerate() {
                     for (j, y) in test.data().outputs(i) {
-                        errors.add(j, test.weights[i], y - outputs[j].centre - predicted[(i, j)]);
+                        let error = y - outputs[j].centre - predicted[(i, j)];
+                        errors.add(j, test.weights[i], error, self.is_unseen[row]);
                     }
                 }
                 Ok(errors)
@@ -167,7 +167,10 @@ impl Validator<'_> {
             self.path.iter().map(errors).collect::<Result<Vec<_>>>()
         })?;
         search(&self.path, Walk::Every, |step| {
-            let errors = Errors::pooled(outputs.len(), by_fold.iter().map(|fold| &fold[step]));
+            let errors = by_fold
+                .iter()
+                .map(|fold| &fold[step])
+                .fold(Errors::new(outputs.len()), Errors::merged);
             Ok((errors.score(outputs), errors))
         })
     }

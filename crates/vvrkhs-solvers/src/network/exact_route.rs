@@ -1,12 +1,13 @@
-//! Choosing the ridge's route, and taking an exact one.
+//! Choosing a network's route, and taking an exact one.
 
 use vvrkhs_kernels::internal::linalg;
 use vvrkhs_kernels::{Error, Result};
 
+use super::exact::{Backend, System};
 use super::job::Job;
-use super::solved::{Function, Solved, Support};
+use super::model::{Function, NetworkModel, Solved, Support};
+use super::problem::Network;
 use crate::defaults::ridge::{MOST_DIRECT, MOST_EXACT, TOLERANCE};
-use crate::exact::{Backend, Network, System};
 use crate::rows::Observations;
 use crate::settings::Route;
 
@@ -16,7 +17,7 @@ pub(super) fn route(
     network: &Network,
     observations: &Observations,
 ) -> Result<(Route, Option<Backend>)> {
-    let forced = job.settings.forced_route();
+    let forced = job.settings.route;
     let structured = network.kernel.as_separable().is_some()
         && observations.is_complete()
         && forced != Some(Route::Cholesky);
@@ -55,7 +56,7 @@ pub(super) fn route(
         Some(Route::ConjugateGradients) => iterative,
         Some(route) => return Ok((route, None)),
         None if whole && largest <= MOST_DIRECT && fits(direct.1) => direct,
-        None if !job.settings.preset().may_approximate
+        None if !job.settings.preset.may_approximate
             || (whole && largest <= MOST_EXACT && fits(iterative.1)) =>
         {
             iterative
@@ -93,22 +94,26 @@ pub(super) fn solve(
         .as_slice()
         .iter()
         .sum();
-    let freedom = observations.weight.as_slice().iter().sum::<f64>() / observations.unit;
+    let count = observations.weight.as_slice().iter().sum::<f64>() / observations.unit;
     let mut intercept = solution.intercept;
     linalg::add_scaled(&mut intercept, 1.0, &job.centres());
-    Ok(Solved {
-        function: Function::Expansion {
-            centres: observations.points,
-            coefficients: solution.coefficients,
-        },
+    let (centres, coefficients) = (observations.points, solution.coefficients);
+    let model = NetworkModel {
+        network: network.clone(),
+        alpha,
+        function: Function::Expansion { centres, coefficients },
         intercept,
-        support: Support { points: None, weights: observations.weight },
+        support: Support { points: None, weights: observations.weight, observations: count },
+        noise_variance: network.noise_variance(fitted + scatter, count),
+        updatable: None,
+        caches: Default::default(),
+    };
+    Ok(Solved {
+        model,
         penalised_squares: fitted + scatter,
         norm: ((fitted - misfit) / alpha).max(0.0).sqrt(),
-        freedom,
         jitter: solution.jitter,
         convergence: solution.convergence,
         rank: None,
-        sums: None,
     })
 }

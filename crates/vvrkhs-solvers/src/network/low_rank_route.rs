@@ -1,14 +1,15 @@
-//! The ridge's low-rank routes.
+//! A network's low-rank routes.
 
-use vvrkhs_kernels::internal::{all_cells, cell_rows, check, linalg};
-use vvrkhs_kernels::{Matrix, Result};
+use vvrkhs_kernels::internal::{all_cells, check, linalg};
+use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::job::Job;
-use super::solved::{Function, Solved, Support};
+use super::low_rank::{Fit, Regression, Sums, Whitened};
+use super::model::{Function, NetworkModel, Solved, Support, Updatable};
+use super::problem::Network;
 use crate::defaults::ridge::{RANK, SUPPORT};
-use crate::exact::Network;
-use crate::low_rank::{Fit, Regression, Sums, Whitened};
-use crate::rows::Observations;
+use crate::rows::{Observations, TrainingSet};
+use crate::select::long_form;
 use crate::settings::Route;
 
 /// Square matrices of the rank's size that are held at once.
@@ -17,7 +18,7 @@ const SQUARES: f64 = 8.0;
 const MOST_SUMMED: usize = 400;
 
 pub(super) fn rank(job: &Job<'_>) -> usize {
-    let given = job.settings.centres.as_ref().map(Matrix::rows).or(job.settings.rank);
+    let given = job.settings.centres.map(Matrix::rows).or(job.settings.rank);
     let affordable =
         (job.context.capacity() / (SQUARES + job.outputs.len() as f64)).sqrt() as usize;
     given.unwrap_or(RANK.min(affordable).max(32))
@@ -34,7 +35,7 @@ pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) 
     )?;
 
     let some = job.sample.subset(job.rows_for(2 * rank, network), job.seed);
-    if let Some(centres) = &settings.centres {
+    if let Some(centres) = settings.centres {
         check::count("the number of centres", centres.rows(), 1, usize::MAX)?;
         check::size(
             "the number of columns of the centres",
@@ -44,16 +45,10 @@ pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) 
         )?;
     }
     let (kernel, candidates) =
-        match (network.kernel.as_separable().filter(|_| rotation.is_some()), &settings.centres) {
-            (Some((kernel, _)), centres) => (kernel.clone(), centres.clone().unwrap_or(some.x)),
+        match (network.kernel.as_separable().filter(|_| rotation.is_some()), settings.centres) {
+            (Some((kernel, _)), centres) => (kernel.clone(), centres.cloned().unwrap_or(some.x)),
             (None, Some(centres)) => (network.kernel.on_cells(), all_cells(centres, m)),
-            (None, None) => {
-                let data = some.data();
-                let cells: Vec<_> = (0..some.rows())
-                    .flat_map(|i| data.outputs(i).map(move |(j, _)| (i, j)))
-                    .collect();
-                (network.kernel.on_cells(), cell_rows(&some.x, &cells))
-            }
+            (None, None) => (network.kernel.on_cells(), long_form(&some).x),
         };
     let most = if settings.centres.is_some() { usize::MAX } else { rank };
     let map = Whitened::choose_map(route, &kernel, &candidates, most, job.seed, context)?;
@@ -69,10 +64,9 @@ pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) 
     // Summing costs the rank for each kernel value. Iterating sums a sketch of one row in `fold`,
     // which preconditions well from 8 rows for each centre, and then makes a few cheap passes.
     let fold = job.rows.stored_rows() / (8 * rank).max(4096);
-    let updatable = settings.updatable == Some(true);
-    let (fit, sums) = if updatable || fold < 3 || rank <= MOST_SUMMED {
+    let (fit, sums) = if settings.updatable || fold < 3 || rank <= MOST_SUMMED {
         let sums = regression.sums(job.rows, context)?;
-        (regression.solve(&sums, alpha)?, updatable.then_some(sums))
+        (regression.solve(&sums, alpha)?, settings.updatable.then_some(sums))
     } else {
         (regression.iterate(job.rows, fold, alpha, settings.tolerance, context)?, None)
     };
@@ -80,22 +74,42 @@ pub(super) fn solve(job: &Job<'_>, network: &Network, route: Route, alpha: f64) 
     let support = job.sample.subset(job.rows_for(SUPPORT, network), job.seed);
     let mut observations = Observations::new(&support, m, |_, y| y);
     linalg::scale(observations.weight.as_mut_slice(), job.rows.weight / support.total_weight());
-    solved(
-        regression,
-        fit,
-        sums,
-        Support { points: Some(observations.points), weights: observations.weight },
-        job.rows.observed.iter().sum::<f64>() / job.rows.unit,
-    )
+    let support = Support {
+        points: Some(observations.points),
+        weights: observations.weight,
+        observations: job.rows.observed.iter().sum::<f64>() / job.rows.unit,
+    };
+    solved(network, alpha, regression, fit, sums, support)
+}
+
+impl Updatable {
+    /// The model with `more` rows, at the same λ. Those before them had this `weight`.
+    pub(crate) fn extend(
+        &self,
+        model: &NetworkModel,
+        lambda: f64,
+        weight: f64,
+        more: &TrainingSet<'_>,
+        context: &Context<'_>,
+    ) -> Result<Solved> {
+        let mut sums = self.regression.sums(more, context)?;
+        sums.add(&self.sums);
+        let (total, mut support) = (weight + more.weight, model.support.clone());
+        support.weights.update(|_, _, each| each * total / weight);
+        support.observations += more.observed.iter().sum::<f64>() / model.unit_weight();
+        let fit = self.regression.solve(&sums, lambda * total)?;
+        solved(&model.network, lambda * total, self.regression.clone(), fit, Some(sums), support)
+    }
 }
 
 /// Reads the model out of the regression's unknowns.
-pub(super) fn solved(
+fn solved(
+    network: &Network,
+    alpha: f64,
     regression: Regression,
     fit: Fit,
     sums: Option<Sums>,
     support: Support,
-    freedom: f64,
 ) -> Result<Solved> {
     let (whitened, gains, m) =
         (Whitened::new(&regression.map)?, regression.gains(), regression.noise.len());
@@ -124,17 +138,15 @@ pub(super) fn solved(
         None => Function::Features { map: regression.map.clone(), coefficients },
     };
     let Fit { penalised_squares, jitter, convergence, .. } = fit;
-    let sums = sums.map(|sums| (regression, sums));
-    Ok(Solved {
+    let model = NetworkModel {
+        network: network.clone(),
+        alpha,
         function,
         intercept,
+        noise_variance: network.noise_variance(penalised_squares, support.observations),
         support,
-        penalised_squares,
-        norm,
-        freedom,
-        jitter,
-        convergence,
-        rank: Some(features),
-        sums,
-    })
+        updatable: sums.map(|sums| Updatable { regression, sums }),
+        caches: Default::default(),
+    };
+    Ok(Solved { model, penalised_squares, norm, jitter, convergence, rank: Some(features) })
 }

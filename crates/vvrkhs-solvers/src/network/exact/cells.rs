@@ -8,8 +8,8 @@ use vvrkhs_kernels::internal::{cell_rows, parallel};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block, Factors};
-use super::network::Network;
 use super::solution::{Solution, VARIANCE_ROWS, is_everything};
+use crate::network::problem::Network;
 use crate::optimise::conjugate::Convergence;
 use crate::rows::{Observations, Row};
 

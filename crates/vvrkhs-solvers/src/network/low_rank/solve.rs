@@ -8,7 +8,7 @@ use vvrkhs_kernels::{Context, Matrix, Result};
 use super::features::Whitened;
 use super::passes::{NormalProduct, NormalSums};
 use super::regression::{Regression, Sums};
-use crate::exact::Rotation;
+use crate::network::problem::Rotation;
 use crate::optimise::conjugate::{self, Convergence, column_dots};
 use crate::rows::TrainingSet;
 

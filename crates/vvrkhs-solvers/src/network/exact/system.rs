@@ -5,8 +5,8 @@ use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 use super::block::{Backend, Factors};
 use super::cells::CellSystem;
 use super::kronecker::KroneckerSystem;
-use super::network::Network;
 use super::solution::Solution;
+use crate::network::problem::Network;
 use crate::rows::Observations;
 
 /// A network's linear system, ready to solve at any α.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::product;
-use vvrkhs_kernels::{Kernel, Matrix, OperatorKernel, Result};
+use vvrkhs_kernels::{Matrix, OperatorKernel, Result};
 
 /// Minimise Σᵢⱼ wᵢ(fⱼ(xᵢ) + bⱼ − yᵢⱼ)²/ρⱼ + α‖f‖², where α = nλ.
 #[derive(Debug, Clone)]
@@ -26,9 +26,10 @@ pub(crate) struct Rotation {
 }
 
 impl Network {
-    /// One task with an intercept.
-    pub(crate) fn scalar(kernel: &Kernel) -> Self {
-        Self { kernel: kernel.clone().into(), noise: vec![1.0], intercept: true }
+    /// The estimate of the noise's variance where ρ and the weight are 1, from so many observations.
+    pub(super) fn noise_variance(&self, penalised_squares: f64, observations: f64) -> f64 {
+        let intercepts = if self.intercept { self.noise.len() as f64 } else { 0.0 };
+        penalised_squares.max(0.0) / (observations - intercepts).max(1.0)
     }
 
     pub(crate) fn rotation(&self) -> Result<Option<Rotation>> {

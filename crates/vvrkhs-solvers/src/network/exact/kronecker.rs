@@ -5,8 +5,8 @@ use vvrkhs_kernels::internal::{linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
 
 use super::block::{Backend, Block, Factors};
-use super::network::{Network, Rotation};
 use super::solution::{Solution, VARIANCE_ROWS, is_everything};
+use crate::network::problem::{Network, Rotation};
 use crate::optimise::conjugate::Convergence;
 use crate::rows::Observations;
 
@@ -40,18 +40,8 @@ impl<'a> KroneckerSystem<'a> {
             backend,
             context,
         )?;
-        let mut system =
-            Self { network, observations, rotation, block, targets: Matrix::default() };
-        system.set_targets(observations);
-        Ok(system)
-    }
-
-    pub(super) fn set_targets(&mut self, observations: &'a Observations) {
-        self.targets = self
-            .rotation
-            .forward(&observations.mean)
-            .mapped(|i, _, value| self.block.roots[i] * value);
-        self.observations = observations;
+        let targets = rotation.forward(&observations.mean).mapped(|i, _, y| block.roots[i] * y);
+        Ok(Self { network, observations, rotation, block, targets })
     }
 
     pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {
