@@ -92,11 +92,8 @@ pub(crate) mod length_scales {
     /// Starts are compared on so many rows, by an eigendecomposition each, at these ratios of noise to signal.
     pub(crate) const ROWS: usize = 600;
     pub(crate) const NOISE_RATIOS: Geometric = Geometric { first: 1e3, divisor: 2.0, count: 40 };
-
-    /// The share of their differences that the log scales keep. With under a dozen rows for each, they overfit.
-    pub(crate) fn trust(rows: usize, columns: usize) -> f64 {
-        (rows as f64 / (12.0 * columns as f64)).sqrt().clamp(0.25, 1.0)
-    }
+    /// With fewer rows for each column, free scales overfit.
+    pub(crate) const ROWS_PER_SCALE: usize = 12;
 }
 
 pub(crate) mod ridge {

@@ -1,10 +1,12 @@
 //! The length scales of a radial family, by the kernel learner.
 
+use std::iter::successors;
+
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::{ParameterKind, cell_rows, linalg, stats};
 use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 
-use crate::defaults::length_scales::{FINE, NOISE_RATIOS, ROWS, trust};
+use crate::defaults::length_scales::{FINE, NOISE_RATIOS, ROWS, ROWS_PER_SCALE};
 use crate::learn::KernelLearner;
 use crate::rows::{Sample, task_moments};
 
@@ -54,11 +56,34 @@ pub(super) fn learn(
         }
     }
 
-    // The learner's priors are independent, so it is here that the scales are tied together.
-    let (steps, trust) = (steps(&logs), trust(rows.rows(), dimension));
-    let common = steps.iter().sum::<f64>() / steps.len() as f64;
-    let tied = origin.iter().zip(steps).map(|(from, step)| from + common + trust * (step - common));
-    start.with_parameters(&Vec::from_iter(tied))
+    // The learner's priors are independent, so with few rows it finds some columns relevant by chance.
+    if logs.len() > 1 && rows.rows() < ROWS_PER_SCALE * dimension {
+        let at = |steps: &[f64]| Vec::from_iter(origin.iter().zip(steps).map(|(a, b)| a + b));
+        let cost = |steps: &[f64]| profile_likelihood(&with_tasks(&at(steps))?, &some);
+        logs = at(&tied(&steps(&logs), cost)?);
+    }
+    start.with_parameters(&logs)
+}
+
+/// Keeps the k shortest of these log scales, and gives the others one value. Each that is kept must lower the `cost` by
+/// ln d, which is about what the best of d irrelevant columns does (Foster and George, 1994).
+fn tied(steps: &[f64], cost: impl Fn(&[f64]) -> Result<f64>) -> Result<Vec<f64>> {
+    let mut order = Vec::from_iter(0..steps.len());
+    order.sort_by(|&a, &b| steps[a].total_cmp(&steps[b]));
+    let counts = successors(Some(0), |k| Some(k + 1 + k / 4)).take_while(|&k| k < steps.len());
+    let (mut candidates, mut costs) = (Vec::new(), Vec::new());
+    for kept in counts {
+        let others = &order[kept..];
+        let mean = others.iter().map(|&c| steps[c]).sum::<f64>() / others.len() as f64;
+        // Their mean is lowered by the columns that seemed relevant.
+        for common in [mean, mean + 1.0] {
+            let mut candidate = steps.to_vec();
+            others.iter().for_each(|&c| candidate[c] = common);
+            costs.push(cost(&candidate)? + kept as f64 * (steps.len() as f64).ln());
+            candidates.push(candidate);
+        }
+    }
+    Ok(candidates.swap_remove(stats::least(&costs)))
 }
 
 fn log_scales(kernel: &Kernel) -> Vec<f64> {
@@ -90,7 +115,7 @@ fn standardised(sample: &Sample) -> Sample {
     if is_complete { sample } else { Sample { tasks: None, ..long_form(&sample) }.canonical() }
 }
 
-/// Twice the negative log marginal likelihood of one value, up to a constant, at the best noise and output scale.
+/// The negative log marginal likelihood, up to a constant, at the best noise and output scale.
 fn profile_likelihood(kernel: &Kernel, sample: &Sample) -> Result<f64> {
     let Sample { x, y, weights, .. } = sample;
     let root = |i: usize| (weights[i] * x.rows() as f64 / sample.total_weight()).sqrt();
@@ -104,5 +129,6 @@ fn profile_likelihood(kernel: &Kernel, sample: &Sample) -> Result<f64> {
         squares.ln()
             + values.iter().map(|value| (value + noise).ln()).sum::<f64>() / x.rows() as f64
     };
-    Ok(NOISE_RATIOS.values().into_iter().map(cost).fold(f64::INFINITY, f64::min))
+    let least = NOISE_RATIOS.values().into_iter().map(cost).fold(f64::INFINITY, f64::min);
+    Ok(0.5 * y.as_slice().len() as f64 * least)
 }

@@ -215,3 +215,14 @@ fn the_error_of_a_learned_kernel_is_that_of_rows_it_never_saw() {
     };
     assert_eq!(kernel(&y), kernel(&y.select_rows(&rows)));
 }
+
+#[test]
+fn a_wide_table_keeps_the_scales_of_the_few_columns_that_matter() {
+    let (x, new) = (normal(80, 60, 0), normal(200, 60, 1));
+    let truth = |x: &Matrix| Matrix::from_fn(x.rows(), 1, |i, _| 2.0 * x[(i, 0)].sin() + x[(i, 1)]);
+    let exact = truth(&x);
+    let y = normal(80, 1, 2).mapped(|i, _, e| exact[(i, 0)] + 0.3 * e);
+    let model = MultiTaskRidge::new().kernel(KernelFamily::Matern52).fit(&x, &y).unwrap();
+    let error = rmse(&model.predict(&new).unwrap(), &truth(&new));
+    assert!(error < 0.45, "{error}");
+}
