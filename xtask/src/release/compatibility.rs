@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{LIBRARIES, Tree, Version, git};
-use crate::shell::{Run, cargo, command, entries, name, root};
+use super::{Tree, Version, git};
+use crate::shell::{Run, entries, name};
 
 const FOLDER: &str = "tests/compatibility";
 
@@ -63,17 +63,6 @@ pub fn freeze(tree: &Tree, version: Version) -> Result<()> {
     tree.cargo("test --workspace --all-features --test workspace compatibility")
         .env("VVRKHS_FREEZE", version.to_string())
         .run()
-}
-
-/// Fails on any break of the libraries' interface since `commit`, whatever the version numbers allow.
-pub fn check_interface(tree: &Tree, commit: &str) -> Result<()> {
-    let tools = root().join("target/tools");
-    cargo("install --quiet --locked --debug cargo-semver-checks --root").arg(&tools).run()?;
-    let mut check = tree.within(command(
-        tools.join("bin/cargo-semver-checks"),
-        "semver-checks --all-features --release-type minor --baseline-rev",
-    ));
-    check.arg(commit).args(LIBRARIES.iter().flat_map(|library| ["--package", library])).run()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! leaves the checkout as it was. Nothing is ever pushed or published.
 
 mod artefacts;
+mod breaks;
 mod compatibility;
 mod version;
 
@@ -43,7 +44,7 @@ pub fn run(version: &str, execute: bool) -> Result<()> {
         tree.cargo("xtask").args(task.split(' ')).run()?;
     }
     match last {
-        Some((_, commit)) => compatibility::check_interface(&tree, &commit)?,
+        Some((_, commit)) => breaks::check(&tree, &commit)?,
         None => eprintln!("There is no earlier release to compare the interface with."),
     }
     let folder = root().join(format!("target/dist/{version}"));
