@@ -60,7 +60,7 @@ pub fn needs_numbers(task: &str, settings: &str) -> Result<bool> {
     Ok(estimator(task, settings)?.representation() == Representation::Indicators)
 }
 
-/// What [`Schema::learn`] needs to know of some rows.
+/// What learning a schema needs to know of some rows.
 /// The columns named in `numeric` stay inputs, whatever they hold.
 #[pyfunction]
 pub fn survey<'py>(

@@ -1,11 +1,10 @@
 //! Class labels of any type, for classifiers that know only `true` and `false`, or numbers.
 
-use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::fmt;
 use std::mem::discriminant;
 
-use crate::table::{listed, natural_order, quoted};
+use crate::table::quoted;
 use crate::{Error, Result};
 
 /// The name of a class.
@@ -33,10 +32,6 @@ impl Label {
             .flatten()
             .find(|label| label.to_string() == text)
             .unwrap_or_else(|| text.into())
-    }
-
-    fn order(&self, other: &Self) -> Ordering {
-        natural_order(&self.to_string(), &other.to_string())
     }
 }
 
@@ -67,9 +62,7 @@ label_from!(bool => Bool, i32 => Integer, i64 => Integer, f64 => Float, &str => 
 /// ```
 /// use vvrkhs::{Classes, Label};
 ///
-/// let observed = ["well", "ill", "well"];
-/// let classes = Classes::learn(observed)?.with_positive("ill")?;
-/// assert_eq!(classes.encode(observed)?, [false, true, false]);
+/// let classes = Classes::new("well", "ill")?;
 /// assert_eq!(classes.label(true), &Label::from("ill"));
 /// # Ok::<(), vvrkhs::Error>(())
 /// ```
@@ -125,39 +118,11 @@ impl Classes {
         &self.0
     }
 
-    /// The two labels that occur. The one that sorts last is positive.
-    pub fn learn(labels: impl IntoIterator<Item = impl Into<Label>>) -> Result<Self> {
-        let mut distinct: Vec<Label> = Vec::new();
-        for label in labels.into_iter().map(Into::into) {
-            if distinct.len() < 3 && !distinct.contains(&label) {
-                distinct.push(label);
-            }
-        }
-        distinct.sort_by(Label::order);
-        <[Label; 2]>::try_from(distinct).map_or_else(
-            |labels| {
-                let count = ["0", "1", "2", "3 or more"][labels.len()];
-                let names: Vec<_> = labels.iter().map(Label::to_string).collect();
-                Err(Error::invalid(
-                    "the number of classes",
-                    format!("{count} ({})", listed(&names)),
-                    "must be 2",
-                ))
-            },
-            |[negative, positive]| Self::new(negative, positive),
-        )
-    }
-
     /// Different labels as a table spells them. They take a type only if it is the same for all.
     pub(crate) fn parse(texts: &[&str]) -> Self {
         let typed = Vec::from_iter(texts.iter().copied().map(Label::parse));
         let alike = typed.iter().all(|label| discriminant(label) == discriminant(&typed[0]));
         Self(if alike { typed } else { texts.iter().copied().map(Label::from).collect() })
-    }
-
-    /// The same two classes, with this one positive.
-    pub fn with_positive(self, label: impl Into<Label>) -> Result<Self> {
-        Ok(if self.is_positive(&label.into())? { self } else { self.swapped() })
     }
 
     pub(crate) fn swapped(mut self) -> Self {
@@ -178,18 +143,5 @@ impl Classes {
     /// The label for a classifier's decision.
     pub fn label(&self, positive: bool) -> &Label {
         &self.0[usize::from(positive)]
-    }
-
-    /// Whether each label is the positive one. A label of neither class is an error.
-    pub fn encode(&self, labels: impl IntoIterator<Item = impl Into<Label>>) -> Result<Vec<bool>> {
-        labels.into_iter().map(|label| self.is_positive(&label.into())).collect()
-    }
-
-    fn is_positive(&self, label: &Label) -> Result<bool> {
-        [false, true].into_iter().find(|&class| self.label(class) == label).ok_or_else(|| {
-            let [label, negative, positive] =
-                [label, self.negative(), self.positive()].map(|l| quoted(&l.to_string()));
-            Error::invalid("a label", label, format!("the classes are {negative} and {positive}"))
-        })
     }
 }

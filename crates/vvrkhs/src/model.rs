@@ -197,21 +197,6 @@ impl Model {
         check::size("the number of labels", labels, classes, "that of classes")
     }
 
-    /// The lowest version of the file format that holds the model.
-    pub(crate) fn format_version(&self) -> u32 {
-        match self {
-            Self::Ridge(model) => model.format_version(),
-            Self::Quantile(model) => model.format_version(),
-            Self::Classify(model, _) => model.format_version(),
-            Self::Density(model) => model.format_version(),
-            Self::JointQuantile(_)
-            | Self::MultiClass(..)
-            | Self::Expectile(_)
-            | Self::Curves(_)
-            | Self::Custom(_) => 2,
-        }
-    }
-
     /// The kernel on the inputs. For a quantile model of two stages it is the mean's, and of several targets
     /// the first one's own.
     pub fn kernel(&self) -> OperatorKernel {

@@ -80,7 +80,7 @@ fn engels_quantiles_are_ordered_and_calibrated() {
     let model = folder.json("inspect m.vvr");
     assert_eq!([&model["task"], &model["report"]["status"]], ["quantile", "converged"]);
     assert!(
-        model["format_version"] == 2
+        model["format_version"] == 3
             && number(&model["lambda"]) > 0.0
             && model["report"]["objective"].is_f64()
     );

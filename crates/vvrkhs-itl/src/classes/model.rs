@@ -188,12 +188,6 @@ impl CostModel {
         Ok(Self(Arc::new(Fitted { classes, correction, ..(*self.0).clone() })))
     }
 
-    /// The lowest format that holds this model.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.0.correction.is_some() { 2 } else { self.0.raw.format_version() }
-    }
-
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &TaskReport {
         self.0.raw.report()

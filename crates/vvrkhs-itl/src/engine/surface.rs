@@ -172,7 +172,8 @@ impl TaskModel {
     /// are bounded only on the data.
     #[doc(hidden)]
     pub fn bounding_kernel(&self) -> Result<Kernel> {
-        let (kernel, is_learned) = (self.0.map.kernel(), self.format_version() > 1);
+        let kernel = self.0.map.kernel();
+        let is_learned = self.0.score.is_some() || kernel.has_embedding();
         match self.0.map.centres().filter(|_| is_learned && kernel.supremum().is_none()) {
             Some(_) if self.0.score.is_some() => Kernel::constant(
                 kernel.diagonal(&Matrix::from_column(vec![Estimates::MOST_SCORE]))[0],
@@ -182,12 +183,6 @@ impl TaskModel {
             }
             None => Ok(kernel.clone()),
         }
-    }
-
-    /// The first format of model files that can hold it.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.0.score.is_some() { 2 } else { self.0.map.format_version() }
     }
 
     pub(crate) fn with_held_out(self, held_out: Option<HeldOut>) -> Self {

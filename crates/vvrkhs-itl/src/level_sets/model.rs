@@ -130,12 +130,6 @@ impl LevelSetModel {
             || self.0.isolation().is_some_and(|isolation| !isolation.own_rows)
     }
 
-    /// The lowest format that holds this model.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        self.0.raw.format_version()
-    }
-
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &TaskReport {
         self.0.raw.report()

@@ -44,11 +44,6 @@ impl Fitted {
         self.masses.validate()?;
         self.knots.validate()
     }
-
-    /// Whether it has anything that format 1 cannot hold, but for its kernels.
-    pub(crate) fn outgrows_format_1(&self) -> bool {
-        self.location.as_ref().is_some_and(|mean| mean.own().is_ok()) || self.support.whole
-    }
 }
 
 /// A fitted [`QuantileRegression`](crate::QuantileRegression): the whole distribution of the target
@@ -191,12 +186,6 @@ impl QuantileModel {
     /// The number of rows it was calibrated on, if it was.
     pub fn calibration_rows(&self) -> Option<f64> {
         self.0.conformal.as_ref().map(Conformal::rows)
-    }
-
-    /// The lowest format that holds this model.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.0.outgrows_format_1() { 2 } else { self.0.raw.format_version() }
     }
 
     /// What was chosen, and how the fit went.

@@ -119,19 +119,14 @@ impl TryFrom<v2::Quantile> for QuantileModel {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredQuantile {
+    #[serde(skip_serializing)]
     V1(v1::Quantile),
     V2(v2::Quantile),
 }
 
 impl Serialize for QuantileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = v2::Quantile::from(self);
-        if self.0.outgrows_format_1() {
-            StoredQuantile::V2(stored)
-        } else {
-            StoredQuantile::V1(stored.quantiles)
-        }
-        .serialize(serializer)
+        StoredQuantile::V2(self.into()).serialize(serializer)
     }
 }
 

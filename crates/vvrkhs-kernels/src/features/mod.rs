@@ -125,12 +125,6 @@ impl FeatureMap {
         kernel
     }
 
-    /// The first format of model files that can hold it.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        self.kernel().format_version()
-    }
-
     #[doc(hidden)]
     pub fn centres(&self) -> Option<&Matrix> {
         match &self.0 {

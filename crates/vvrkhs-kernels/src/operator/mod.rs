@@ -281,16 +281,6 @@ impl OperatorKernel {
         })
     }
 
-    /// The first format of model files that can hold it.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        let version = |term| match term {
-            Term::Separable(kernel, _) | Term::Single(kernel, _) => kernel.format_version(),
-            Term::Field(_) | Term::Custom(_) => 1,
-        };
-        self.terms().into_iter().map(version).fold(1, u32::max)
-    }
-
     fn check_pair(&self, x: MatrixView<'_>, z: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), z.cols(), "that of z")?;
         self.check_inputs("x", x)?;

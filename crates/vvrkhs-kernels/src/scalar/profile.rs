@@ -72,17 +72,6 @@ impl Profile {
         }
     }
 
-    /// The first format of model files that can hold it.
-    pub(super) fn format_version(self) -> u32 {
-        match self {
-            Self::Gaussian
-            | Self::Laplace
-            | Self::Matern32
-            | Self::Matern52
-            | Self::RationalQuadratic { .. } => 1,
-        }
-    }
-
     /// Whether the kernel has a derivative where its arguments meet.
     pub(super) fn is_differentiable(self) -> bool {
         match self {

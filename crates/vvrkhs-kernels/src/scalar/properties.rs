@@ -74,26 +74,10 @@ impl Kernel {
         }
     }
 
-    /// The first format of model files that can hold it.
+    /// Whether any part of it compares rows through a learned embedding.
     #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        let own = match self.formula() {
-            Formula::Radial { profile, .. } => profile.format_version(),
-            Formula::Cells { kernel } => kernel.format_version(),
-            Formula::Periodic { .. }
-            | Formula::Linear
-            | Formula::Polynomial { .. }
-            | Formula::Constant { .. }
-            | Formula::Brownian
-            | Formula::ChiSquared { .. }
-            | Formula::Sum { .. }
-            | Formula::Product { .. }
-            | Formula::Scaled { .. }
-            | Formula::Columns { .. }
-            | Formula::Warped { .. }
-            | Formula::Custom(_) => 1,
-            Formula::Fixed { .. } | Formula::Embedded { .. } => 2,
-        };
-        self.formula().children().iter().map(Self::format_version).fold(own, u32::max)
+    pub fn has_embedding(&self) -> bool {
+        matches!(self.formula(), Formula::Embedded { .. })
+            || self.formula().children().iter().any(Self::has_embedding)
     }
 }

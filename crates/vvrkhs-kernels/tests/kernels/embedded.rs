@@ -105,7 +105,7 @@ fn values_are_those_of_coordinates_written_out_by_hand() {
 fn embedded_kernels_keep_the_contract() {
     for kernel in kernels(true).into_iter().chain([learned()]) {
         assert_eq!(check_kernel(&kernel, &table(45)), Ok(()), "{kernel}");
-        assert_eq!(kernel.format_version(), 2);
+        assert!(kernel.has_embedding());
     }
     assert_eq!(
         kernels(true)[0].to_string(),

@@ -41,7 +41,7 @@ fn what_is_fixed_stays_as_it_was_set() -> Result<()> {
     let moved = kernel.with_parameters(&[3f64.ln(), 2f64.ln()])?;
     let expected = set + Kernel::gaussian(2.0)?.scaled(3.0)?;
     assert!(distance(&moved.gram(&x, &x)?, &expected.gram(&x, &x)?) < 1e-14);
-    assert_eq!((expected.format_version(), moved.format_version()), (1, 2));
+    assert!(!moved.has_embedding());
     assert!(
         kernel.with_parameters(&[0.0]).is_err() && kernel.with_parameters(&[0.0, 1e3]).is_err()
     );

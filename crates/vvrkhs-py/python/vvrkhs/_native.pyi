@@ -288,6 +288,6 @@ def survey(
     first_row: SupportsIndex,
 ) -> bytes:
     """
-    What [`Schema::learn`] needs to know of some rows.
+    What learning a schema needs to know of some rows.
     The columns named in `numeric` stay inputs, whatever they hold.
     """

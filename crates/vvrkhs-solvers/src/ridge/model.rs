@@ -175,16 +175,6 @@ impl RidgeModel {
         Ok(Self(Arc::new(fitted)))
     }
 
-    /// The lowest format that holds this model.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.joint().is_some() || self.report().validation == Some(Validation::Holdout) {
-            2
-        } else {
-            self.kernel().format_version()
-        }
-    }
-
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &RidgeReport {
         &self.0.report

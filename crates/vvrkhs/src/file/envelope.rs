@@ -8,19 +8,19 @@ use super::{FORMAT_VERSION, FileError, MAX_BYTES};
 const SIGNATURE: [u8; 8] = *b"\x89VVRKH\r\n";
 const HEADER_BYTES: usize = 28;
 
-pub(super) fn seal(payload: &[u8], version: u32) -> Result<Vec<u8>, FileError> {
+pub(super) fn seal(payload: &[u8]) -> Result<Vec<u8>, FileError> {
     let length = payload.len() as u64;
     if length > MAX_BYTES {
         return Err(FileError::TooLarge { bytes: length });
     }
     let checksum = crc32fast::hash(payload).to_le_bytes();
     let header =
-        [&SIGNATURE[..], &version.to_le_bytes(), &length.to_le_bytes(), &checksum].concat();
+        [&SIGNATURE[..], &FORMAT_VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum].concat();
     Ok([&header[..], &crc32fast::hash(&header).to_le_bytes(), payload].concat())
 }
 
-/// The payload. Memory grows with the bytes that arrive, never with what the header claims.
-pub(super) fn open(mut source: impl Read) -> Result<Vec<u8>, FileError> {
+/// The version and the payload. Memory grows with the bytes that arrive, never with what the header claims.
+pub(super) fn open(mut source: impl Read) -> Result<(u32, Vec<u8>), FileError> {
     let mut read = |limit: u64| {
         let mut bytes = Vec::new();
         source.by_ref().take(limit).read_to_end(&mut bytes).map(|_| bytes)
@@ -58,6 +58,6 @@ pub(super) fn open(mut source: impl Read) -> Result<Vec<u8>, FileError> {
     } else if bytes > expected || checksum != u64::from(crc32fast::hash(&payload)) {
         Err(FileError::Altered)
     } else {
-        Ok(payload)
+        Ok((version, payload))
     }
 }

@@ -14,8 +14,8 @@ pub use destination::Destination;
 use crate::table::Schema;
 use crate::{Error, Matrix, Model, Report, Result, Validation};
 
-/// The newest version of the format. This release reads it and all before it, and writes the lowest that holds a model.
-pub const FORMAT_VERSION: u32 = 2;
+/// The version of the format that this release writes. It also reads all before it.
+pub const FORMAT_VERSION: u32 = 3;
 /// The most bytes that a stored model may take.
 pub const MAX_BYTES: u64 = 4_000_000_000;
 
@@ -37,12 +37,19 @@ pub struct ModelFile {
     schema: Option<Schema>,
     parameters: Option<String>,
     reference: Option<Matrix>,
+    version: u32,
 }
 
 impl ModelFile {
     /// A model whose columns are known only by their position.
     pub fn new(model: impl Into<Model>) -> Self {
-        Self { model: model.into(), schema: None, parameters: None, reference: None }
+        Self {
+            model: model.into(),
+            schema: None,
+            parameters: None,
+            reference: None,
+            version: FORMAT_VERSION,
+        }
     }
 
     /// Names the model's columns. The schema must have as many as the model, though it may name no targets.
@@ -90,7 +97,7 @@ impl ModelFile {
     /// Another model of the same columns, such as a calibrated one.
     #[doc(hidden)]
     pub fn with_model(&self, model: Model) -> Result<Self> {
-        let file = Self { model, schema: None, ..self.clone() };
+        let file = Self { model, schema: None, version: FORMAT_VERSION, ..self.clone() };
         match &self.schema {
             Some(schema) => file.with_schema(schema.clone()),
             None => Ok(file),
@@ -108,11 +115,10 @@ impl ModelFile {
         self.parameters.as_deref()
     }
 
-    /// The version of the format in which the file is written: the lowest that holds all of it.
+    /// The version of the format that the file was read in, or [`FORMAT_VERSION`] for a new one. Saving always writes
+    /// the latter.
     pub fn format_version(&self) -> u32 {
-        let parameters = if self.parameters.is_some() || self.reference.is_some() { 2 } else { 1 };
-        let schema = self.schema.as_ref().map_or(1, Schema::format_version);
-        self.model.format_version().max(schema).max(parameters)
+        self.version
     }
 
     /// A column of dates, if validation mixed earlier and later rows, which is too kind to forecasts.
@@ -144,12 +150,13 @@ impl ModelFile {
 
     /// The file's bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        envelope::seal(&stored::encode(self)?, self.format_version())
+        envelope::seal(&stored::encode(self)?)
     }
 
     /// Reads a model file to its end, and checks all of it.
     pub fn read(source: impl Read) -> Result<Self, FileError> {
-        stored::decode(&envelope::open(source)?)
+        let (version, payload) = envelope::open(source)?;
+        Ok(Self { version, ..stored::decode(&payload)? })
     }
 
     /// Writes the file. An earlier file at `path` stays whole until the new one is complete.

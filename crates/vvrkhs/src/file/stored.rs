@@ -64,9 +64,9 @@ struct Payload {
     model: StoredModel,
     columns: Option<StoredSchema>,
     /// Since format 2, as is the next.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     parameters: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     reference: Option<Matrix>,
 }
 

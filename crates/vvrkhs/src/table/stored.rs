@@ -21,19 +21,19 @@ pub(crate) struct StoredSchema {
     weight: Option<String>,
     group: Option<String>,
     /// Since format 2. Before it every model took indicators.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     codes: bool,
     /// Since format 2.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     notations: BTreeMap<String, StoredNotation>,
     /// Since format 2: by the index of each input that has one.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     ranges: Vec<(usize, [f64; 2])>,
     /// Since format 2.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     time: Option<usize>,
     /// Since format 2, if they are not counts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     weight_kind: Option<WeightKind>,
 }
 
@@ -53,16 +53,6 @@ struct StoredNotation {
 }
 
 impl Schema {
-    /// The lowest version of the model file that holds this schema.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        let is_plain = self.notations.is_empty()
-            && self.weight_kind == WeightKind::Counts
-            && self.time.is_none()
-            && self.inputs.iter().all(|input| input.range.is_none());
-        if is_plain && self.representation() == Representation::Indicators { 1 } else { 2 }
-    }
-
     /// The schema, to be sent to another process of the same version.
     #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {

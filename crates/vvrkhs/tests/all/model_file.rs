@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use vvrkhs::file::FileError;
-use vvrkhs::table::{Roles, Schema, Warnings};
+use vvrkhs::table::{Representation, Roles, Schema, Survey, Warnings};
 use vvrkhs::{Classes, CostClassification, Kernel, LevelSetEstimation, Matrix, Model, ModelFile};
 use vvrkhs::{MultiTaskRidge, QuantileRegression};
 
@@ -22,7 +22,8 @@ static FILES: LazyLock<Vec<ModelFile>> = LazyLock::new(|| {
         x.iter_rows().enumerate().map(|(i, row)| row[0] + 0.1 * (i % 5) as f64).collect();
     let classes: Vec<bool> = y.iter().map(|&y| y > 0.0).collect();
     let named = table("day|soil|y / 2024-01-01|clay|1 / 2024-03-01|sand|2");
-    let schema = Schema::learn(&named, &Roles::new().target("y"), &mut Warnings::new()).unwrap();
+    let survey = Survey::of(&named, &Roles::new().target("y")).unwrap();
+    let schema = survey.schema(Representation::Indicators, &mut Warnings::new()).unwrap();
     vec![
         ModelFile::new(MultiTaskRidge::new().fit(&x, &y).unwrap()).with_schema(schema).unwrap(),
         ModelFile::new(QuantileRegression::new().fit(&x, &y).unwrap()),
@@ -108,7 +109,7 @@ fn damage_is_told_apart() {
     }
     assert!(matches!(refusal(&[&bytes[..], b"\n"].concat()), FileError::Altered));
     assert!(matches!(refusal(b"x,y\n1,2\n"), FileError::NotAModel));
-    assert!(matches!(refusal(&sealed(3, 0, b"")), FileError::Newer { version: 3, .. }));
+    assert!(matches!(refusal(&sealed(4, 0, b"")), FileError::Newer { version: 4, .. }));
 }
 
 #[test]
@@ -221,11 +222,14 @@ proptest! {
 }
 
 #[test]
-fn a_file_has_the_lowest_version_that_holds_it() {
+fn a_file_tells_the_version_it_was_read_in_and_is_saved_in_the_newest() {
     let ridge = MultiTaskRidge::new().kernel(Kernel::linear()).lambda(0.1);
     let file = ModelFile::new(ridge.fit(&[0.0, 1.0, 2.0], &[0.1, 0.9, 2.1]).unwrap());
-    assert_eq!(file.to_bytes().unwrap()[8..12], [1, 0, 0, 0]);
+    assert_eq!(file.format_version(), 3);
     let bytes = file.with_parameters(Some("{}".into())).to_bytes().unwrap();
-    assert_eq!(bytes[8..12], [2, 0, 0, 0]);
-    assert_eq!(ModelFile::read(&bytes[..]).unwrap().parameters(), Some("{}"));
+    assert_eq!(bytes[8..12], [3, 0, 0, 0]);
+    let payload = &bytes[HEADER_BYTES..];
+    let older = ModelFile::read(&sealed(2, payload.len() as u64, payload)[..]).unwrap();
+    assert_eq!((older.format_version(), older.parameters()), (2, Some("{}")));
+    assert!(older.to_bytes().unwrap() == bytes);
 }

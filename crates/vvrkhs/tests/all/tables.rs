@@ -25,13 +25,13 @@ fn y() -> Roles {
 
 fn read(text: &str, roles: &Roles) -> Result<(Schema, Observations, String), TableError> {
     let (table, mut warnings) = (table(text), Warnings::new());
-    let schema = Schema::learn(&table, roles, &mut warnings)?;
+    let schema = Survey::of(&table, roles)?.schema(Representation::Indicators, &mut warnings)?;
     let observations = schema.observations(&table, None, &mut warnings)?;
     Ok((schema, observations, warnings.messages().collect::<Vec<_>>().join("\n")))
 }
 
 fn classes(text: &str, roles: &Roles, positive: Option<&str>) -> Result<Classes, TableError> {
-    Schema::learn(&table(text), roles, &mut Warnings::new())?.classes(&table(text), positive)
+    Survey::of(&table(text), roles)?.classes(positive)
 }
 
 #[track_caller]
@@ -156,9 +156,9 @@ fn repeated_bands_and_declared_codes_are_categories() {
 
 #[test]
 fn the_decimal_mark_is_a_comma_only_when_a_number_proves_it() {
-    assert_eq!(DecimalMark::detect(["1,234", "12,5", "a.b"]), DecimalMark::Comma);
-    assert_eq!(DecimalMark::detect(["1,234", "999"]), DecimalMark::Point);
-    assert_eq!(DecimalMark::detect(["1,2", "0.5"]), DecimalMark::Point);
+    let numbers = |cells| read(&column(cells), &y()).unwrap().1.x.into_vec();
+    assert_eq!(numbers(["1,234", "12,5"]), [1.234, 12.5]);
+    assert_eq!(numbers(["1,234", "0.5"]), [1234.0, 0.5]);
 
     let schema = Schema::numeric(["x"], ["y"]);
     let encode = |cell, mark| {

@@ -170,36 +170,6 @@ impl Survey {
     }
 }
 
-impl Schema {
-    /// The [`Survey::schema`] of a whole table with [`Representation::Indicators`], once every input is found to fit it.
-    pub fn learn(table: &Table, roles: &Roles, warnings: &mut Warnings) -> Result<Self> {
-        let schema = Survey::of(table, roles)?.schema(Representation::Indicators, warnings)?;
-        schema.code(table, &schema.provisional_rows(table)?.0, &mut Warnings::new())?;
-        Ok(schema)
-    }
-
-    /// The classes in the target column, sorted. Of two, the positive one is `positive`, or else the one that sorts last.
-    pub fn classes(&self, table: &Table, positive: Option<&str>) -> Result<Classes> {
-        let [target] = &self.targets[..] else {
-            return Err(TableError::invalid("classification takes exactly one target"));
-        };
-        let (rows, weights) = self.provisional_rows(table)?;
-        let usable: Vec<_> = rows.into_iter().zip(weights).collect();
-        Labels::of(table.field(target)?, &usable).classes((target, usable.len()), positive)
-    }
-
-    /// The rows that a survey would look at, and their weights.
-    fn provisional_rows(&self, table: &Table) -> Result<(Vec<usize>, Vec<f64>)> {
-        let targets =
-            self.targets.iter().map(|name| table.field(name)).collect::<Result<Vec<_>>>()?;
-        let weights = self.weight.as_ref().and_then(|name| table.field(name).ok());
-        let weights = weights.map(Parser::provisional);
-        let (rows, counts) = usable_rows(table, &targets, is_missing, weights.as_ref())?;
-        counts.require_some(&self.targets)?;
-        Ok(rows.into_iter().unzip())
-    }
-}
-
 fn playing(cast: &[(usize, Role)], role: Role) -> impl Iterator<Item = usize> {
     cast.iter().filter(move |(_, part)| *part == role).map(|(index, _)| *index)
 }

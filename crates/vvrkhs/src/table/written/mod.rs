@@ -21,19 +21,6 @@ pub enum DecimalMark {
     Comma,
 }
 
-impl DecimalMark {
-    /// The mark that these cells use: a comma only if some number needs one and none needs a point.
-    ///
-    /// A cell such as `1,234` counts for neither, since its sign may group thousands.
-    pub fn detect<'a>(cells: impl IntoIterator<Item = &'a str> + Clone) -> Self {
-        let needed = |mark: Self| {
-            let mut numbers = cells.clone().into_iter().filter_map(|text| number(text.trim()));
-            numbers.any(|written| written.value(Reading::from(mark).other()).is_none())
-        };
-        if needed(Self::Comma) && !needed(Self::Point) { Self::Comma } else { Self::Point }
-    }
-}
-
 /// Which comes first in a date such as `01/02/2024`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
