@@ -1,5 +1,6 @@
 //! The tests that span crates.
 
+mod cancelling;
 mod compatibility;
 mod explanations;
 mod hard_inputs;

@@ -1,9 +1,12 @@
 //! How a computation runs: threads, memory, progress and cancellation.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::internal::check;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::internal::{check, interrupt};
 use crate::{Error, Result};
 
 const DEFAULT_MEMORY: u64 = 2_000_000_000;
@@ -45,6 +48,7 @@ pub struct Context<'a> {
     threads: Option<usize>,
     memory: Option<u64>,
     observer: Option<&'a dyn Observer>,
+    is_silent: bool,
 }
 
 impl<'a> Context<'a> {
@@ -65,26 +69,50 @@ impl<'a> Context<'a> {
 
     /// Reports progress to `observer`, and lets it cancel.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
-        Self { observer: Some(observer), ..self }
+        Self { observer: Some(observer), is_silent: false, ..self }
     }
 
     /// Runs `work` on this context's threads, for calls such as `predict` that take no context.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let Some(threads) = self.threads else { return work() };
-        check::count("the number of threads", threads, 1, MOST_THREADS)?;
-        if rayon::current_thread_index().is_some() && rayon::current_num_threads() == threads {
-            return work();
+        match self.threads {
+            None => work(),
+            Some(threads)
+                if rayon::current_thread_index().is_some()
+                    && rayon::current_num_threads() == threads =>
+            {
+                work()
+            }
+            Some(_) => self.pool(interrupt::current())?.install(work),
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|e| {
-            Error::invalid("the number of threads", threads, format!("starting them failed: {e}"))
-        })?;
-        pool.install(work)
     }
 
-    /// The same resources, for inner work too short to report.
+    /// As [`run`](Self::run), but once `stop` is set the work ends with [`Error::Cancelled`] at its next block of rows,
+    /// even in a call that takes no context. It ends by unwinding, so the program must not abort on a panic.
+    #[doc(hidden)]
+    pub fn run_until<T: Send>(
+        &self,
+        stop: &Arc<AtomicBool>,
+        work: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
+        self.pool(Some(stop.clone()))?.install(|| interrupt::catch(work))
+    }
+
+    fn pool(&self, stop: Option<Arc<AtomicBool>>) -> Result<ThreadPool> {
+        let name = "the number of threads";
+        self.threads.map(|threads| check::count(name, threads, 1, MOST_THREADS)).transpose()?;
+        // To rayon, 0 is every core.
+        let threads = self.threads.unwrap_or(0);
+        ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .start_handler(move |_| interrupt::watch(stop.clone()))
+            .build()
+            .map_err(|e| Error::invalid(name, threads, format!("starting them failed: {e}")))
+    }
+
+    /// The same resources and cancellation, for inner work whose progress is not reported.
     #[doc(hidden)]
     pub fn silent(&self) -> Self {
-        Self { observer: None, ..*self }
+        Self { is_silent: true, ..*self }
     }
 
     /// How many `f64` the budget holds.
@@ -111,7 +139,13 @@ impl<'a> Context<'a> {
     #[doc(hidden)]
     pub fn step(&self, stage: &'static str, done: usize, total: Option<usize>) -> Result<()> {
         let Some(observer) = self.observer else { return Ok(()) };
-        observer.progress(&Progress { stage, done: done as u64, total: total.map(|t| t as u64) });
+        if !self.is_silent {
+            observer.progress(&Progress {
+                stage,
+                done: done as u64,
+                total: total.map(|t| t as u64),
+            });
+        }
         if observer.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

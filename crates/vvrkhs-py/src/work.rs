@@ -3,9 +3,9 @@
 //! Python handles signals only on its main thread, so the caller's thread stays free: it waits
 //! without the GIL, and wakes to check for Ctrl-C, show progress and relay requests to Dask.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ impl Relay {
 #[derive(Default)]
 struct Watch {
     latest: Mutex<Option<Progress>>,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Observer for Watch {
@@ -82,17 +82,39 @@ impl<'py> Resources<'py> {
         let context = self.budget().observer(&watch);
         let (sender, questions) = mpsc::channel();
         let relay = Relay(sender);
+        let stop = &watch.cancelled;
         thread::scope(|scope| {
             let worker = thread::Builder::new()
-                .spawn_scoped(scope, move || context.run(|| work(&context, &relay)))
+                .spawn_scoped(scope, move || context.run_until(stop, || work(&context, &relay)))
                 .map_err(PyErr::from)?;
             let attended = self.attend(py, ask, &watch, questions);
             watch.cancelled.store(true, Ordering::Relaxed);
             let outcome = py.detach(|| worker.join());
             attended?;
-            let bug = "vvrkhs has a bug: please report it with the message on standard error";
-            Ok(outcome.map_err(|_| PyRuntimeError::new_err(bug))??)
+            outcome_of(outcome)
         })
+    }
+
+    /// Runs `work`, which Ctrl-C does not wait for. A dense factorisation cannot be interrupted, so its thread is left to
+    /// finish that step.
+    pub fn run_apart<T: Send + 'static>(
+        &self,
+        py: Python<'py>,
+        work: impl FnOnce() -> vvrkhs::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (watch, context) = (Watch::default(), self.budget());
+        let (sender, questions) = mpsc::channel();
+        let (relay, stop) = (Relay(sender), watch.cancelled.clone());
+        let worker = thread::Builder::new()
+            .spawn(move || {
+                let _until_done = relay;
+                context.run_until(&stop, work)
+            })
+            .map_err(PyErr::from)?;
+        let attended = self.attend(py, &py.None().into_bound(py), &watch, questions);
+        watch.cancelled.store(true, Ordering::Relaxed);
+        attended?;
+        outcome_of(py.detach(|| worker.join()))
     }
 
     /// Serves the work until it drops its [`Relay`], or until Python raises.
@@ -118,4 +140,9 @@ impl<'py> Resources<'py> {
             }
         }
     }
+}
+
+fn outcome_of<T>(joined: thread::Result<vvrkhs::Result<T>>) -> Result<T> {
+    let bug = "vvrkhs has a bug: please report it with the message on standard error";
+    Ok(joined.map_err(|_| PyRuntimeError::new_err(bug))??)
 }

@@ -101,6 +101,21 @@ def test_ctrl_c_ends_a_fit_that_would_take_minutes(slow, monkeypatch):
     assert not hasattr(slow, "report_")
 
 
+@pytest.mark.parametrize("method", ["predict", "predict_std", "explain"])
+def test_ctrl_c_ends_an_answer_that_would_take_many_minutes(method):
+    slow = Gaussian(1.0)
+    for scale in range(2, 60):
+        slow = slow + Gaussian(scale)
+    ask = getattr(MultiTaskRidge(kernel=slow, lam=1e-3).fit(*table(1500)), method)
+    expected, rows = ask(X), table(2_000_000)[0]
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        ask(rows)
+    signal.signal(signal.SIGINT, previous)
+    np.testing.assert_equal(ask(X), expected)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
 def test_a_forked_process_can_fit():
     model = MultiTaskRidge().fit(X, y)

@@ -6,6 +6,7 @@ pub mod cholesky;
 pub mod dependence;
 pub mod eigen;
 pub mod gather;
+pub(crate) mod interrupt;
 mod lazy;
 pub mod linalg;
 mod matvec;

@@ -1,4 +1,6 @@
 //! Deterministic parallel loops. Work inside one runs on a single thread, so they nest freely.
+//!
+//! Each block or item is also a point at which the work can be interrupted.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -6,6 +8,7 @@ use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
+use super::interrupt;
 use crate::Result;
 
 thread_local!(static NESTED: Cell<bool> = const { Cell::new(false) });
@@ -35,11 +38,18 @@ pub fn alone<T>(work: impl FnOnce() -> T) -> T {
 
 /// Splits `0..length` into ranges of `size`.
 pub fn blocks(length: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
-    (0..length.div_ceil(size)).map(move |b| b * size..length.min((b + 1) * size))
+    (0..length.div_ceil(size)).map(move |b| {
+        interrupt::check();
+        b * size..length.min((b + 1) * size)
+    })
 }
 
 /// `work(0)`, …, `work(count - 1)`, in order.
 pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let work = |i| {
+        interrupt::check();
+        work(i)
+    };
     if count < 2 || threads() == 1 {
         return (0..count).map(work).collect();
     }
@@ -80,6 +90,7 @@ pub fn for_rows<S: Default>(
         return;
     }
     let run = |scratch: &mut S, (block, out): (usize, &mut [f64])| {
+        interrupt::check();
         work(scratch, block * size..block * size + out.len() / width, out);
     };
     if data.len() <= width * size || threads() == 1 {

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod approximations;
+mod cancelling;
 mod contract;
 mod embedded;
 mod mercer;

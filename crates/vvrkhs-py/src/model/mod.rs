@@ -162,6 +162,14 @@ impl Model {
         resources: Resources<'py>,
     ) -> Result<Output> {
         let (question, x) = (query.question()?, view(&x)?);
+        if query.may_factor() {
+            let (model, schema, x) = (self.kind().clone(), self.0.schema().cloned(), x.to_matrix());
+            let answer = move || {
+                let answers = model.answer(query.question()?, &x);
+                answers.map_err(|error| naming_column(error, schema.as_ref()))
+            };
+            return Ok(resources.run_apart(py, answer)?.into());
+        }
         let named = |error| naming_column(error, self.0.schema());
         let answer = || self.kind().answer(question, x).map_err(named);
         Ok(if x.rows() <= FEW_ROWS {

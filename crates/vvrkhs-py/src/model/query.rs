@@ -12,6 +12,15 @@ named_tuple! {
 }
 
 impl Query {
+    /// Whether the answer may factor a covariance matrix, which takes long however few the rows are.
+    pub fn may_factor(&self) -> bool {
+        use Question::{Covariance, DeviationOf, Deviations, Draws, FunctionDraws};
+        matches!(
+            self.question(),
+            Ok(Deviations | DeviationOf(_) | Covariance(_) | Draws { .. } | FunctionDraws { .. })
+        )
+    }
+
     pub fn question(&self) -> Result<Question<'_>> {
         Ok(match (self.name.as_str(), self.numbers.as_slice(), self.integers.as_slice()) {
             ("outputs", ..) => Question::Outputs,
