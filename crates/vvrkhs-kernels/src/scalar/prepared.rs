@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::panel::{Panel, Reduction};
 use super::{CustomKernel, Embedding, Formula, Kernel, LengthScale, Profile, Warp};
@@ -282,14 +282,56 @@ impl Prepared {
 
     /// As [`apply`](Self::apply) at the centres themselves, which symmetry makes twice as fast.
     pub fn apply_symmetric(&self, centres: &Matrix, coefficients: &Matrix) -> Matrix {
-        let zeros = || Matrix::zeros(self.centres, coefficients.cols());
+        self.symmetric(centres, 0.0).apply(coefficients)
+    }
+
+    /// The same for many products in turn, between which up to `room` kernel values are kept.
+    pub fn symmetric<'a>(&'a self, centres: &'a Matrix, mut room: f64) -> Symmetric<'a> {
+        let fits = |rows: &Range<usize>| {
+            room -= (rows.len() * (self.centres - rows.start)) as f64;
+            room >= 0.0
+        };
+        let kept = parallel::blocks(self.centres, TILE_ROWS).take_while(fits);
+        Symmetric { prepared: self, centres, kept: kept.map(|_| OnceLock::new()).collect() }
+    }
+}
+
+/// The Gram matrix of the centres, as the tiles of its upper triangle. Reading a tile back is several times quicker than
+/// computing it, and gives the same bits.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Symmetric<'a> {
+    prepared: &'a Prepared,
+    centres: &'a Matrix,
+    /// The tiles of the first blocks of rows, from the first product on.
+    kept: Vec<OnceLock<Vec<Matrix>>>,
+}
+
+impl Symmetric<'_> {
+    pub fn apply(&self, coefficients: &Matrix) -> Matrix {
+        let size = self.prepared.centres;
+        let zeros = || Matrix::zeros(size, coefficients.cols());
         let part = |range: &Range<usize>| coefficients.mat().subrows(range.start, range.len());
-        let step = |(sum, tile): &mut (Matrix, Matrix), rows: Range<usize>| {
-            let x = centres.view().copy_rows(rows.clone());
-            let beyond = parallel::blocks(self.centres - rows.end, TILE_CENTRES)
+        let step = |(sum, scratch): &mut (Matrix, Matrix), rows: Range<usize>| {
+            let x = self.centres.view().copy_rows(rows.clone());
+            let beyond = parallel::blocks(size - rows.end, TILE_CENTRES)
                 .map(|block| rows.end + block.start..rows.end + block.end);
-            for columns in [rows.clone()].into_iter().chain(beyond) {
-                self.tile(&x, columns.clone(), tile);
+            let spans = [rows.clone()].into_iter().chain(beyond);
+            let own_tile = |columns: Range<usize>| {
+                let mut tile = Matrix::zeros(rows.len(), columns.len());
+                self.prepared.fill(&x, columns, tile.as_mut_slice());
+                tile
+            };
+            let slot = self.kept.get(rows.start / TILE_ROWS);
+            let kept = slot.map(|slot| slot.get_or_init(|| spans.clone().map(own_tile).collect()));
+            for (index, columns) in spans.enumerate() {
+                let tile = match kept {
+                    Some(tiles) => &tiles[index],
+                    None => {
+                        self.prepared.tile(&x, columns.clone(), scratch);
+                        &*scratch
+                    }
+                };
                 let out = sum.mat_mut().subrows_mut(rows.start, rows.len());
                 linalg::add_product(out, 1.0, tile.mat(), part(&columns));
                 if columns != rows {
@@ -300,7 +342,7 @@ impl Prepared {
             Ok(())
         };
         let mut total = zeros();
-        let sums = parallel::fold(self.centres, TILE_ROWS, || (zeros(), Matrix::default()), step);
+        let sums = parallel::fold(size, TILE_ROWS, || (zeros(), Matrix::default()), step);
         for (sum, _) in sums.into_iter().flatten() {
             linalg::add_scaled(total.as_mut_slice(), 1.0, sum.as_slice());
         }

@@ -111,3 +111,15 @@ fn constants_match_their_closed_forms() {
         assert_eq!(kernel.is_universal(), Some(universal), "{kernel}");
     }
 }
+
+#[test]
+fn a_symmetric_product_has_the_same_bits_however_much_of_it_is_kept() {
+    let (x, v) = (crate::uniform(900, 3, 1), crate::uniform(900, 1, 2));
+    let prepared = Kernel::matern32(0.7).unwrap().prepare(&x);
+    let expected = prepared.apply_symmetric(&x, &v);
+    assert!(crate::distance(&expected, &prepared.apply(x.view(), &v)) < 1e-10);
+    for room in [1e5, 1e9] {
+        let gram = prepared.symmetric(&x, room);
+        assert!(gram.apply(&v) == expected && gram.apply(&v) == expected);
+    }
+}

@@ -57,8 +57,9 @@ impl<'a> KroneckerSystem<'a> {
     pub(super) fn solve(&self, alpha: f64, context: &Context<'_>) -> Result<Solution> {
         let (n, m) = (self.targets.rows(), self.targets.cols());
         let prepared = self.block.kernel.prepare(&self.block.rows);
-        let kernel_product =
-            |columns: &Matrix| Ok(prepared.apply_symmetric(&self.block.rows, columns));
+        // The preconditioner holds at most a third of the budget by now.
+        let gram = prepared.symmetric(&self.block.rows, context.capacity() / 4.0);
+        let kernel_product = |columns: &Matrix| Ok(gram.apply(columns));
         let (mut coefficients, mut intercept) = (Matrix::zeros(n, m), Matrix::zeros(1, m));
         let (mut jitter, mut convergence) = (0.0_f64, Convergence::default());
         for (gain, columns) in self.rotation.groups() {
