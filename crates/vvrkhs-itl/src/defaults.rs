@@ -321,13 +321,14 @@ pub(crate) mod level_sets {
     /// The rows that show the size of the kernel mean, and those that rank distant rows.
     pub(crate) const ROWS: usize = 1000;
     pub(crate) const LANDMARKS: usize = 256;
-    /// The folds calibrate the final model, so they have to be close to it.
+    /// The folds calibrate the final model, so they have to be close to it. They start from it, and the tolerance is
+    /// tight enough for them to forget their held-out rows.
     pub(crate) const EFFORT: Effort = Effort {
         rank: 600,
         truncation: 0.1,
         folds: 10,
         validation_rows: 10_000,
-        validation_tolerance: 1e-4,
+        validation_tolerance: 3e-5,
         ..super::EFFORT
     };
 

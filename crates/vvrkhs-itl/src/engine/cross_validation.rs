@@ -165,10 +165,29 @@ impl<'a> CrossValidation<'a> {
             return Ok((first, None));
         }
         let (features, bases) = (self.features(first.kernel, first.alpha)?, self.plan.bases()?);
+        let (weights, total_weight) = (&self.sample.weights, self.sample.total_weight());
+        let all = Training { features: &features, y: &self.y, weights, total_weight, stream: None };
+        let problem = self.plan.problem(&bases, first.alpha, total_weight);
+        let solution = solve(&problem, &all, None, None, self.context)?;
+        // A fold lacks few of the rows, so its optimum is near that of them all.
+        let start = FoldFit {
+            coefficients: solution.coefficients.clone(),
+            values: Matrix::default(),
+            offsets: Vec::new(),
+        };
         let fits = self.folds.map(0.0, self.context, |_, split| {
-            self.fit(&features, &bases, first.alpha, (&split.train, &split.test), None, grid)
+            self.fit(
+                &features,
+                &bases,
+                first.alpha,
+                (&split.train, &split.test),
+                Some(&start),
+                grid,
+            )
         })?;
-        Ok((self.choice(first.kernel, first.alpha, features), Some(self.assemble(fits))))
+        let choice = self.choice(first.kernel, first.alpha, features);
+        let solution = choice.features.is_some().then_some(solution);
+        Ok((Choice { solution, ..choice }, Some(self.assemble(fits))))
     }
 
     fn features(&self, kernel: usize, least_alpha: f64) -> Result<Features> {
@@ -184,7 +203,7 @@ impl<'a> CrossValidation<'a> {
     fn choice(&self, kernel: usize, alpha: f64, features: Features) -> Choice {
         let every_row = self.training.whole && self.rows.len() == self.training.sample.rows();
         let reusable = every_row && !self.plan.settings.is_exact();
-        Choice { kernel, alpha, features: reusable.then_some(features) }
+        Choice { kernel, alpha, features: reusable.then_some(features), solution: None }
     }
 
     fn fit(

@@ -61,6 +61,8 @@ pub(crate) struct Choice {
     pub(super) kernel: usize,
     pub(super) alpha: f64,
     pub(super) features: Option<Features>,
+    /// The solution on those features, if that is known too.
+    pub(super) solution: Option<Solution>,
 }
 
 impl Plan<'_> {
@@ -75,7 +77,12 @@ impl Plan<'_> {
 
     /// The choice without any validation: the middle kernel and the largest penalty.
     pub(crate) fn first_choice(&self, rows: &TrainingSet<'_>) -> Choice {
-        Choice { kernel: self.kernels.len() / 2, alpha: self.path(rows)[0], features: None }
+        Choice {
+            kernel: self.kernels.len() / 2,
+            alpha: self.path(rows)[0],
+            features: None,
+            solution: None,
+        }
     }
 
     pub(super) fn bases(&self) -> Result<Bases> {
@@ -233,7 +240,7 @@ impl Plan<'_> {
         let stream = streamed.then_some((rows, self.target));
         let all = Training { total_weight: rows.weight, stream, ..at_hand };
 
-        let mut start: Option<Coefficients> = None;
+        let (mut known, mut start) = (choice.solution, None::<Coefficients>);
         let mut fit = |&alpha: &f64| {
             if streamed && start.is_none() {
                 // The rows at hand give a start that saves passes over them all.
@@ -242,8 +249,16 @@ impl Plan<'_> {
                 start = Some(solve(&rough, &at_hand, None, None, context)?.coefficients);
             }
             let problem = self.problem(&bases, alpha, rows.weight);
-            let solution =
-                solve(&problem, &all, start.take(), exact.then_some((kernel, &sample.x)), context)?;
+            let solution = match known.take().filter(|_| alpha == choice.alpha) {
+                Some(solution) => solution,
+                None => solve(
+                    &problem,
+                    &all,
+                    start.take(),
+                    exact.then_some((kernel, &sample.x)),
+                    context,
+                )?,
+            };
             start = Some(solution.coefficients.clone());
             let report = self.report(rows, alpha, &features, &bases, &problem, &solution);
             let Coefficients { features: weights, bias } = solution.coefficients;
