@@ -8,11 +8,10 @@ import numpy as np
 from himalaya.kernel_ridge import KernelRidgeCV
 from joblib import Parallel, delayed
 from sklearn.kernel_approximation import Nystroem
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC, OneClassSVM
+from sklearn.svm import SVC
 
 from accuracy import THETAS, boosting_settings
 from exchange import THREADS, Array, Problem
@@ -43,12 +42,6 @@ def gram(problem: Problem) -> Array:
     return matrix[::50]
 
 
-def kernel_ridge(problem: Problem) -> Array:
-    with problem.timed("fit"):
-        model = KernelRidge(0.1, kernel="rbf", gamma=0.1).fit(problem.x, problem.y)
-    return model.predict(problem.x_test)
-
-
 def himalaya_path(problem: Problem) -> Array:
     model = KernelRidgeCV(np.logspace(-4, 2, 20), kernel="rbf", kernel_params={"gamma": 0.02})
     with problem.timed("fit"):
@@ -61,20 +54,6 @@ def nystroem_ridge(problem: Problem) -> Array:
     with problem.timed("fit"):
         model = make_pipeline(features, Ridge(0.01, copy_X=False)).fit(problem.x, problem.y)
     return model.predict(problem.x_test)
-
-
-def one_class_svms(problem: Problem) -> Array:
-    """1 where a test row is an outlier, for each of 99 values of nu."""
-    with problem.timed("fit"):
-        svms = in_threads(
-            delayed(OneClassSVM(gamma=0.2, nu=nu).fit)(problem.x) for nu in PERCENTILES
-        )
-    # The same decisions as `predict`, from one Gram matrix instead of 99.
-    weights = np.zeros((len(problem.x), len(svms)))
-    for column, svm in enumerate(svms):
-        weights[svm.support_, column] = svm.dual_coef_[0]
-    margins = rbf_kernel(problem.x_test, problem.x, gamma=0.2) @ weights
-    return margins < np.concatenate([svm.offset_ for svm in svms])
 
 
 def cost_svms(problem: Problem) -> Array:

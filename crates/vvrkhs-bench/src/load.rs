@@ -32,3 +32,14 @@ impl Ticks {
         })
     }
 }
+
+/// The processor time of the children that have finished, or NaN where it is not known.
+pub fn children_seconds() -> f64 {
+    // Linux counts a hundred ticks a second here, whatever its timer does.
+    let ticks = || -> Option<f64> {
+        let process = fs::read_to_string("/proc/self/stat").ok()?;
+        let fields = process.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
+        fields.map(|field| field.parse::<f64>().ok()).sum()
+    };
+    ticks().map_or(f64::NAN, |ticks| ticks / 100.0)
+}

@@ -154,7 +154,7 @@ impl Job {
             }
             Self::LevelSets => {
                 let settings =
-                    LevelSetEstimation::new().kernel(gaussian(0.2)?).cross_calibrate(false);
+                    LevelSetEstimation::new().kernel(gaussian(0.2)?).cross_calibrate(true);
                 let model = figures.timed("fit", || settings.fit_with(train.data(), context))?;
                 model.outliers(x_test, &score::levels(100))
             }

@@ -3,14 +3,18 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::data::Split;
 use crate::exchange::{Answer, Problem};
+use crate::load::children_seconds;
 use crate::ours::Job;
 use crate::{THREADS, workplace};
+
+const THREAD_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"];
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -18,6 +22,8 @@ pub enum Side {
     Ours(Job, usize),
     /// A function of `scripts/`, as `module.function`.
     Python(&'static str),
+    /// The same, on one thread.
+    PythonAlone(&'static str),
     /// kernlab's `kqr`, once [`install_r`] has passed.
     Kqr,
 }
@@ -26,8 +32,14 @@ impl Side {
     pub fn run(self, split: &Split) -> Result<Answer> {
         let folder = tempfile::tempdir()?;
         Problem::write(split, folder.path())?;
+        let (start, before) = (Instant::now(), children_seconds());
         finish(self.command()?.arg(folder.path()))?;
-        Answer::read(folder.path())
+        let (wall, processor) = (start.elapsed().as_secs_f64(), children_seconds() - before);
+        let mut answer = Answer::read(folder.path())?;
+        answer.figures.set("process_seconds", wall);
+        answer.figures.set("process_cpu_seconds", processor);
+        answer.figures.set("process_megabytes", answer.figures.get("fit_megabytes"));
+        Ok(answer)
     }
 
     /// The answer stored for the problem `label`, or a new one if there is none or if asked.
@@ -47,7 +59,9 @@ impl Side {
             Self::Ours(job, _) => {
                 job.to_possible_value().expect("none is hidden").get_name().into()
             }
-            Self::Python(function) => function.rsplit('.').next().unwrap_or(function).into(),
+            Self::Python(function) | Self::PythonAlone(function) => {
+                function.rsplit('.').next().unwrap_or(function).into()
+            }
             Self::Kqr => "kqr".into(),
         }
     }
@@ -62,6 +76,11 @@ impl Side {
             Self::Python(function) => {
                 let mut command = python("run.py")?;
                 command.arg(function);
+                command
+            }
+            Self::PythonAlone(function) => {
+                let mut command = Self::Python(function).command()?;
+                command.envs(THREAD_VARIABLES.map(|variable| (variable, "1")));
                 command
             }
             Self::Kqr => interpreter(&rscript(), "kqr.R"),
@@ -90,7 +109,7 @@ fn peers_python() -> Result<PathBuf> {
 fn interpreter(program: &Path, script: &str) -> Command {
     let mut command = Command::new(program);
     command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(script));
-    for variable in ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"] {
+    for variable in THREAD_VARIABLES {
         command.env(variable, THREADS.to_string());
     }
     // Where these are set they hold OpenBLAS to an old, slow kernel, which would flatter us.

@@ -69,12 +69,13 @@ pub struct Duel {
 
 impl Duel {
     pub fn run(job: Job, peer: Side, split: &Split, options: &Options) -> Result<Self> {
-        let [ours, peer] = Runs::interleaved([Side::Ours(job, THREADS), peer], split, options)?;
+        let threads = if matches!(peer, Side::PythonAlone(_)) { 1 } else { THREADS };
+        let [ours, peer] = Runs::interleaved([Side::Ours(job, threads), peer], split, options)?;
         let mut table = Table::new(&["phase", "side", "median, s", "CPU, s", "peak memory, MB"]);
         let (x, runs) = (&split.train.x, [&ours, &peer].map(|runs| runs.0.len()));
         let peer_runs = if options.cached { "an earlier one".into() } else { runs[1].to_string() };
         table.note(format!(
-            "{} × {} for training, {THREADS} threads. Runs: {} of ours, {peer_runs} of the peer's.",
+            "{} × {} for training. Threads: {threads}. Runs: {} of ours, {peer_runs} of the peer's.",
             x.rows(),
             x.cols(),
             runs[0]
@@ -91,6 +92,13 @@ impl Duel {
         }
         let ratio = self.peer.median(&names[0]) / self.ours.median(&names[0]);
         self.table.at_least(&format!("{phase}, times as fast"), ratio, target);
+    }
+
+    /// The same for the sides' whole processes, and also in processor time, which other programs hardly change.
+    pub fn process_speed(&mut self, target: f64) {
+        self.speed("process", target);
+        let [ours, peer] = [&self.ours, &self.peer].map(|runs| runs.median("process_cpu_seconds"));
+        self.table.at_least("process, times as fast in processor time", peer / ours, target);
     }
 
     /// Adds the target that our loss is at most `limit` times the peer's.

@@ -66,8 +66,9 @@ pub fn engine(options: &Options) -> Result<Table> {
 pub fn ridge(options: &Options) -> Result<Table> {
     let train = kin8nm(options)?;
     let split = Split { test: regression(1000, train.x.cols(), 1), train };
-    let mut duel = Duel::run(Job::Ridge, Side::Python("speed.kernel_ridge"), &split, options)?;
-    duel.speed("fit", 10.0);
+    let mut duel =
+        Duel::run(Job::Ridge, Side::PythonAlone("kernel_ridge.exact_ridge"), &split, options)?;
+    duel.process_speed(6.0);
     let difference = largest_difference(duel.ours.predictions(), duel.peer.predictions());
     duel.table.at_most("largest difference at 1,000 new inputs", difference, 1e-6);
     on_named_set(duel.table, options)
@@ -111,8 +112,8 @@ pub fn kqr(options: &Options) -> Result<Table> {
 pub fn level_sets(options: &Options) -> Result<Table> {
     let split = whole(options.named(WILT, regression(4839, 5, 1))?.standardised());
     let mut duel =
-        Duel::run(Job::LevelSets, Side::Python("speed.one_class_svms"), &split, options)?;
-    duel.speed("fit", 30.0);
+        Duel::run(Job::LevelSets, Side::PythonAlone("one_class.percentile_svms"), &split, options)?;
+    duel.process_speed(20.0);
     let [ours, peer] = [duel.ours.predictions(), duel.peer.predictions()];
     let gap = |outliers| score::largest_gap(&score::flagged(outliers), &score::levels(100));
     let what = format!("largest gap from θ to the share flagged (peer {})", figure(gap(peer)));
