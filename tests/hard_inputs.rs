@@ -309,3 +309,41 @@ fn a_rare_category_is_an_outlier() -> Result<()> {
     assert_eq!(model.is_outlier(&Matrix::identity(3), 0.05)?, [false, false, true]);
     Ok(())
 }
+
+#[test]
+fn one_huge_input_is_fitted_up_to_the_limit_and_named_beyond_it() -> Result<()> {
+    for task in TASKS {
+        let (x, y) = rows(task, 60, 2);
+        let with = |value| x.mapped(|i, j, x| if (i, j) == (7, 1) { value } else { x });
+        for stated in [None, Some(Kernel::gaussian(2.0)?)] {
+            let fit = |x: &Matrix| match stated.clone() {
+                Some(kernel) => fit!(task, Data::new(x, &y), &Context::new(), kernel: kernel),
+                None => tuned(task, Data::new(x, &y)),
+            };
+            let (largest, beyond) = (with(-1e100), with(f64::MAX));
+            let words = "1.7976931348623157e308 at row 7, column 1, but an input must be";
+            assert_refused(task, fit(&beyond), words);
+            for model in [fit(&x)?, fit(&largest)?] {
+                assert!(
+                    answers(&model, &largest)?.iter().all(|answer| answer.is_finite()),
+                    "{task:?}"
+                );
+                assert_refused(task, answers(&model, &beyond), words);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_target_that_is_constant_up_to_rounding_is_predicted_as_that_constant() -> Result<()> {
+    for task in [Task::Ridge, Task::Quantile] {
+        for size in [1.0, 30.0, 1000.0] {
+            let (x, _) = rows(task, 200, 3);
+            let y = Vec::from_iter((0..200).map(|i| size * even(i, 11.0)).map(|a| (a + 0.3) - a));
+            let found = answers(&tuned(task, Data::new(&x, &y))?, &x)?;
+            assert_alike(task, &found, &vec![0.3; found.len()], 1e-9);
+        }
+    }
+    Ok(())
+}

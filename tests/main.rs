@@ -4,6 +4,7 @@ mod cancelling;
 mod compatibility;
 mod explanations;
 mod hard_inputs;
+mod invalid_files;
 mod learning;
 mod outliers;
 mod shape;

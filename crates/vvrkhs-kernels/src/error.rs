@@ -19,7 +19,7 @@ pub enum Error {
         rule: String,
     },
     /// One entry of a matrix breaks a rule.
-    #[error("{name} has {value} at row {row}, column {column}, but {rule}")]
+    #[error("{name} has {} at row {row}, column {column}, but {rule}", number(*value))]
     #[non_exhaustive]
     Entry {
         /// The matrix.
@@ -68,6 +68,11 @@ impl Error {
     pub fn entry(name: &str, (row, column): (usize, usize), value: f64, rule: &str) -> Self {
         Self::Entry { name: name.into(), row, column, value, rule: rule.into() }
     }
+}
+
+/// Without an exponent, the largest floats take 309 digits.
+fn number(value: f64) -> String {
+    if value.abs() >= 1e16 { format!("{value:e}") } else { value.to_string() }
 }
 
 fn size(bytes: u64) -> String {

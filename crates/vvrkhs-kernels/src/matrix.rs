@@ -6,6 +6,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, MatrixView, Result};
 
+/// No stored entries back the length of an empty matrix's other side, by which its readers allocate.
+const MOST_EMPTY_SIDE: usize = 1 << 20;
+
 /// A dense row-major matrix. Rows are samples. It holds numbers and offers no algebra.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars-1", derive(schemars::JsonSchema))]
@@ -39,6 +42,11 @@ impl TryFrom<StoredMatrix> for Matrix {
     type Error = Error;
 
     fn try_from(stored: StoredMatrix) -> Result<Self> {
+        let side = stored.rows.max(stored.cols);
+        if stored.data.is_empty() && side > MOST_EMPTY_SIDE {
+            let rule = format!("the limit is {MOST_EMPTY_SIDE}");
+            return Err(Error::invalid("a side of a matrix without entries", side, rule));
+        }
         Self::new(stored.rows, stored.cols, stored.data)
     }
 }

@@ -197,6 +197,7 @@ impl Isolation {
     ) -> Result<Vec<T>> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         check::finite("x", x)?;
+        check::input_sizes(x)?;
         self.crowd.for_each(x, self.own_rows, |_, _| false, answer)
     }
 

@@ -42,6 +42,7 @@ impl Fitted {
         self.conformal.iter().try_for_each(Conformal::validate)?;
         self.tails.validate()?;
         self.masses.validate()?;
+        self.support.validate()?;
         self.knots.validate()
     }
 }

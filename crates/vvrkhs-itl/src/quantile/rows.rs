@@ -87,6 +87,7 @@ impl QuantileModel {
     ) -> Result<Matrix> {
         let (model, surface) = (&*self.0, &*self.0.raw.0);
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
         self.kernel().check_inputs("x", x)?;
         check::count("the size of the result", x.rows().saturating_mul(width), 0, 1 << 31)?;
         let AtKnots { slice, normal } = model.at_knots.get(|| {

@@ -1,5 +1,7 @@
 //! Floors, caps and discrete values.
 
+use vvrkhs_kernels::Result;
+use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::Sorted;
 use vvrkhs_solvers::internal::TrainingSet;
 
@@ -72,6 +74,17 @@ impl Support {
             whole: discrete.is_none() && is_whole && rows_per_value >= ROWS_PER_COUNT,
             ..self
         }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let both = [0, 1].map(|end| self.observed[end].or(self.stated[end]));
+        for [low, high] in [self.stated, self.observed, both] {
+            let ends = [low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)];
+            check::range("the target's range", ends)?;
+        }
+        check::finite("the target's values", (&self.atoms).into())?;
+        let name = "the number of the target's values";
+        check::require(self.atoms.is_sorted(), name, self.atoms.len(), "they are out of order")
     }
 
     fn limits(&self) -> [f64; 2] {

@@ -144,6 +144,7 @@ impl FeatureMap {
     #[doc(hidden)]
     pub fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
         self.kernel().check_inputs("x", x)
     }
 

@@ -24,6 +24,12 @@ pub fn within(name: &str, value: f64, low: f64, high: f64) -> Result<f64> {
     Err(Error::invalid(name, value, format!("it must be from {low} to {high}")))
 }
 
+/// Checks that the ends are numbers, the lower first.
+pub fn range(name: &str, [low, high]: [f64; 2]) -> Result<()> {
+    let rule = "its lower end must not exceed its upper";
+    if low <= high { Ok(()) } else { Err(Error::invalid(name, format!("{low} to {high}"), rule)) }
+}
+
 /// Checks that `value` is strictly between 0 and 1.
 pub fn share(name: &str, value: f64) -> Result<f64> {
     require(value > 0.0 && value < 1.0, name, value, "it must be above 0 and below 1")?;
@@ -69,6 +75,13 @@ pub fn entries(
 
 pub fn finite(name: &str, matrix: MatrixView<'_>) -> Result<()> {
     entries(name, matrix, "every entry must be finite", f64::is_finite)
+}
+
+/// Checks the size of an estimator's inputs. Kernels square them in units of their spread, which this limit leaves room for.
+/// Whether NaN is a gap is for the kernel to say.
+pub fn input_sizes(x: MatrixView<'_>) -> Result<()> {
+    let rule = "an input must be finite, and between -1e100 and 1e100";
+    entries("x", x, rule, |value| value.abs() <= 1e100 || value.is_nan())
 }
 
 /// Checks one finite, non-negative weight a row, not all zero, and returns their sum.

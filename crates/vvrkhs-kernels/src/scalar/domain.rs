@@ -4,6 +4,9 @@ use super::{Formula, Kernel, Warp};
 use crate::internal::check;
 use crate::{Error, Matrix, MatrixView, Result};
 
+/// A matrix without rows can claim any number of columns, and each takes memory here.
+const MOST_COLUMNS: usize = 1 << 20;
+
 /// A column of the inputs on its way to a part of the kernel.
 #[derive(Clone, Copy)]
 struct Input {
@@ -33,6 +36,7 @@ impl Kernel {
     #[doc(hidden)]
     pub fn check_inputs(&self, name: &str, x: MatrixView<'_>) -> Result<()> {
         self.check_size(1, &mut 0)?;
+        check::count("the number of columns", x.cols(), 0, MOST_COLUMNS)?;
         let inputs: Vec<_> = (0..x.cols()).map(|column| Input { column, warp: None }).collect();
         let mut gaps = vec![Gap::Unread; x.cols()];
         self.check_domain(name, x, &inputs, &mut gaps)?;

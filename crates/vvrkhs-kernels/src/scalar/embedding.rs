@@ -15,6 +15,9 @@ use crate::{Matrix, Result};
 
 const MOST_COORDINATES: usize = 1 << 20;
 
+/// A kernel may have so many coordinates more than its maps write and its columns could have written.
+const SPARE_COORDINATES: usize = 64;
+
 /// The code of a gap in a nominal column, which no input can have.
 const GAP_CODE: f64 = f64::INFINITY;
 
@@ -119,6 +122,15 @@ impl ColumnMap {
         *column
     }
 
+    /// The number of dense coordinates that it writes.
+    fn width(&self) -> usize {
+        match self {
+            Self::Curve { values, .. } | Self::Levels { values, .. } => values.cols(),
+            Self::Cycle { .. } => 2,
+            Self::Nominal { .. } => 0,
+        }
+    }
+
     fn validate(&self, dimension: usize) -> Result<()> {
         let table = |points: &[f64], values: &Matrix, coordinate: usize, others: &[&[f64]]| {
             check_rising(points)?;
@@ -202,6 +214,21 @@ impl Embedding {
             check::require(column < self.columns, "a column of the embedding", column, rule)?;
             map.validate(self.dimension)
         })
+    }
+
+    /// As [`validate`](Self::validate), for a kernel. Each row that it sees takes `dimension` numbers, which nothing else
+    /// in a model bounds, so they must be backed by stored values or by columns of the rows.
+    pub(super) fn validate_for_kernel(&self) -> Result<()> {
+        self.validate()?;
+        let written: usize = self.maps.iter().map(ColumnMap::width).sum();
+        let backed = (written + SPARE_COORDINATES).saturating_add(self.columns);
+        let rule = format!("its maps write only {written} coordinates");
+        check::require(
+            self.dimension <= backed,
+            "the dimension of an embedding",
+            self.dimension,
+            &rule,
+        )
     }
 
     /// The same, for rows that have only the first so many columns.

@@ -170,7 +170,7 @@ impl Formula {
             }
             Self::Warped { warps, .. } => warps.iter().try_for_each(|warp| warp.validate()),
             Self::Embedded { embedding, comparison } => {
-                embedding.validate()?;
+                embedding.validate_for_kernel()?;
                 comparison.validate()
             }
             Self::Linear

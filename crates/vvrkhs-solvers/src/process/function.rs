@@ -154,6 +154,7 @@ impl Function {
                 .try_for_each(|kernel| kernel.check_inputs("the stored rows", points.view()))?;
         }
         let Some(local) = local else { return Ok(()) };
+        check::count("the number of neighbours' rows", local.points.rows(), 1, usize::MAX)?;
         same("the number of residuals", local.residuals.rows(), local.points.rows())?;
         same("the number of outputs", local.residuals.cols(), outputs)?;
         same("the number of noise levels", local.noises.len(), local.points.rows())?;

@@ -105,6 +105,7 @@ pub(super) fn indicators(y: Matrix, classes: Option<usize>) -> Matrix {
 impl Process {
     pub fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
         self.0.kernel.check_inputs("x", x)?;
         let Fitted { function, shape, doubt, noise, .. } = &*self.0;
         let (given, x) = (x.to_matrix(), self.inputs(x));

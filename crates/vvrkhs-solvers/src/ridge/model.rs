@@ -270,6 +270,7 @@ impl RidgeModel {
 
     pub(super) fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
         self.kernel().check_inputs("x", x)
     }
 

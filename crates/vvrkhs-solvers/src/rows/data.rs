@@ -125,6 +125,7 @@ impl<'a> Data<'a> {
             )?;
         }
         check::count("the number of columns of x", self.x.cols(), 1, 100_000)?;
+        check::input_sizes(self.x)?;
         match self.kinds {
             Some(kinds) => self.check_codes(kinds)?,
             None => check::finite("x", self.x)?,
@@ -175,7 +176,6 @@ impl<'a> Data<'a> {
 
     fn check_codes(&self, kinds: &[ColumnKind]) -> Result<()> {
         check::size("the number of column kinds", kinds.len(), self.x.cols(), "that of columns")?;
-        check::entries("x", self.x, "every entry must be finite or a gap", |x| !x.is_infinite())?;
         let is_code =
             |x: f64| x.is_nan() || (x.fract() == 0.0 && (0.0..MOST_CATEGORIES).contains(&x));
         for column in (0..kinds.len()).filter(|&c| kinds[c] == ColumnKind::Category) {

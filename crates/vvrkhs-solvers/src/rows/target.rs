@@ -58,6 +58,8 @@ impl TargetMap {
     pub fn validate(&self) -> Result<()> {
         check::number("the target's centre", self.centre)?;
         check::positive("the target's unit", self.unit)?;
-        self.warp.map_or(Ok(()), |([origin, scale], _)| Warp::Asinh { origin, scale }.validate())
+        let Some(([origin, scale], range)) = self.warp else { return Ok(()) };
+        check::range("the range of the target's warp", range)?;
+        Warp::Asinh { origin, scale }.validate()
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::Error;
+use vvrkhs_kernels::internal::check;
 
 use super::notation::Notation;
 use super::schema::Tasks;
@@ -153,7 +154,10 @@ impl TryFrom<StoredSchema> for Schema {
         if let Some(index) = indices.find(|&index| index >= inputs.len()) {
             return Err(Error::invalid("the index of an input", index, "there are not so many"));
         }
-        ranges.into_iter().for_each(|(index, range)| inputs[index].range = Some(range));
+        for (index, range) in ranges {
+            check::range("the range of an input", range)?;
+            inputs[index].range = Some(range);
+        }
         Ok(Self {
             inputs,
             time,
