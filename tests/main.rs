@@ -1,8 +1,10 @@
 //! The tests that span crates.
 
+mod cancelling;
 mod compatibility;
 mod explanations;
 mod hard_inputs;
+mod invalid_files;
 mod learning;
 mod outliers;
 mod shape;

@@ -42,12 +42,8 @@ impl Fitted {
         self.conformal.iter().try_for_each(Conformal::validate)?;
         self.tails.validate()?;
         self.masses.validate()?;
+        self.support.validate()?;
         self.knots.validate()
-    }
-
-    /// Whether it has anything that format 1 cannot hold, but for its kernels.
-    pub(crate) fn outgrows_format_1(&self) -> bool {
-        self.location.as_ref().is_some_and(|mean| mean.own().is_ok()) || self.support.whole
     }
 }
 
@@ -191,12 +187,6 @@ impl QuantileModel {
     /// The number of rows it was calibrated on, if it was.
     pub fn calibration_rows(&self) -> Option<f64> {
         self.0.conformal.as_ref().map(Conformal::rows)
-    }
-
-    /// The lowest format that holds this model.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.0.outgrows_format_1() { 2 } else { self.0.raw.format_version() }
     }
 
     /// What was chosen, and how the fit went.

@@ -125,12 +125,6 @@ impl FeatureMap {
         kernel
     }
 
-    /// The first format of model files that can hold it.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        self.kernel().format_version()
-    }
-
     #[doc(hidden)]
     pub fn centres(&self) -> Option<&Matrix> {
         match &self.0 {
@@ -150,6 +144,7 @@ impl FeatureMap {
     #[doc(hidden)]
     pub fn check_inputs(&self, x: MatrixView<'_>) -> Result<()> {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
         self.kernel().check_inputs("x", x)
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::Error;
+use vvrkhs_kernels::internal::check;
 
 use super::notation::Notation;
 use super::schema::Tasks;
@@ -21,19 +22,19 @@ pub(crate) struct StoredSchema {
     weight: Option<String>,
     group: Option<String>,
     /// Since format 2. Before it every model took indicators.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     codes: bool,
     /// Since format 2.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     notations: BTreeMap<String, StoredNotation>,
     /// Since format 2: by the index of each input that has one.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     ranges: Vec<(usize, [f64; 2])>,
     /// Since format 2.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     time: Option<usize>,
     /// Since format 2, if they are not counts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     weight_kind: Option<WeightKind>,
 }
 
@@ -53,16 +54,6 @@ struct StoredNotation {
 }
 
 impl Schema {
-    /// The lowest version of the model file that holds this schema.
-    #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        let is_plain = self.notations.is_empty()
-            && self.weight_kind == WeightKind::Counts
-            && self.time.is_none()
-            && self.inputs.iter().all(|input| input.range.is_none());
-        if is_plain && self.representation() == Representation::Indicators { 1 } else { 2 }
-    }
-
     /// The schema, to be sent to another process of the same version.
     #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -163,7 +154,10 @@ impl TryFrom<StoredSchema> for Schema {
         if let Some(index) = indices.find(|&index| index >= inputs.len()) {
             return Err(Error::invalid("the index of an input", index, "there are not so many"));
         }
-        ranges.into_iter().for_each(|(index, range)| inputs[index].range = Some(range));
+        for (index, range) in ranges {
+            check::range("the range of an input", range)?;
+            inputs[index].range = Some(range);
+        }
         Ok(Self {
             inputs,
             time,
