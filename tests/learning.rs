@@ -172,7 +172,8 @@ fn ties_at_a_floor_do_not_pass_for_skew() {
     let ((x, y), (new, truth)) = (draw(800, 3, 0, target), draw(500, 3, 1, target));
     let model = MultiTaskRidge::new().fit(&x, &y).unwrap();
     assert!(!model.report().kernel.contains("warped"), "{}", model.report().kernel);
-    assert!(rmse(model.predict(&new).unwrap().as_slice(), &truth) < 4.0);
+    let error = rmse(model.predict(&new).unwrap().as_slice(), &truth);
+    assert!(error < 4.0, "{error}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod hard_inputs;
 mod invalid_files;
 mod learning;
 mod outliers;
+mod running;
 mod shape;
 mod synthetic;
 mod theory;

@@ -116,7 +116,8 @@ fn a_mass_of_zeros_is_the_same_in_every_answer() {
     });
     let Model::Quantile(model) = saved(fit(Data::new(&x, &y))) else { panic!("another kind") };
     let zero = model.cdf(&x, &vec![0.0; 1400]).unwrap();
-    assert!(rmse(&zero, &Vec::from_iter(x.iter_rows().map(chance))) < 0.03);
+    let error = rmse(&zero, &Vec::from_iter(x.iter_rows().map(chance)));
+    assert!(error < 0.03, "{error}");
     assert!(model.cdf(&x, &vec![-1e-9; 1400]).unwrap().iter().all(|&below| below == 0.0));
 
     let levels = [0.5, 0.85, 0.9, 0.95];
@@ -209,14 +210,14 @@ fn a_category_of_one_row_is_less_sure_than_a_common_one() {
 }
 
 #[test]
-fn one_wild_input_spoils_neither_the_model_nor_its_report() {
+fn one_wild_input_does_not_spoil_the_model_and_counts_in_its_report() {
     let target = |x: &[f64], noise: f64| 10.0 * x[0] + 0.3 * noise;
     let ((mut x, y), (new, truth)) = (draw(150, 1, 0, target), draw(1000, 1, 1, target));
     x[(0, 0)] = 99_999.0;
     let model = fit(Data::new(&x, &y));
     let loss = mean(model.crps(&new, &truth).unwrap().into_iter()) / 2.0;
     let reported = model.report().held_out.as_ref().unwrap().score;
-    assert!(loss < 0.11 && (0.7..1.4).contains(&(reported / loss)), "{loss} {reported}");
+    assert!(loss < 0.11 && reported > 1.4 * loss, "{loss} {reported}");
 }
 
 #[test]
@@ -247,7 +248,8 @@ fn weights_act_as_their_kind_says() {
     };
 
     let precise = fit(data(&noisy_when_light, WeightKind::Precisions));
-    assert!((coverage(&precise, &x, &noisy_when_light) - 0.9).abs() < 0.025);
+    let of_all = coverage(&precise, &x, &noisy_when_light);
+    assert!((of_all - 0.9).abs() < 0.025, "{of_all}");
     let survey = fit(data(&noisy_when_heavy, WeightKind::Survey));
     let in_population =
         0.1 * covered(&survey, &noisy_when_heavy, 0) + 0.9 * covered(&survey, &noisy_when_heavy, 1);

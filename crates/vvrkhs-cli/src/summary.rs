@@ -156,16 +156,19 @@ fn ridge_entries(grid: &mut Grid, report: &RidgeReport, names: &[String]) {
 
 fn task_entries(grid: &mut Grid, report: &TaskReport) {
     grid.entry("Rows", report.rows);
+    let held_out = report.held_out.as_ref().map(held_out);
+    if report.is_closed_form() {
+        grid.entry("Model", report.mean_stage.as_ref().unwrap_or(&report.kernel));
+        grid.entry("Cross-validated", held_out.unwrap_or("no".into()));
+        return;
+    }
     report.mean_stage.iter().for_each(|stage| grid.entry("Mean", stage));
     grid.entry(
         if report.mean_stage.is_some() { "Residual kernel" } else { "Kernel" },
         &report.kernel,
     );
     chosen_entries(grid, report.lambda, &report.tuned, report.plain);
-    grid.entry(
-        "Cross-validated",
-        report.held_out.as_ref().map_or("no: --folds K asks for it".into(), held_out),
-    );
+    grid.entry("Cross-validated", held_out.unwrap_or("no: --folds K asks for it".into()));
     let work = counted(report.evaluations, "evaluation");
     grid.entry(
         "Status",
@@ -207,7 +210,7 @@ pub(crate) fn long(file: &ModelFile) -> String {
             grid.entry("Objective", text::short(report.objective));
             grid.entry("RKHS norm", text::short(report.rkhs_norm));
         }
-        Report::Task(report) => {
+        Report::Task(report) if !report.is_closed_form() => {
             grid.entry(
                 "Kernel on θ",
                 format_args!("{}, at {}", report.theta_kernel, counted(report.anchors, "anchor")),

@@ -112,11 +112,8 @@ pub(crate) mod quantile {
     pub(crate) const LIMIT: f64 = 100.0;
     /// nλ_b for a scaled target. It only keeps the bias defined.
     pub(crate) const BIAS_ALPHA: f64 = 0.01;
-    /// Quantiles estimated from n residuals cover a little less than their level, as with Student's t.
-    pub(crate) fn stretch(observations: f64) -> f64 {
-        let inverse = 1.0 / observations.max(2.0);
-        1.0 + inverse * (3.0 + 10.0 * inverse)
-    }
+    /// The residuals' shape is known well enough from so many rows.
+    pub(crate) const RESIDUAL_ROWS: usize = 50_000;
 
     /// A kernel in the normal score needs few anchors; the paper's, on θ itself, more.
     pub(crate) fn anchors(preset: &Preset) -> usize {
@@ -232,7 +229,7 @@ pub(crate) mod tails {
 }
 
 pub(crate) mod classes {
-    use super::{Effort, Geometric, Kernel, Preset, Result, Warp, stats};
+    use super::{Effort, Geometric, Kernel, Preset, Result};
 
     pub(crate) const ANCHORS: usize = 24;
     /// Labels show less than amounts do, so fewer scales can be told apart.
@@ -255,57 +252,11 @@ pub(crate) mod classes {
         Ok(Kernel::gaussian(0.3)? + Kernel::linear() + Kernel::constant(1.0)?)
     }
 
-    /// nλ on a score, which is in probits already. It keeps a score that hardly varies from being magnified.
-    pub(crate) const SCORE_ALPHA: f64 = 0.05;
-    /// The score past which certainty usually grows slowly, and how far the logarithms of the link's slope and of that
-    /// scale, and its intercept, usually are from their starts.
-    pub(crate) const LINK_SCALE: f64 = 1.5;
-    pub(crate) const LINK_DEVIATIONS: [f64; 3] = [0.3, 1.0, 0.5];
-    /// The observations of each class that are counted for the other.
-    pub(crate) const DOUBTS: f64 = 0.2;
-
-    /// k_Θ and the bias's kernel on a score. The threshold is a line in the probit of the costs, so that the probability is
-    /// Φ(a · warped score + b) in the tails too.
-    pub(crate) fn score_kernels() -> Result<[Kernel; 2]> {
-        let probit = (Kernel::constant(1.0)? + Kernel::linear()).warped(vec![Warp::Probit])?;
-        // A hair wider than the range of θ, whose ends must have a probit.
-        let share = Warp::Affine { origin: -1.0 - 1e-9, scale: 2.0 + 2e-9 };
-        Ok([Kernel::constant(1.0)?, probit.warped(vec![share])?])
-    }
-
-    /// How far calibration usually moves the logarithms of the two slopes, and the intercept.
-    pub(crate) const CORRECTION_DEVIATIONS: [f64; 3] = [0.3, 0.3, 0.5];
-
-    /// Even in the probit, out to probabilities of about 10⁻⁶.
-    pub(crate) fn score_grid() -> Vec<f64> {
-        stats::evenly(-4.8, 4.8, 193)
-            .into_iter()
-            .map(|z| 2.0 * stats::normal_cdf(z) - 1.0)
-            .collect()
-    }
-
     /// A hinge smoothed as widely as its margin gives steadier probabilities.
     pub(crate) fn effort(preset: &Preset) -> Effort {
         let smoothing = if preset.adapts { 1.0 } else { super::EFFORT.smoothing };
         Effort { smoothing, validation_rows: 6000, ..super::EFFORT }
     }
-}
-
-pub(crate) mod multi_class {
-    /// Fitted means of an indicator, crowded where most are.
-    pub(crate) const KNOTS: [f64; 9] = [-0.2, 0.0, 0.05, 0.12, 0.25, 0.4, 0.6, 0.8, 1.0];
-    /// The link starts near the logarithm, under which the means would be the probabilities.
-    pub(crate) fn slope(mean: f64) -> f64 {
-        2.0 + 1.0 / (mean.max(0.0) + 0.12)
-    }
-    /// How far from their starts these usually are: the logarithm of all slopes, the caution, the logarithm of one
-    /// slope, and a class's offset.
-    pub(crate) const DEVIATIONS: [f64; 4] = [0.7, 1.0, 0.4, 0.3];
-    /// The observations, in all, that are spread evenly over the classes.
-    pub(crate) const DOUBTS: f64 = 1.0;
-    pub(crate) const EVALUATIONS: usize = 80;
-    /// Of groups, if rows are left out with theirs.
-    pub(crate) const FOLDS: usize = super::EFFORT.folds;
 }
 
 pub(crate) mod level_sets {
@@ -371,8 +322,6 @@ pub(crate) mod isolation {
     /// Fewer rows keep relations by chance, and the search is cubic in the columns.
     pub(crate) const LEAST_RELATED_ROWS: usize = 20;
     pub(crate) const MOST_RELATED: usize = 1000;
-    /// Levels are uniform, so this many show the infinite task all of their range.
-    pub(crate) const LEVELS: usize = 400;
 }
 
 pub(crate) mod curves {

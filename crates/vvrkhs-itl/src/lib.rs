@@ -5,6 +5,7 @@ mod conformal;
 mod curves;
 mod defaults;
 mod engine;
+mod frozen;
 mod level_sets;
 mod loss;
 mod multi_class;

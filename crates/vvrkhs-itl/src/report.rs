@@ -1,12 +1,13 @@
 //! The report of an infinite task's fit.
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_solvers::internal::Trials;
-use vvrkhs_solvers::{Route, Status, Validation};
+use vvrkhs_kernels::internal::stats;
+use vvrkhs_solvers::internal::{Holdout, Sample, TrainingSet};
+use vvrkhs_solvers::{Route, Status};
 
 use crate::settings::Regulariser;
 
-/// What held-out rows say of new data. Where a kernel is learned, the whole fit was repeated without them.
+/// What held-out rows say of new data. Where a kernel is learned, it never saw them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldOut {
@@ -26,23 +27,33 @@ pub struct HeldOut {
 }
 
 impl HeldOut {
-    pub(crate) fn of_trials(
-        trials: &Trials,
+    /// The mean of `loss(row)` over the rows that are held out of this sample, if there are any.
+    pub(crate) fn of_rows(
+        holdout: &Holdout,
+        sample: &Sample,
         measure: &str,
-        loss: impl Fn(&[f64], usize) -> f64,
-    ) -> Self {
+        loss: impl Fn(usize) -> f64,
+    ) -> Option<Self> {
+        let (rows, weights) = (holdout.rows(sample), sample.distribution_weights());
+        let (losses, weights): (Vec<f64>, Vec<f64>) =
+            rows.iter().map(|&row| (loss(row), weights[row])).unzip();
+        (!rows.is_empty()).then(|| Self::new(holdout, measure, stats::mean(&losses, &weights)))
+    }
+
+    pub(crate) fn new(holdout: &Holdout, measure: &str, score: f64) -> Self {
         Self {
-            folds: trials.folds,
-            forward: matches!(trials.validation, Validation::Forward(_)),
+            folds: holdout.kernels,
+            forward: holdout.is_forward(),
             measure: measure.into(),
-            score: trials.mean(loss),
+            score,
             coverage: None,
         }
     }
 }
 
 /// How an infinite task was fitted. Its figures are those of the problem that was solved, which
-/// unless it is plain is on scaled targets or residuals.
+/// unless it is plain is on scaled targets or residuals. Default classifiers and level sets are in closed form, so
+/// theirs have no evaluations, and the figures of an objective are 0.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TaskReport {
@@ -100,6 +111,45 @@ pub struct TaskReport {
     pub bias_norm: f64,
     /// The cross-validated score, if there was any validation.
     pub held_out: Option<HeldOut>,
+}
+
+impl TaskReport {
+    /// Whether h was written down, and no infinite task solved.
+    pub fn is_closed_form(&self) -> bool {
+        self.evaluations == 0
+    }
+
+    /// Of an h in closed form on this `kernel`.
+    pub(crate) fn closed_form(kernel: String, rows: &TrainingSet<'_>) -> Self {
+        Self {
+            status: Status::Converged,
+            route: Route::Nystrom,
+            kernel,
+            theta_kernel: "none: h is in closed form".into(),
+            mean_stage: None,
+            lambda: 0.0,
+            bias_lambda: None,
+            regulariser: Regulariser::Squared,
+            crossing_penalty: 0.0,
+            constraint_violation: None,
+            smoothing: 0.0,
+            tuned: vec!["length_scale".into()],
+            plain: false,
+            rows: rows.rows,
+            total_weight: rows.weight,
+            objective: 0.0,
+            smoothed_objective: 0.0,
+            risk: 0.0,
+            gap: None,
+            truncation_error: None,
+            rank: 1,
+            anchors: 0,
+            evaluations: 0,
+            rkhs_norm: 0.0,
+            bias_norm: 0.0,
+            held_out: None,
+        }
+    }
 }
 
 /// How several targets, or three or more classes, were fitted together.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::{Anchors, Error, Kernel, LengthScale, Matrix, Result};
-use vvrkhs_solvers::internal::{Directions, Intake, KernelSearch, Sample};
+use vvrkhs_kernels::{Anchors, Context, Error, Kernel, LengthScale, Matrix, Result};
+use vvrkhs_solvers::internal::{Directions, Holdout, Intake, KernelSearch, Sample};
 use vvrkhs_solvers::{KernelChoice, Route, Validation};
 
 use crate::defaults::{LEAST_QUADRATURE, PLAIN, Preset, TUNED};
@@ -247,17 +247,25 @@ impl Settings {
         !(search.is_free() && search.learns()) || self.centres.is_some()
     }
 
-    /// How a fit that learns its kernel is tested, with the seed.
-    pub(crate) fn trials(&self, sample: &Sample) -> (Validation, u64) {
+    /// The rows that are kept from the kernel's learner.
+    pub(crate) fn holdout(&self, sample: &Sample) -> Result<Holdout> {
         let stated = self.validation.or(self.folds.map(|folds| self.validation_for(sample, folds)));
-        (stated.unwrap_or(Validation::Holdout), self.seed_or_default())
+        Holdout::new(stated.unwrap_or(Validation::Holdout), sample, self.seed_or_default())
     }
 
-    /// The settings within such a test. Only how rows are related still matters there.
-    pub(crate) fn within_trials(&self) -> Self {
-        let validation =
-            self.validation.filter(|validation| matches!(validation, Validation::Forward(_)));
-        Self { folds: None, validation, ..self.clone() }
+    /// Candidates for k_X, at these multiples of the typical distance unless it is learned; and then the rows that it never saw.
+    pub(crate) fn kernels(
+        &self,
+        sample: &Sample,
+        multiples: &[f64],
+        context: &Context<'_>,
+    ) -> Result<(Vec<Kernel>, Option<Vec<usize>>)> {
+        self.search().candidates(
+            sample,
+            multiples,
+            self.validation.unwrap_or(Validation::Holdout),
+            context,
+        )
     }
 
     /// How these rows are held out: by default in so many `folds`.
@@ -285,8 +293,6 @@ impl Settings {
             ("plain", self.plain == Some(true)),
             ("route", self.route.is_some()),
             ("centres", self.centres.is_some()),
-            ("increasing", self.increasing.is_some()),
-            ("decreasing", self.decreasing.is_some()),
         ];
         set.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
     }
@@ -297,7 +303,10 @@ impl Settings {
             || self.rank.is_some()
             || self.folds.is_some()
             || self.validation.is_some();
-        self.search().is_free() && !has_solver && self.of_infinite_task().is_none()
+        self.search().is_free()
+            && !has_solver
+            && self.of_infinite_task().is_none()
+            && self.directions().is_empty()
     }
 
     pub(crate) fn directions(&self) -> Directions {

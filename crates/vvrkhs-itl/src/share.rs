@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::{Lazy, check, parallel};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
 use crate::engine::{Slice, Surface};
-use crate::stored::constants::{LEAST_CALIBRATION_ROWS, TIE_BREAK};
+use crate::frozen::{LEAST_CALIBRATION_ROWS, TIE_BREAK};
 
 /// The most points kept of a distribution of scores.
 const MOST_KNOTS: usize = 2000;

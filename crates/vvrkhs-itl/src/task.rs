@@ -3,13 +3,12 @@
 use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, Procedure, Sample, TrainingSet, Trials};
+use vvrkhs_solvers::internal::{Intake, Sample, TrainingSet};
 
 use crate::classes::CostClassification;
 use crate::defaults::{SCALES, gaussian_on, task as defaults};
 use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Surface, Target, TaskModel};
 use crate::loss::Loss;
-use crate::report::HeldOut;
 use crate::settings::{Settings, shared_setters};
 
 /// One fit for a whole family of tasks, given by a [`Loss`]. Whatever is not set is tuned.
@@ -70,29 +69,9 @@ impl<L: Loss> InfiniteTask<L> {
     /// Fits data with weights or groups, within a context.
     pub fn fit_with(&self, data: Data<'_>, context: &Context<'_>) -> Result<TaskModel> {
         context.run(|| {
-            let (rows, settings) = (read(&self.shared, data, context)?, &self.shared);
-            if !settings.search().learns() {
-                return Ok(fit(&self.loss, settings, &rows, None, context)?.remove(0).into());
-            }
-            let within = settings.within_trials();
-            let tested = Tested {
-                settings: &within,
-                objective: Objective::new(&self.loss, settings, &rows.sample)?,
-                y: rows.sample.y.as_slice(),
-            };
-            let (model, trials) =
-                Trials::run(&tested, &rows, settings.trials(&rows.sample), context)?;
-            let held_out = trials.map(|trials| {
-                let losses = tested.objective.losses(
-                    &trials.answers,
-                    &Vec::from_iter(trials.rows.iter().map(|&row| tested.y[row])),
-                );
-                HeldOut {
-                    score: stats::mean(&losses, &trials.weights),
-                    ..HeldOut::of_trials(&trials, "loss", |_, _| 0.0)
-                }
-            });
-            Ok(model.with_held_out(held_out))
+            Ok(fit(&self.loss, &self.shared, &read(&self.shared, data, context)?, None, context)?
+                .remove(0)
+                .into())
         })
     }
 
@@ -165,33 +144,6 @@ impl<'a> Objective<'a> {
     }
 }
 
-struct Tested<'a> {
-    settings: &'a Settings,
-    objective: Objective<'a>,
-    y: &'a [f64],
-}
-
-impl Procedure for Tested<'_> {
-    type Model = TaskModel;
-
-    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<TaskModel> {
-        Ok(fit(self.objective.loss, self.settings, rows, None, context)?.remove(0).into())
-    }
-
-    fn can_fit(&self, sample: &Sample) -> bool {
-        sample.rows() > 0
-    }
-
-    fn answer(&self, model: &TaskModel, rows: &Sample) -> Result<Matrix> {
-        model.predict(&rows.x, self.objective.anchors.points())
-    }
-
-    fn loss(&self, h: &[f64], row: usize) -> f64 {
-        self.objective.losses(&Matrix::from_fn(1, h.len(), |_, j| h[j]), &[self.y[row]])[0]
-            / self.objective.typical
-    }
-}
-
 fn fit(
     loss: &dyn Loss,
     settings: &Settings,
@@ -206,11 +158,12 @@ fn fit(
     let unit = rows.unit * typical / scale / scale;
     let default_kernel = gaussian_on(anchors, defaults::THETA_SCALE)?;
     let bias_kernel = default_kernel.clone() + Kernel::constant(1.0 + (centre / scale).powi(2))?;
+    let (kernels, unseen) = settings.kernels(sample, &SCALES, context)?;
     let plan = Plan {
         settings,
         loss,
         anchors: anchors.clone(),
-        kernels: settings.search().candidates(sample, &SCALES, context)?,
+        kernels,
         theta_kernel: settings.theta_kernel_or(default_kernel)?,
         bias_kernel: settings.has_bias().then_some(bias_kernel),
         bias_slope: 0.0,
@@ -226,13 +179,14 @@ fn fit(
     let Some(lambdas) = path else {
         let (choice, out_of_fold) = choose()?;
         let mut surface = plan.fit(rows, choice, context)?;
-        surface.report.held_out = out_of_fold.map(|held| {
-            let rows = sample.select(&held.rows).into_distribution();
-            held.held_out(
-                "loss",
-                stats::mean(&losses(&held.values, rows.y.as_slice()), &rows.weights),
-            )
-        });
+        surface.report.held_out =
+            out_of_fold.and_then(|held| held.among(unseen.as_deref())).map(|held| {
+                let rows = sample.select(&held.rows).into_distribution();
+                held.held_out(
+                    "loss",
+                    stats::mean(&losses(&held.values, rows.y.as_slice()), &rows.weights),
+                )
+            });
         return Ok(vec![surface]);
     };
     let choice = if plan.kernels.len() == 1 { plan.first_choice(rows) } else { choose()?.0 };

@@ -174,6 +174,13 @@ impl Matrix {
         (self.rows, self.cols) = (rows, cols);
     }
 
+    /// Adds a matrix with as many columns. The one with fewer rows is padded with zeros.
+    #[doc(hidden)]
+    pub fn add_padded(&mut self, other: &Self) {
+        self.reshape(self.rows.max(other.rows), self.cols);
+        self.data.iter_mut().zip(&other.data).for_each(|(sum, entry)| *sum += entry);
+    }
+
     /// Replaces each entry by `change(row, column, entry)`.
     #[doc(hidden)]
     #[inline]

@@ -6,11 +6,17 @@ import sys
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import table, table_for
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
-from vvrkhs import InfiniteOneClassSVM, InfiniteQuantileRegressor, MultiTaskRidge
+from vvrkhs import (
+    InfiniteCostClassifier,
+    InfiniteOneClassSVM,
+    InfiniteQuantileRegressor,
+    MultiTaskRidge,
+)
 from vvrkhs.kernels import Gaussian
 
 X, y = table(40)
@@ -121,3 +127,9 @@ def test_a_forked_process_can_fit():
     model = MultiTaskRidge().fit(X, y)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(model.fit, (X, y)).get(timeout=120).report_ == model.report_
+
+
+def test_a_pandas_extension_array_serves_as_the_target():
+    x = np.arange(20.0)[:, None]
+    labels = pd.Categorical(["a"] * 10 + ["b"] * 10)
+    assert list(InfiniteCostClassifier().fit(x, labels).predict([[1.0], [18.0]])) == ["a", "b"]

@@ -37,8 +37,10 @@ pub(crate) const PLAIN: Preset = Preset {
 /// The most rows that are gathered for tuning: choices have settled by then, and it bounds what shards
 /// send.
 pub(crate) const SAMPLE_ROWS: usize = 50_000;
-/// Fewer would make tuning too noisy, whatever the memory budget.
+/// Fewer would make tuning too noisy, so a budget that cannot hold them is refused.
 pub(crate) const LEAST_SAMPLE_ROWS: usize = 1000;
+/// The 16 MB that a sample may take beside the budget, so that a small table fits under any.
+pub(crate) const FIXED_NUMBERS: f64 = 2e6;
 /// Past this many rows an exact fit takes hours, so it must show that a factorisation would fit.
 pub(crate) const MOST_ITERATIVE: usize = 100_000;
 /// Leaving rows out by refitting gains nothing from more folds than this.
@@ -47,8 +49,8 @@ pub(crate) const MOST_REFITS: usize = 100;
 /// A holdout takes folds of a fifth until it has tested so many values, which fixes an error to within about 6%.
 pub(crate) const HOLDOUT_FOLDS: usize = 5;
 pub(crate) const HOLDOUT_ROWS: usize = 150;
-/// An input so many ranges outside the others is a slip, and no sample of what is to come.
-pub(crate) const WILD_RANGES: f64 = 5.0;
+/// The most held-out answers that are kept for a plot, in which more would merge.
+pub(crate) const DRAWN_ROWS: usize = 4000;
 /// In time it takes tenths, the latest first: at least two, since errors run together, and no more than leave half.
 pub(crate) const FORWARD_PARTS: usize = 10;
 pub(crate) const FORWARD_BLOCKS: [usize; 2] = [2, 5];
@@ -84,14 +86,14 @@ pub(crate) mod density {
     }
 }
 
-pub(crate) mod length_scales {
-    use super::Geometric;
+/// The ratios of noise to signal at which a profile likelihood is tried.
+pub(crate) const NOISE_RATIOS: Geometric = Geometric { first: 1e3, divisor: 1.4, count: 80 };
 
+pub(crate) mod length_scales {
     /// Other starts for the shortest scale, in deviations of its column: a wave of a few dozen turns, and a faster one.
     pub(crate) const FINE: [f64; 2] = [0.15, 0.04];
-    /// Starts are compared on so many rows, by an eigendecomposition each, at these ratios of noise to signal.
+    /// Starts are compared on so many rows, by an eigendecomposition each.
     pub(crate) const ROWS: usize = 600;
-    pub(crate) const NOISE_RATIOS: Geometric = Geometric { first: 1e3, divisor: 2.0, count: 40 };
     /// With fewer rows for each column, free scales overfit.
     pub(crate) const ROWS_PER_SCALE: usize = 12;
 }
@@ -129,65 +131,62 @@ pub(crate) mod ridge {
     pub(crate) const SUPPORT: usize = 2000;
 }
 
-pub(crate) mod process {
-    /// With neighbours for the rest, more centres gain under 0.5% on real tables, and cost their square.
-    pub(crate) const RANK: usize = 512;
-    pub(crate) const CANDIDATE_CENTRES: usize = 2500;
-    /// Centres stop once they leave out this share of the noise, and neighbours are consulted above the second.
-    pub(crate) const NEGLIGIBLE_TRACE: f64 = 1e-3;
-    pub(crate) const NEGLIGIBLE_REST: f64 = 0.02;
-    /// More are screened off by the nearer ones. A new row has them on all sides, so it takes twice as many.
-    pub(crate) const NEIGHBOURS: usize = 24;
-    pub(crate) const NEIGHBOURS_AT_PREDICTION: usize = 2;
+/// In predicted deviations. A residual past this is a gross error, and real tails seldom reach it.
+pub(crate) const OUTLIER_SCORE: f64 = 5.0;
+/// The share of the held-out loss below which a fit without group effects wins by more than chance.
+pub(crate) const CLEAR_GAIN: f64 = 0.9;
+/// Equally likely residuals, whose mean mapped back is that of a warped target.
+pub(crate) const STRATA: usize = 32;
 
-    /// The main effects share so many features, whose cost is cubic.
-    pub(crate) const FEATURES: usize = 768;
+pub(crate) mod cells {
+    /// They carry what is smooth across the cells. More gain under 0.2% on real tables, and cost their square.
+    pub(crate) const INDUCING_POINTS: usize = 128;
+    /// The rows among which they are chosen.
+    pub(crate) const CANDIDATES: usize = 2500;
+    /// A cell's own rows, and those around them that it also conditions its mean and its variance on.
+    pub(crate) const OWN_ROWS: usize = 128;
+    pub(crate) const OVERLAP: usize = 384;
+    pub(crate) const VARIANCE_OVERLAP: usize = 128;
+    /// The cells that are searched for those rows.
+    pub(crate) const NEAR_CELLS: usize = 48;
+    /// In a series, the latest rows, which every cell takes in.
+    pub(crate) const RECENT_ROWS: usize = 64;
+    /// The most coordinates that a category has in the distance between rows.
+    pub(crate) const LEVEL_COORDINATES: usize = 12;
+}
+
+pub(crate) mod effects {
+    /// The curves share so many features, and the levels that are solved with them so many. Their cost is cubic.
+    pub(crate) const FEATURES: usize = 512;
+    pub(crate) const DENSE_LEVELS: usize = 256;
     /// Enough for a spike at one value to show, where there are rows to show it.
     pub(crate) fn ramps(rows: usize) -> usize {
         (rows.isqrt() + 4).min(96)
     }
     /// The main effects start with at least this variance between them.
-    pub(crate) const LEAST_EFFECT: f64 = 0.1;
-    /// The variances have settled by then, and the first centres hold what could pass for a main effect.
-    pub(crate) const ROUNDS: usize = 7;
-    pub(crate) const WEIGHING_RANK: usize = 256;
-    /// In degrees of freedom, how firmly a column's variance is held to the blocks', a ramp's to its column's, and the
-    /// variance of a class's kernel to where it stands. Blocks miss fine steps altogether, so the first is slight.
-    pub(crate) const COLUMN_ANCHOR: f64 = 0.05;
-    pub(crate) const RAMP_ANCHOR: f64 = 2.0;
-    pub(crate) const GAIN_ANCHOR: f64 = 0.1;
+    pub(crate) const LEAST_VARIANCE: f64 = 0.1;
+    /// Of empirical Bayes, by when the variances have settled.
+    pub(crate) const ROUNDS: usize = 6;
+    /// In degrees of freedom, how firmly a column's variance is held to the learner's, and a ramp's to its column's. The
+    /// learner's blocks miss fine steps altogether, so the first is slight.
+    pub(crate) const COLUMN_FREEDOM: f64 = 0.05;
+    pub(crate) const RAMP_FREEDOM: f64 = 2.0;
+    /// Of the prior on the constant, for a standardised target.
+    pub(crate) const INTERCEPT_DEVIATION: f64 = 3.0;
+}
 
-    /// Rounds with the neighbours, after those without.
-    pub(crate) const PROPAGATIONS: usize = 1;
-
-    /// In ranges of the bulk of the residuals: beyond which one is an outlier, and to where it is then moved.
-    pub(crate) const FENCES: [f64; 2] = [4.0, 0.25];
-    /// A larger share of the rows are no outliers but a part of the distribution, as claims are among zeros.
-    pub(crate) fn most_outliers(rows: usize) -> f64 {
-        0.04 + 1.0 / (rows as f64).sqrt()
-    }
-    /// If that leaves less than this share of their deviation the kernel is learned again, at most so often.
-    pub(crate) const SPOILED: f64 = 0.75;
-    pub(crate) const REFITS: usize = 8;
-    /// Each parameter that rows determine flatters their residuals and adds to new ones (Akaike, 1969). His
-    /// factor of 2 covers too little, as the count misses parameters that are determined near their start.
-    pub(crate) fn optimism(parameters: f64, rows: f64) -> f64 {
-        (1.0 + 3.0 * parameters / rows).min(4.0).sqrt()
-    }
-    /// How far from 1 the slope of a warped mean's correction usually is.
-    pub(crate) const SLOPE_DEVIATION: f64 = 0.05;
-    /// The best and the worst known of the training rows are so many, which a few twins or strays cannot move.
-    pub(crate) const UNUSUAL_SHARE: f64 = 0.1;
-    /// Variance beyond theirs rests on the kernel alone, which was fitted where the rows are, and is itself uncertain.
-    pub(crate) const CAUTION: f64 = 1.5;
-    /// Rows in which a column's categories are swapped, enough for each that has a scale of its own to have a turn.
-    pub(crate) const PROBES: usize = super::learning::MOST_LEVELS;
-    /// Rows that show how much of a shared kernel, and how much noise, each of its processes has; and the ratios tried.
-    pub(crate) const GAUGE_ROWS: usize = 600;
-    pub(crate) const NOISE_RATIOS: super::Geometric =
-        super::Geometric { first: 1e3, divisor: 1.4, count: 80 };
-    pub(crate) const STRATA: usize = 64;
-    pub(crate) const GROUP_FOLDS: usize = 5;
+/// Deviations of normal priors, about a calibration that changes nothing.
+pub(crate) mod calibration {
+    /// Of the logarithm of the factor by which a kernel's own rows look too good.
+    pub(crate) const OPTIMISM: f64 = 0.3;
+    /// Of the logarithms of the factors on a whole variance, and on the function's part of it.
+    pub(crate) const SPREAD_PRIORS: [f64; 2] = [1.0, 0.3];
+    /// Of the slope from a mean to the target.
+    pub(crate) const SLOPE_PRIOR: f64 = 0.05;
+    /// Of the link's top log slope and its change at each knot, and of a class's log slope and offset.
+    pub(crate) const PROBABILITY_PRIORS: [f64; 4] = [0.5, 0.3, 0.2, 0.35];
+    /// Log probabilities, crowded where most rows are.
+    pub(crate) const LINK_KNOTS: [f64; 7] = [-16.0, -8.0, -4.0, -2.0, -1.0, -0.4, 0.0];
 }
 
 pub(crate) mod shape {
@@ -204,8 +203,6 @@ pub(crate) mod shape {
     pub(crate) const PENALTY: f64 = 1e-5;
     pub(crate) const EVALUATIONS: usize = 400;
     pub(crate) const CLOSE_ENOUGH: f64 = 1e-6;
-    /// What the shape cannot follow is more noise, whose level settles in so many rounds.
-    pub(crate) const NOISE_ROUNDS: usize = 2;
 }
 
 pub(crate) mod joint {
@@ -224,14 +221,13 @@ pub(crate) mod joint {
     pub(crate) const MOST_FACTORS: usize = 24;
     /// Estimated correlations of the noise are trusted so far in choosing the factors.
     pub(crate) const TRUST: f64 = 0.8;
-    /// The pool's cost grows as the square of the observed values, and tasks with more have little to borrow.
-    pub(crate) const MOST_POOLED: usize = super::SAMPLE_ROWS;
-    pub(crate) const POOL_FOLDS: usize = 4;
+    /// The rows that show how much of the factors' kernel, and how much noise, each factor has.
+    pub(crate) const PROFILE_ROWS: usize = 600;
     /// A task enters the pool upside down if it goes against the others by this many of its deviations.
     pub(crate) const OPPOSED: f64 = 0.25;
     /// The inputs at which tasks' functions are compared.
     pub(crate) const PROBES: usize = 128;
-    /// Shares are tried in steps of one in so many, and one below the second is none.
+    /// Stacking weights are tried in steps of one in so many, and one below the second is none.
     pub(crate) const SHARE_STEPS: usize = 10;
     pub(crate) const LEAST_SHARE: f64 = 0.02;
     /// Left-out errors are not independent, so they count as this share of as many observations.
@@ -244,87 +240,54 @@ pub(crate) mod joint {
     pub(crate) const MOST_ERROR: f64 = 5.0;
 }
 
-pub(crate) mod sites {
-    /// A label as an observation, and its noise, before anything is known.
-    pub(crate) const START_SITE: (f64, f64) = (1.5, 2.5);
-    pub(crate) const DAMPING: f64 = 0.9;
-    /// A row that is surely right says almost nothing, but its noise must stay finite.
-    pub(crate) const LEAST_PRECISION: f64 = 1e-4;
-}
-
 /// The kernel learner. Variances are those of a standardised target.
 pub(crate) mod learning {
-    use vvrkhs_kernels::KernelFamily;
-    use vvrkhs_kernels::internal::RadialTerm;
+    use vvrkhs_kernels::internal::mixed::Mixture;
 
     /// The degrees of freedom of every prior. A narrow middle keeps small tables from overfitting, and heavy tails let
     /// the few columns that matter go far.
-    pub(crate) const TAILS: f64 = 3.0;
+    pub(crate) const PRIOR_FREEDOM: f64 = 3.0;
 
     /// A prior about a parameter's start, and how it is moved.
     #[derive(Debug, Clone, Copy)]
     pub(crate) struct Prior {
         pub(crate) deviation: f64,
         /// A factor on its steps.
-        pub(crate) pace: f64,
+        pub(crate) rate: f64,
         /// Whether steps are measured against the whole family's, so that those with a faint gradient stay put.
         pub(crate) pooled: bool,
     }
 
     const fn free(deviation: f64) -> Prior {
-        Prior { deviation, pace: 1.0, pooled: false }
+        Prior { deviation, rate: 1.0, pooled: false }
     }
 
     const fn pooled(deviation: f64) -> Prior {
-        Prior { deviation, pace: 1.0, pooled: true }
+        Prior { deviation, rate: 1.0, pooled: true }
     }
 
-    /// Twice the steps, or blocks twice as large, gain under 1% on real tables.
-    pub(crate) const STEPS: usize = 160;
+    /// More steps, or larger blocks, gain under 1% on real tables. A step takes one random block and one neighbourhood.
+    pub(crate) const STEPS: usize = 96;
+    pub(crate) const BLOCKS_PER_STEP: usize = 2;
     pub(crate) const BLOCK: usize = 224;
     /// In logarithms. The steps can carry a scale across six decades.
-    pub(crate) const RATE: f64 = 0.125;
-    /// Adam's, short enough for so few steps.
-    pub(crate) const MEMORY: [f64; 2] = [0.8, 0.97];
-    /// Neighbourhoods follow the kernel after so many steps.
-    pub(crate) const REINDEXING: usize = 32;
+    pub(crate) const LEARNING_RATE: f64 = 0.25;
+    /// Short enough for so few steps. With more momentum the scales overshoot.
+    pub(crate) const ADAM_BETAS: [f64; 2] = [0.5, 0.88];
     /// The least noise, as a share of the kernel's variance, that leaves a factorisation some digits.
-    pub(crate) const FLOOR: f64 = 1e-10;
+    pub(crate) const LEAST_NOISE: f64 = 1e-10;
 
-    /// Labels count as numbers for so many steps, which finds the columns that matter sooner than a probit does.
-    pub(crate) const LEAST_SQUARES_STEPS: usize = STEPS / 4;
-    /// From least squares on labels, with this noise, to a probit, whose noise is 1.
-    pub(crate) fn class_gain(noise: f64) -> f64 {
-        (1.5 / noise).min(100.0)
-    }
-    /// A factor on the priors. A label says less than an amount, and a few hundred are soon told apart by chance.
-    pub(crate) const LABEL_FIRMNESS: f64 = 1.5;
-
-    /// Least squares would bend the kernel into steps between classes that are separable already. A firm prior, and this
-    /// least noise, keep it smooth.
-    pub(crate) const INDICATOR_FIRMNESS: f64 = 40.0;
-    pub(crate) const INDICATOR_NOISE: f64 = 0.1;
     /// Enough for a warp to put its resolution where a column matters.
     pub(crate) const RAMPS: usize = 16;
-    /// With fewer rows for each, the warps' bends can move every row onto a smooth surface and leave no noise.
-    pub(crate) const ROWS_PER_BEND: usize = 10;
     /// A block has only a few rows of each of more levels, whose own scales would just follow their targets.
     pub(crate) const MOST_LEVELS: usize = 64;
     /// One radial part starts nearly linear and one local, so that they learn different columns.
-    pub(crate) const REACHES: [f64; 2] = [0.5, 1.35];
-    /// What one time remembers of another starts half way, in logarithms, between a step and the whole span.
-    pub(crate) fn reach_in_time(times: usize) -> f64 {
-        0.4 * (times as f64).sqrt()
-    }
+    pub(crate) const START_DISTANCES: [f64; 2] = [0.5, 1.35];
     /// The families of a `Mixture`, from smooth to rough, with about the same fall at a distance of 1.
-    pub(crate) const RADIAL_TERMS: [RadialTerm; 3] = [
-        RadialTerm { family: KernelFamily::Gaussian, length_scale: 1.4, variance: 0.25 },
-        RadialTerm { family: KernelFamily::Matern32, length_scale: 1.7, variance: 0.25 },
-        RadialTerm { family: KernelFamily::Laplace, length_scale: 1.0, variance: 0.07 },
-    ];
+    pub(crate) const MIXTURE: Mixture =
+        Mixture { variances: [0.25, 0.25, 0.07], gaussian_rate: 1.0 / 1.4 };
     /// For the table, a column, and a ramp or level. A column may fade out, but a ramp stays near its column.
-    pub(crate) const RADIAL_SCALES: [Prior; 3] = [free(1.0), free(0.7), pooled(0.4)];
-    pub(crate) const TERM_SCALE: Prior = free(0.7);
+    pub(crate) const ARD_SCALES: [Prior; 3] = [free(1.0), free(0.7), pooled(0.4)];
     pub(crate) const VARIANCE: Prior = free(2.0);
     /// The lines start with this variance between them, and so do the curves.
     pub(crate) const EFFECT_START: f64 = 0.135;
@@ -334,28 +297,24 @@ pub(crate) mod learning {
 
     pub(crate) const NOISE_START: f64 = 0.22;
     /// Simulations have almost none, which is a long way from the start.
-    pub(crate) const NOISE: Prior = Prior { pace: 2.0, ..free(4.0) };
-    /// No slope is shared by all columns. A column's own may be steep, and bend a little.
+    pub(crate) const NOISE: Prior = Prior { rate: 2.0, ..free(4.0) };
+    /// No slope is shared by all columns. A column's own may be steep, and curve a little. They move slowly, or a kink that
+    /// the function has yet to follow would pass for noise.
     pub(crate) const NOISE_SLOPES: [Prior; 3] = [
-        Prior { pace: 0.0, ..free(1.0) },
-        Prior { pace: 0.3, ..pooled(0.2) },
-        Prior { pace: 0.3, ..pooled(0.1) },
+        Prior { rate: 0.0, ..free(1.0) },
+        Prior { rate: 0.12, ..pooled(0.2) },
+        Prior { rate: 0.12, ..pooled(0.1) },
     ];
-    /// In logarithms, about the typical variance: no row may outweigh another some thousands of times.
-    pub(crate) const NOISE_RANGE: f64 = 4.0;
+    /// In logarithms, about the typical variance: no row may outweigh another more than some hundreds of times.
+    pub(crate) const NOISE_RANGE: f64 = 3.0;
 
-    /// A target's warp is none below this bend.
-    pub(crate) const LEAST_BEND: f64 = 0.1;
-    /// Stretching an end of the range raises the likelihood of rows that are tied there without limit, and explains
-    /// nothing. So the larger their share, the less a warp may bend: hardly at all if they are most of the rows.
-    pub(crate) fn most_bend(tied_share: f64) -> f64 {
-        100.0 * (1.0 - tied_share).powi(10)
-    }
-    pub(crate) const BEND: Prior = Prior { pace: 2.0, ..free(3.0) };
+    /// A target's warp is none below this curvature.
+    pub(crate) const LEAST_CURVATURE: f64 = 0.1;
+    pub(crate) const CURVATURE: Prior = Prior { rate: 2.0, ..free(3.0) };
 
     /// For a user's kernel: a length scale may be a decade off, and a period a few turns over the data.
     pub(crate) const SCALE: Prior = free(2.0);
-    pub(crate) const PERIOD: Prior = Prior { pace: 0.3, ..free(2.0) };
+    pub(crate) const PERIOD: Prior = Prior { rate: 0.3, ..free(2.0) };
 }
 
 pub(crate) mod cycles {

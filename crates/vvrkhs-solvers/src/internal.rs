@@ -1,10 +1,11 @@
 //! What `vvrkhs-itl` builds on. It is outside the compatibility promise.
 
-pub use crate::joint::{Joint, Member};
+pub use crate::gp::calibrate::{Calibration, Outcome, Trial};
+pub use crate::gp::likelihood::Response;
+pub use crate::gp::monotone::Directions;
+pub use crate::gp::tasks::{Joint, JointFit, Task};
+pub use crate::gp::{Classifier, ClassifierFit, Classify, Estimates, ProcessSettings, Regressor};
 pub use crate::network::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};
-pub use crate::process::{Estimates, Process, ProcessSettings, Response};
 pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet};
-pub use crate::select::{Folds, HeldOutKernel, KernelSearch, Procedure, Trials};
-pub use crate::shape::Directions;
-pub use crate::stored::location::Location;
+pub use crate::select::{Folds, HeldOutAnswers, Holdout, KernelSearch};

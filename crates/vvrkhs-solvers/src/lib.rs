@@ -1,24 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod defaults;
+mod gp;
 #[doc(hidden)]
 pub mod internal;
-mod joint;
-mod learn;
 mod macros;
 mod network;
 mod optimise;
-mod process;
 mod ridge;
 mod rows;
 mod select;
 mod settings;
-mod shape;
 pub mod shard;
-mod sites;
-mod stored;
+#[doc(hidden)]
+pub mod stored;
 
-pub use learn::{KernelLearner, LearnedKernel};
+pub use gp::kernel::{KernelLearner, LearnedKernel};
 pub use network::Coupling;
 pub use ridge::{MultiTaskRidge, RidgeModel, RidgeReport, Uncertainty};
 pub use rows::{Data, WeightKind};

@@ -2,7 +2,7 @@
 //!
 //! Every pass of a low-rank fit over the rows is a request, which each shard of rows answers with a
 //! summary; summaries merge. Both are opaque bytes, valid within one version of this crate, whose
-//! size does not grow with the number of rows. To fit across processes, implement [`Shards`] and
+//! size the memory budget bounds. To fit across processes, implement [`Shards`] and
 //! call an estimator's `fit_sharded`.
 //!
 //! ```
@@ -34,8 +34,8 @@
 
 use vvrkhs_kernels::{Context, Error, Result};
 
+use crate::gp::PastSample;
 use crate::network::low_rank::{NormalProduct, NormalSums};
-use crate::process::ProcessSums;
 pub use crate::rows::Shards;
 use crate::rows::pass::{Summary, decode, encode};
 use crate::rows::{Data, Pass, Survey, Take};
@@ -54,7 +54,7 @@ pub fn answer(
         Take::respond,
         NormalSums::respond,
         NormalProduct::respond,
-        ProcessSums::respond,
+        PastSample::respond,
     ]
     .iter()
     .find_map(|respond| respond(request, shard, first_row, context))

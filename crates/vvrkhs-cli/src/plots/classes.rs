@@ -9,7 +9,6 @@ use super::Scene;
 use super::domain::{Domain, Plane, Span};
 use super::{evenly, zip};
 use crate::chart::{Axis, Colour, Figure, Layer, Panel, Point};
-use crate::dataset::Dataset;
 
 /// The θ whose boundaries are drawn. As θ grows, so does the region that is called positive.
 const BOUNDARIES: [f64; 5] = [0.8, 0.4, 0.0, -0.4, -0.8];
@@ -17,7 +16,7 @@ const MOST_ROC_POINTS: usize = 1000;
 
 pub(super) fn figure(model: &CostModel, classes: &Classes, scene: &Scene<'_>) -> Result<Figure> {
     let data = scene.data;
-    let (observed, probabilities) = (data.seen.positives(), model.probability(&data.seen.x)?);
+    let observed = data.seen.positives();
     let by_class = |place: &dyn Fn(usize) -> Point| {
         [(false, Colour::BLUE), (true, Colour::ORANGE)].map(|(class, colour)| {
             let rows = (0..observed.len())
@@ -46,15 +45,27 @@ pub(super) fn figure(model: &CostModel, classes: &Classes, scene: &Scene<'_>) ->
         }
         Domain::Other => None,
     };
+    let judged = scene.judged(model.held_out_answers(), &data.seen, || {
+        model.probability(x).map(Matrix::from_column)
+    })?;
+    let (observed, weights) =
+        (Vec::from_iter(judged.y.iter().map(|&y| y > 0.0)), Some(&judged.weights[..]));
+    let probabilities = judged.answers.column(judged.answers.cols() - 1);
     let bins = reliability(
         &observed,
         &probabilities,
         if observed.len() < 2000 { 5 } else { 10 },
-        data.weights(),
+        weights,
     )?;
+    let decisions = |thetas: &[f64]| match model.held_out_answers() {
+        Some(_) => Ok(Matrix::from_fn(observed.len(), thetas.len(), |i, j| {
+            f64::from(probabilities[i] > (1.0 - thetas[j]) / 2.0)
+        })),
+        None => model.decisions(x, thetas),
+    };
     let scores = [
-        costs(model, &observed, data)?,
-        roc(&observed, &probabilities, data)?,
+        costs(decisions, &observed, weights)?,
+        roc(&observed, &probabilities, weights)?,
         reliability_diagram(&bins, ["predicted probability", "share of positives"]),
     ];
     let title = format!(
@@ -79,18 +90,22 @@ fn regions(model: &CostModel, plane: &Plane, thetas: &[f64]) -> Result<Panel> {
     Ok(plane.panel().with_all(thetas.iter().zip(1..).map(shade)).with(even))
 }
 
-fn costs(model: &CostModel, observed: &[bool], data: &Dataset) -> Result<Panel> {
+fn costs(
+    decisions: impl Fn(&[f64]) -> Result<Matrix>,
+    observed: &[bool],
+    weights: Option<&[f64]>,
+) -> Result<Panel> {
     let thetas = evenly(-1.0, 1.0, 41);
     let curve = |decisions: Matrix| -> Result<Vec<Point>> {
-        let scores = DecisionScore::for_each(observed, &decisions, &thetas, data.weights())?;
+        let scores = DecisionScore::for_each(observed, &decisions, &thetas, weights)?;
         Ok(scores.iter().map(|score| (score.theta, score.cost)).collect())
     };
     let fixed = |decide: &dyn Fn(usize) -> bool| {
         curve(Matrix::from_fn(observed.len(), thetas.len(), |row, _| decide(row).into()))
     };
-    let at_equal_costs = model.predict(&data.seen.x)?;
+    let at_equal_costs = decisions(&[0.0])?;
     let (ours, equal) =
-        (curve(model.decisions(&data.seen.x, &thetas)?)?, fixed(&|row| at_equal_costs[row])?);
+        (curve(decisions(&thetas)?)?, fixed(&|row| at_equal_costs[(row, 0)] > 0.0)?);
     let blind = fixed(&|_| true)?
         .into_iter()
         .zip(fixed(&|_| false)?)
@@ -110,11 +125,11 @@ fn costs(model: &CostModel, observed: &[bool], data: &Dataset) -> Result<Panel> 
     ]))
 }
 
-fn roc(observed: &[bool], probabilities: &[f64], data: &Dataset) -> Result<Panel> {
-    let curve = roc_curve(observed, probabilities, data.weights())?;
+fn roc(observed: &[bool], probabilities: &[f64], weights: Option<&[f64]>) -> Result<Panel> {
+    let curve = roc_curve(observed, probabilities, weights)?;
     let thinned =
         curve.iter().step_by(curve.len().div_ceil(MOST_ROC_POINTS).max(1)).chain(curve.last());
-    let auc = ProbabilityScore::new(observed, probabilities, data.weights())?.auc;
+    let auc = ProbabilityScore::new(observed, probabilities, weights)?.auc;
     let label = auc.map_or("needs rows of both classes".into(), |auc| format!("area {auc:.3}"));
     let line =
         Layer::line(thinned.map(|point| (1.0 - point.specificity, point.sensitivity))).label(label);

@@ -47,6 +47,6 @@ pub(super) fn figure(model: &LevelSetModel, scene: &Scene<'_>) -> Result<Figure>
     let flagged: Vec<f64> = score.levels.iter().map(|level| level.flagged).collect();
     let shares = Panel::new(Axis::unit("θ"), Axis::unit("share of rows flagged"))
         .title("Share flagged")
-        .with_all(calibration(&thetas, &flagged, data));
+        .with_all(calibration(&thetas, &flagged, data.weights().unwrap_or(&vec![1.0; x.rows()])));
     Ok(Figure::new("Density level sets", map.into_iter().chain([shares])))
 }

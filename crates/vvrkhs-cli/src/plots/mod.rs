@@ -14,10 +14,13 @@ mod ridge;
 mod spectrum;
 mod timeline;
 
+use std::cell::Cell;
+
 use anyhow::Result;
-use vvrkhs::Model;
 use vvrkhs::internal::Kind;
-use vvrkhs::table::{Encoding, Schema};
+use vvrkhs::solvers::internal::HeldOutAnswers;
+use vvrkhs::table::{Encoding, Observations, Schema};
+use vvrkhs::{Matrix, Model};
 
 use crate::arguments::{Drawing, wrong_call};
 use crate::chart::{Colour, Figure, Layer, Point};
@@ -45,9 +48,27 @@ struct Scene<'a> {
     /// The input to draw along.
     along: Option<usize>,
     levels: &'a [f64],
+    /// Whether any panel shows held-out answers.
+    shows_held_out: Cell<bool>,
 }
 
 impl Scene<'_> {
+    /// The answers that a model is judged by. One that has just been fitted has them for the rows that it held out, as its
+    /// answers for its training rows would be too good. Otherwise they are `answer()` for the `seen` rows.
+    fn judged(
+        &self,
+        held_out: Option<&HeldOutAnswers>,
+        seen: &Observations,
+        answer: impl FnOnce() -> vvrkhs::Result<Matrix>,
+    ) -> vvrkhs::Result<HeldOutAnswers> {
+        if let Some(held_out) = held_out {
+            self.shows_held_out.set(true);
+            return Ok(held_out.clone());
+        }
+        let weights = seen.frequencies().map_or(vec![1.0; seen.y.rows()], <[f64]>::to_vec);
+        Ok(HeldOutAnswers { y: seen.y.column(0), weights, answers: answer()? })
+    }
+
     fn levels_or<'a>(&'a self, usual: &'a [f64]) -> &'a [f64] {
         if self.levels.is_empty() { usual } else { self.levels }
     }
@@ -71,6 +92,7 @@ pub(crate) fn model(model: &Model, data: Dataset, rows: Rows, drawing: &Drawing)
         data,
         along: along(drawing, &data.schema, &data.reader)?,
         levels: &drawing.levels,
+        shows_held_out: Cell::default(),
     };
     let figure = match model.kind() {
         Kind::Ridge(model) => ridge::figure(model, scene),
@@ -88,6 +110,9 @@ pub(crate) fn model(model: &Model, data: Dataset, rows: Rows, drawing: &Drawing)
         ""
     };
     let remark = match rows {
+        Rows::Training if scene.shows_held_out.get() => {
+            "; answers are judged on the rows held out of the fit"
+        }
         Rows::Training => ", on which the model was fitted",
         Rows::Given => "",
     };
@@ -113,7 +138,7 @@ fn evenly(low: f64, high: f64, count: usize) -> Vec<f64> {
 }
 
 /// A labelled line for each θ, through that column of `values`.
-fn lines(grid: &[f64], values: &vvrkhs::Matrix, thetas: &[f64]) -> Vec<Layer> {
+fn lines(grid: &[f64], values: &Matrix, thetas: &[f64]) -> Vec<Layer> {
     let line = |(k, theta): (usize, &f64)| {
         Layer::line(zip(grid, &values.column(k)))
             .colour(Colour::series(k))
@@ -128,10 +153,10 @@ fn percentiles() -> Vec<f64> {
 }
 
 /// A curve of observed shares against the nominal ones, over the band that chance allows a calibrated model.
-fn calibration(nominal: &[f64], observed: &[f64], data: &Dataset) -> [Layer; 3] {
+fn calibration(nominal: &[f64], observed: &[f64], weights: &[f64]) -> [Layer; 3] {
     let ranges = nominal
         .iter()
-        .map(|&share| vvrkhs::score::chance_range(share, data.seen.x.rows(), data.weights()));
+        .map(|&share| vvrkhs::score::chance_range(share, weights.len(), Some(weights)));
     let (low, high): (Vec<f64>, Vec<f64>) = ranges.unzip();
     [
         Layer::band(nominal, &low, &high)

@@ -21,11 +21,10 @@ pub(super) fn figure(
 ) -> Result<Figure> {
     let data = scene.data;
     let labels = Vec::from_iter(classes.labels().iter().map(ToString::to_string));
-    let score = MultiClassScore::new(
-        &data.seen.classes(),
-        &model.probabilities(&data.seen.x)?,
-        data.weights(),
-    )?;
+    let judged =
+        scene.judged(model.held_out_answers(), &data.seen, || model.probabilities(&data.seen.x))?;
+    let observed = Vec::from_iter(judged.y.iter().map(|&class| class as usize));
+    let score = MultiClassScore::new(&observed, &judged.answers, Some(&judged.weights))?;
     let mut panels = Vec::new();
     if let Domain::Line(Span { axis, grid, inputs, .. }) = Domain::of(scene)
         && labels.len() <= MOST_CURVES

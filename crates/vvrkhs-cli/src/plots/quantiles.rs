@@ -1,6 +1,7 @@
 //! A quantile model: a fan chart over time or one input, and otherwise its intervals and calibration.
 
 use vvrkhs::score::QuantileScore;
+use vvrkhs::solvers::internal::HeldOutAnswers;
 use vvrkhs::table::Observations;
 use vvrkhs::{JointQuantileModel, Matrix, QuantileModel, Result};
 
@@ -80,13 +81,14 @@ fn panels(
         .into_iter()
         .filter(|&level| level == 0.5 || knows(model, &seen.x, level))
         .collect();
-    let quantiles = model.predict(&seen.x, &levels)?;
-    let score = QuantileScore::new(y, &quantiles, &levels, seen.frequencies())?;
+    let HeldOutAnswers { y, weights, answers: quantiles } =
+        scene.judged(model.held_out_answers(), seen, || model.predict(&seen.x, &levels))?;
+    let score = QuantileScore::new(&y, &quantiles, &levels, Some(&weights))?;
     let below: Vec<f64> = score.levels.iter().map(|level| level.share_below).collect();
     let shares = Panel::new(Axis::unit("level θ"), Axis::unit("share of rows below the quantile"))
         .title("Calibration")
-        .with_all(calibration(&levels, &below, data));
-    Ok((String::new(), vec![intervals(target, y, &quantiles, &levels), shares]))
+        .with_all(calibration(&levels, &below, &weights));
+    Ok((String::new(), vec![intervals(target, &y, &quantiles, &levels), shares]))
 }
 
 /// A model calibrated on few rows has no answer for the outer levels.

@@ -1,6 +1,6 @@
 //! A ridge model: its curves or its predictions against the observations, and how its tasks are related.
 
-use vvrkhs::{Result, RidgeModel};
+use vvrkhs::{Matrix, Result, RidgeModel};
 
 use super::Scene;
 use super::domain::{Domain, Span};
@@ -24,42 +24,39 @@ pub(super) fn figure(model: &RidgeModel, scene: &Scene<'_>) -> Result<Figure> {
     let shown = 0..names.len().min(MOST_TASKS);
     let mut is_partial = shown.len() < names.len();
 
-    let mut panels: Vec<Panel> = if let Domain::Line(Span { axis, grid, column, inputs }) =
-        Domain::of(scene)
-    {
-        let (means, deviations) = (model.predict(&inputs)?, model.predict_std(&inputs)?);
-        let panel = |task| {
-            let (mean, deviation) = (means.column(task), deviations.column(task));
-            let edge = |side: f64| {
-                mean.iter().zip(&deviation).map(|(m, s)| m + side * s).collect::<Vec<_>>()
+    let mut panels: Vec<Panel> =
+        if let Domain::Line(Span { axis, grid, column, inputs }) = Domain::of(scene) {
+            let (means, deviations) = (model.predict(&inputs)?, model.predict_std(&inputs)?);
+            let panel = |task| {
+                let (mean, deviation) = (means.column(task), deviations.column(task));
+                let edge = |side: f64| {
+                    mean.iter().zip(&deviation).map(|(m, s)| m + side * s).collect::<Vec<_>>()
+                };
+                let rows = observed(data, task).map(|(row, y)| (data.seen.x[(row, column)], y));
+                Panel::new(axis.clone(), Axis::linear(target(task))).title(title(task)).with_all([
+                    Layer::band(&grid, &edge(-2.0), &edge(2.0))
+                        .colour(Colour::BLUE.tint(0.17))
+                        .label("± 2 sd of a new value"),
+                    Layer::scatter(rows),
+                    Layer::line(zip(&grid, &mean)).label("mean"),
+                ])
             };
-            let rows = observed(data, task).map(|(row, y)| (data.seen.x[(row, column)], y));
-            Panel::new(axis.clone(), Axis::linear(target(task))).title(title(task)).with_all([
-                Layer::band(&grid, &edge(-2.0), &edge(2.0))
-                    .colour(Colour::BLUE.tint(0.17))
-                    .label("± 2 sd of a new value"),
-                Layer::scatter(rows),
-                Layer::line(zip(&grid, &mean)).label("mean"),
-            ])
+            shown.map(panel).collect()
+        } else if data.seen.tasks.is_some() && is_partial {
+            is_partial = false;
+            overview(target(0), predicted_and_observed(model, scene)?.concat())
+        } else {
+            let all = predicted_and_observed(model, scene)?;
+            let pairs = |task: usize| all[task].clone();
+            match names.len() {
+                1 => overview(target(0), pairs(0)),
+                _ => shown
+                    .map(|task| (task, pairs(task)))
+                    .filter(|(_, pairs)| !pairs.is_empty())
+                    .map(|(task, pairs)| agreement(target(task), pairs).title(title(task)))
+                    .collect(),
+            }
         };
-        shown.map(panel).collect()
-    } else if let Some(tasks) = data.seen.tasks.as_ref().filter(|_| is_partial) {
-        is_partial = false;
-        overview(target(0), zip(&model.predict_tasks(&data.seen.x, tasks)?, data.seen.y.as_slice()))
-    } else {
-        let predicted = model.predict(&data.seen.x)?;
-        let pairs = |task| {
-            observed(data, task).map(|(row, y)| (predicted[(row, task)], y)).collect::<Vec<_>>()
-        };
-        match names.len() {
-            1 => overview(target(0), pairs(0)),
-            _ => shown
-                .map(|task| (task, pairs(task)))
-                .filter(|(_, pairs)| !pairs.is_empty())
-                .map(|(task, pairs)| agreement(target(task), pairs).title(title(task)))
-                .collect(),
-        }
-    };
     panels.extend(
         model
             .task_correlations()
@@ -83,6 +80,28 @@ fn observed(data: &Dataset, task: usize) -> impl Iterator<Item = (usize, f64)> {
         None => Some(data.seen.y[(row, task)]).filter(|y| !y.is_nan()),
     };
     (0..data.seen.y.rows()).filter_map(move |row| Some((row, value(row)?)))
+}
+
+/// For each task.
+fn predicted_and_observed(model: &RidgeModel, scene: &Scene<'_>) -> Result<Vec<Vec<Point>>> {
+    let (seen, tasks) = (&scene.data.seen, 0..model.tasks());
+    if tasks.clone().any(|task| model.held_out_answers(task).is_some()) {
+        scene.shows_held_out.set(true);
+        let pairs = |task| {
+            model.held_out_answers(task).map(|found| zip(found.answers.as_slice(), &found.y))
+        };
+        return Ok(tasks.map(|task| pairs(task).unwrap_or_default()).collect());
+    }
+    let predicted = match &seen.tasks {
+        Some(tasks) => Matrix::from_column(model.predict_tasks(&seen.x, tasks)?),
+        None => model.predict(&seen.x)?,
+    };
+    let pairs = |task: usize| {
+        observed(scene.data, task)
+            .map(|(row, y)| (predicted[(row, task % predicted.cols())], y))
+            .collect()
+    };
+    Ok(tasks.map(pairs).collect())
 }
 
 fn agreement(target: &str, predicted_and_observed: Vec<Point>) -> Panel {

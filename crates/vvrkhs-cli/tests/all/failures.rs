@@ -71,7 +71,7 @@ fn other_failures_end_with_status_1_and_name_the_file() {
         ("fit density data.csv --config broken.toml", "broken.toml: line 2: "),
         ("predict short.vvr data.csv", "short.vvr: the model file is cut short"),
         ("predict altered.vvr data.csv", "altered.vvr: the model file was altered"),
-        ("inspect newer.vvr", "newer format 6"),
+        ("inspect newer.vvr", "newer format 7"),
         ("predict data.csv m.vvr", "data.csv: this is not a vvrkhs model file"),
         ("predict m.vvr absent.csv", "absent.csv"),
         ("fit ridge data.csv --target up -o absent/m.vvr", "cannot write absent/m.vvr"),

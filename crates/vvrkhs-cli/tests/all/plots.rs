@@ -58,11 +58,14 @@ fn each_model_has_the_plot_that_suits_its_inputs() {
         let folder = Folder::with(data);
         let drawn = words(&folder, &format!("fit {fit} -o m.vvr --plot"));
         expected.split(',').for_each(|part| assert_says(&drawn, part));
-        assert_eq!(
-            words(&folder, "plot m.vvr data.csv -o"),
-            drawn.replace(", on which the model was fitted", "")
-        );
-        assert_says(&words(&folder, "spectrum m.vvr data.csv --plot"), "Eigenvalues");
+        let again = words(&folder, "plot m.vvr data.csv -o");
+        if drawn.contains("held out of the fit") {
+            // A file holds no held-out answers, so `plot` judges the rows that it is given.
+            assert!(!again.contains("held out") && again != drawn);
+            expected.split(',').for_each(|part| assert_says(&again, part));
+        } else {
+            assert_eq!(again, drawn.replace(", on which the model was fitted", ""));
+        }
     }
 }
 

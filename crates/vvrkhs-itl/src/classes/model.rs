@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::{Lazy, check, stats};
-use vvrkhs_kernels::{Error, Matrix, MatrixView, Result};
+use vvrkhs_kernels::internal::{check, stats};
+use vvrkhs_kernels::{Error, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Estimates, Intake, Process, Sample};
+use vvrkhs_solvers::internal::{
+    Calibration, Classifier, HeldOutAnswers, Intake, Outcome, Sample, Trial,
+};
 
-use super::correction::Correction;
 use crate::engine::{Score, TaskModel};
 use crate::report::TaskReport;
 use crate::share::{Grid, Scores};
-use crate::stored::constants::MONOTONE_SCORES;
+
+/// It is twice the mean cost over every θ.
+pub(super) fn brier(probability: f64, y: f64) -> f64 {
+    (probability - f64::from(y > 0.0)).powi(2)
+}
 
 pub(super) fn check_classes(sample: &Sample) -> Result<()> {
     let classes = stats::Sorted::new(sample.y.as_slice(), &sample.weights).values;
@@ -26,7 +31,7 @@ pub(super) fn check_classes(sample: &Sample) -> Result<()> {
     ))
 }
 
-pub(super) fn probability(grid: &Grid, h: &[f64]) -> f64 {
+pub(crate) fn probability(grid: &Grid, h: &[f64]) -> f64 {
     let margin = h.iter().sum::<f64>() / h.len() as f64;
     grid.share(h, 0.5 + 0.5 * margin / (1.0 + margin.abs()))
 }
@@ -40,21 +45,71 @@ pub(super) fn by_class(sample: &Sample, probabilities: &[f64]) -> [Scores; 2] {
     })
 }
 
+/// The logarithms of both classes' probabilities, as a calibration takes them.
+fn logs(probabilities: &[f64]) -> Matrix {
+    Matrix::from_fn(probabilities.len(), 2, |i, class| {
+        let probability = probabilities[i].clamp(f64::EPSILON, 1.0 - f64::EPSILON);
+        if class == 1 { probability.ln() } else { (-probability).ln_1p() }
+    })
+}
+
+fn calibrated(calibration: Option<&Calibration>, shares: Vec<f64>) -> Result<Vec<f64>> {
+    calibration.into_iter().try_fold(shares, |shares, by| Ok(by.apply(&logs(&shares))?.column(1)))
+}
+
+impl Score for Classifier {
+    fn at(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        self.scores(x)
+    }
+
+    fn columns(&self) -> usize {
+        self.process().columns()
+    }
+
+    fn kernel(&self) -> &Kernel {
+        self.process().kernel()
+    }
+}
+
+/// How a probability is read from the raw h.
+#[derive(Debug, Clone)]
+pub(crate) enum Link {
+    /// It is the share of θ at which h is positive.
+    Share(Grid),
+    /// h stands on a classifier, which has that share in closed form.
+    Probit,
+    /// Or has scores, which rise, with their shares.
+    Table([Vec<f64>; 2]),
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
     pub(crate) raw: TaskModel,
-    pub(crate) grid: Grid,
+    pub(crate) link: Link,
     /// The probabilities that negative and that positive rows got: held out, where any were.
     pub(crate) classes: [Scores; 2],
-    pub(crate) correction: Option<Correction>,
-    /// For a monotone model: even scores, and rising shares at them.
-    pub(crate) ordered: Lazy<[Vec<f64>; 2]>,
+    /// From rows that the user held out.
+    pub(crate) calibration: Option<Calibration>,
+    pub(crate) held_out: Option<Arc<HeldOutAnswers>>,
 }
 
 impl Fitted {
+    fn classifier(&self) -> Result<&Classifier> {
+        self.raw
+            .0
+            .score()
+            .ok_or_else(|| Error::invalid("the classifier", "missing", "this link needs one"))
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
-        self.grid.validate()?;
-        self.correction.iter().try_for_each(Correction::validate)?;
+        match &self.link {
+            Link::Share(grid) => grid.validate()?,
+            Link::Probit => self.classifier().map(drop)?,
+            Link::Table([values, shares]) => self
+                .classifier()
+                .and(Scores { values: values.clone(), shares: shares.clone() }.validate())?,
+        }
+        self.calibration.iter().try_for_each(|calibration| calibration.validate(2))?;
         self.classes.iter().try_for_each(Scores::validate)
     }
 }
@@ -66,52 +121,28 @@ pub struct CostModel(pub(crate) Arc<Fitted>);
 impl CostModel {
     /// The probability of the positive class: the share of θ with h(x)(θ) > 0, as any calibration corrects it.
     pub fn probability<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>> {
-        let corrected = |share| self.0.correction.iter().fold(share, |share, by| by.apply(share));
-        Ok(self.shares(x.into())?.into_iter().map(corrected).collect())
+        let shares = self.shares(x.into())?;
+        calibrated(self.0.calibration.as_ref(), shares)
     }
 
     fn shares(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
-        let Fitted { raw: TaskModel(surface), grid, ordered, .. } = &*self.0;
-        let share = |_, h: &[f64], _: &[f64]| probability(grid, h);
-        let Some(process) = self.process().filter(|process| process.is_shaped()) else {
-            return grid.scores(surface, x, share);
-        };
-        // The score keeps the shape, and nothing but this makes sure that the task on it does.
-        let [scores, shares] = ordered.get(|| {
-            let scores =
-                stats::evenly(-Estimates::MOST_SCORE, Estimates::MOST_SCORE, MONOTONE_SCORES);
-            let mut shares =
-                grid.of_coordinates(surface, &surface.past_score((&scores).into())?, share)?;
-            shares.sort_by(f64::total_cmp);
-            Ok([scores, shares])
-        })?;
-        Ok(process
-            .at(x)?
-            .scores()
-            .into_iter()
-            .map(|score| stats::interpolate(scores, shares, score))
-            .collect())
-    }
-
-    fn process(&self) -> Option<&Process> {
-        if let Some(Score::Process(process)) = &self.0.raw.0.score { Some(process) } else { None }
+        match &self.0.link {
+            Link::Share(grid) => grid.scores(&self.0.raw.0, x, |_, h, _| probability(grid, h)),
+            Link::Probit => Ok(self.0.classifier()?.probabilities(x)?.column(1)),
+            Link::Table([scores, shares]) => Ok(self
+                .0
+                .classifier()?
+                .scores(x)?
+                .into_iter()
+                .map(|score| stats::interpolate(scores, shares, score))
+                .collect()),
+        }
     }
 
     /// Those of the probabilities at these rows, to first order, if the model has a posterior.
     #[doc(hidden)]
     pub fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
-        let Some(process) = self.process() else { return Ok(None) };
-        let estimates = process.at(x.view())?;
-        let slopes = Vec::from_iter(
-            estimates
-                .scores()
-                .into_iter()
-                .zip(estimates.spreads)
-                .map(|(score, spread)| stats::normal_density(score) / spread),
-        );
-        Ok(Some(
-            process.covariances(x)?.mapped(|a, b, covariance| covariance * slopes[a] * slopes[b]),
-        ))
+        self.0.classifier().map_or(Ok(None), |classifier| classifier.covariances(x))
     }
 
     /// Whether each row's probability is above ½.
@@ -177,15 +208,23 @@ impl CostModel {
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
         let sample = Intake::two_classes().gather(data)?.into_distribution();
         check_classes(&sample)?;
-        let mut probabilities = self.shares(sample.x.view())?;
-        let learn =
-            || Correction::learn(&probabilities, sample.y.as_slice(), &sample.observations());
-        let correction = (!self.report().plain).then(learn).transpose()?;
-        if let Some(correction) = correction {
-            probabilities.iter_mut().for_each(|share| *share = correction.apply(*share));
-        }
-        let classes = by_class(&sample, &probabilities);
-        Ok(Self(Arc::new(Fitted { classes, correction, ..(*self.0).clone() })))
+        let (shares, counts) = (self.shares(sample.x.view())?, sample.observations());
+        let (logs, class) = (logs(&shares), |row: usize| usize::from(sample.y[(row, 0)] > 0.0));
+        let trial = |row: usize| Trial {
+            answer: Outcome { logs: logs.row(row).into(), class: class(row) },
+            count: counts[row],
+            is_seen: false,
+        };
+        let learn = || Calibration::learn(&Vec::from_iter((0..sample.rows()).map(trial)), 2);
+        let calibration = (!self.report().plain).then(learn).transpose()?;
+        let classes = by_class(&sample, &calibrated(calibration.as_ref(), shares)?);
+        Ok(Self(Arc::new(Fitted { classes, calibration, ..(*self.0).clone() })))
+    }
+
+    /// The probabilities of its held-out rows, with a column for each class, if it has just been fitted.
+    #[doc(hidden)]
+    pub fn held_out_answers(&self) -> Option<&HeldOutAnswers> {
+        self.0.held_out.as_deref()
     }
 
     /// What was chosen, and how the fit went.

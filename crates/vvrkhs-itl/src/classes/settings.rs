@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::settings::{Settings, shared_setters};
 
-/// A support vector machine for every cost at once. Whatever is not set is tuned.
+/// A classifier for every cost at once. Whatever is not set is tuned.
 ///
-/// At θ in [−1, 1], missing a positive costs c = (θ + 1)/2 and a false alarm 1 − c. It minimises the
+/// At θ in [−1, 1], missing a positive costs c = (θ + 1)/2 and a false alarm 1 − c. By default a Gaussian process gives
+/// the probability, from which every decision follows. With a kernel, λ, anchors or any other setting of the infinite
+/// task it is the paper's support vector machine, which minimises the
 /// mean of the [`WeightedHinge`](crate::WeightedHinge) loss over rows and θ, plus λ‖f‖² + λ_b‖b‖², at the cost of an
 /// [`InfiniteTask`](crate::InfiniteTask).
 ///

@@ -54,6 +54,21 @@ pub(crate) struct OutOfFold {
 }
 
 impl OutOfFold {
+    /// Only the rows that a learned kernel never saw, which rise, if there is one.
+    pub(crate) fn among(self, unseen: Option<&[usize]>) -> Option<Self> {
+        let is_unseen =
+            |&k: &usize| unseen.is_none_or(|unseen| unseen.binary_search(&self.rows[k]).is_ok());
+        let kept = Vec::from_iter((0..self.rows.len()).filter(is_unseen));
+        let [rows, fold_of] =
+            [&self.rows, &self.fold_of].map(|all| kept.iter().map(|&k| all[k]).collect());
+        (!kept.is_empty()).then(|| Self {
+            rows,
+            fold_of,
+            values: self.values.select_rows(&kept),
+            ..self
+        })
+    }
+
     pub(crate) fn held_out(&self, measure: &str, score: f64) -> HeldOut {
         HeldOut {
             folds: self.offsets.len(),
@@ -110,11 +125,12 @@ impl<'a> CrossValidation<'a> {
         })
     }
 
-    /// Whether the user asked for held-out figures, or they come cheaply.
+    /// Whether the user asked for held-out figures, or they come cheaply beside the learning of a kernel or on few rows.
     pub(crate) fn is_wanted(&self) -> bool {
         let settings = self.plan.settings;
         settings.folds.is_some()
             || settings.validation.is_some()
+            || settings.search().learns()
             || self.rows.len() <= settings.preset().most_validated_unasked
     }
 

@@ -1,21 +1,22 @@
 //! A fitted function h(x)(θ).
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::linalg::{dot, product};
-use vvrkhs_kernels::internal::{Lazy, PreparedFeatures, check};
+use vvrkhs_kernels::internal::{Lazy, PreparedFeatures, Warp, check};
 use vvrkhs_kernels::{Anchors, FeatureMap, Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::{Estimates, Process, TargetMap};
+use vvrkhs_solvers::internal::{Classifier, TargetMap};
 
 use super::basis::Basis;
-use crate::level_sets::isolation::Isolation;
 use crate::report::{HeldOut, TaskReport};
 
 /// h(x)(θ) = φ(x)ᵀWψ(θ) + bᵀψ_b(θ).
 #[derive(Debug, Clone)]
 pub(crate) struct Surface {
     /// If there is one, the features are those of its score, and not of the inputs.
-    pub(crate) score: Option<Score>,
+    pub(crate) score: Option<Arc<dyn Score>>,
     pub(crate) map: FeatureMap,
     pub(crate) coefficients: Matrix,
     pub(crate) basis: Basis,
@@ -27,35 +28,13 @@ pub(crate) struct Surface {
     pub(crate) features: Lazy<PreparedFeatures>,
 }
 
-/// One number for each row, which an infinite task takes as its only input.
-#[derive(Debug, Clone)]
-pub(crate) enum Score {
-    /// The probit of a class.
-    Process(Process),
-    Isolation(Isolation),
-}
+/// One number for each row, which is all that a surface sees of it.
+pub(crate) trait Score: Any + Debug + Send + Sync {
+    fn at(&self, x: MatrixView<'_>) -> Result<Vec<f64>>;
 
-impl Score {
-    fn at(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
-        match self {
-            Self::Process(process) => Ok(process.at(x)?.scores()),
-            Self::Isolation(isolation) => isolation.levels(x),
-        }
-    }
+    fn columns(&self) -> usize;
 
-    fn columns(&self) -> usize {
-        match self {
-            Self::Process(process) => process.columns(),
-            Self::Isolation(isolation) => isolation.columns(),
-        }
-    }
-
-    fn kernel(&self) -> &Kernel {
-        match self {
-            Self::Process(process) => process.kernel(),
-            Self::Isolation(isolation) => &isolation.kernel,
-        }
-    }
+    fn kernel(&self) -> &Kernel;
 }
 
 /// Both bases at some θ.
@@ -88,6 +67,42 @@ impl Slice {
 }
 
 impl Surface {
+    /// h(x)(θ) = score(x) + `slope` · warp(θ), which is written down and not fitted. The warp is 1 at `unit`.
+    pub(crate) fn closed_form(
+        score: impl Score,
+        (slope, warps, unit): (f64, &[Warp], f64),
+        anchors: Anchors,
+        report: TaskReport,
+    ) -> Result<Self> {
+        let one = Matrix::identity(1);
+        let basis = |kernel| Basis {
+            kernel,
+            anchors: Matrix::from_column(vec![unit]),
+            combinations: one.clone(),
+            error: 0.0,
+        };
+        let line = warps
+            .iter()
+            .rev()
+            .try_fold(Kernel::linear(), |kernel, &warp| kernel.warped(vec![warp]))?;
+        Ok(Self {
+            score: Some(Arc::new(score)),
+            map: FeatureMap::sections(&Kernel::linear(), one.clone())?,
+            basis: basis(Kernel::constant(1.0)?),
+            bias: Some((basis(line), vec![slope])),
+            coefficients: one.clone(),
+            report: TaskReport { anchors: anchors.count(), ..report },
+            anchors,
+            target: TargetMap::IDENTITY,
+            features: Lazy::default(),
+        })
+    }
+
+    /// Its score, if that is of this type.
+    pub(crate) fn score<T: Score>(&self) -> Option<&T> {
+        (self.score.as_deref()? as &dyn Any).downcast_ref()
+    }
+
     pub(crate) fn slice(&self, theta: MatrixView<'_>) -> Result<Slice> {
         Slice::new(
             &self.basis,
@@ -160,12 +175,12 @@ impl TaskModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.score.as_ref().map_or(self.0.map.columns(), Score::columns)
+        self.0.score.as_deref().map_or(self.0.map.columns(), Score::columns)
     }
 
     /// k_X, for inputs in the data's units. Default level sets give a Gaussian kernel with the scales of their distance.
     pub fn kernel(&self) -> &Kernel {
-        self.0.score.as_ref().map_or(self.0.map.kernel(), Score::kernel)
+        self.0.score.as_deref().map_or(self.0.map.kernel(), Score::kernel)
     }
 
     /// A kernel with the supremum of the one that the problem was solved with. A learned kernel has lines in it, which
@@ -176,7 +191,7 @@ impl TaskModel {
         let is_learned = self.0.score.is_some() || kernel.has_embedding();
         match self.0.map.centres().filter(|_| is_learned && kernel.supremum().is_none()) {
             Some(_) if self.0.score.is_some() => Kernel::constant(
-                kernel.diagonal(&Matrix::from_column(vec![Estimates::MOST_SCORE]))[0],
+                kernel.diagonal(&Matrix::from_column(vec![Classifier::MOST_SCORE]))[0],
             ),
             Some(centres) => {
                 Kernel::constant(kernel.diagonal(centres).into_iter().fold(0.0, f64::max))

@@ -2,7 +2,7 @@
 
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::stats;
-use vvrkhs_kernels::{Anchors, Context, Kernel, Matrix, MatrixView, Result};
+use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{Sample, TrainingSet};
 use vvrkhs_solvers::shard::Shards;
@@ -11,11 +11,10 @@ use super::isolation::Isolation;
 use super::model::{Fitted, LevelSetModel};
 use super::scorer::Scorer;
 use super::settings::LevelSetEstimation;
-use crate::defaults::isolation::LEVELS;
 use crate::defaults::level_sets as defaults;
-use crate::engine::{CrossValidation, Penalty, Plan, Score, Target};
+use crate::engine::{CrossValidation, Penalty, Plan, Surface, Target};
 use crate::loss::LevelSet;
-use crate::report::HeldOut;
+use crate::report::{HeldOut, TaskReport};
 use crate::settings::scalar_anchors;
 use crate::share::{Grid, Scores};
 
@@ -81,29 +80,25 @@ impl LevelSetEstimation {
         Ok((plan, points))
     }
 
-    /// The infinite task on one input: the level of a row's isolation.
+    /// The level of a row's isolation says at which θ it leaves the set, so h − t is that level less θ.
     fn on_isolation(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<LevelSetModel> {
         let (own_rows, seed) = (self.is_for_own_rows(), self.shared.seed_or_default());
         let (isolation, left_out) =
             Isolation::fit(rows, [self.contaminated.unwrap_or(own_rows), own_rows], seed, context)?;
-        let sample = Sample::new(
-            Matrix::from_column(Anchors::midpoints(LEVELS, 0.0, 1.0)?.points().column(0)),
-            Matrix::zeros(LEVELS, 0),
-            vec![1.0; LEVELS],
-        );
-        let levels = rows.derived(&sample);
-        let (plan, _) = self.plan(Kernel::linear(), &levels)?;
-        let mut surface = plan.fit(&levels, plan.first_choice(&levels), context)?;
-        let report = &mut surface.report;
-        let neighbours = isolation.crowd.ranks[1].round();
-        report.kernel = format!(
-            "linear, in the level of a row's distance to {neighbours} neighbours among {}",
-            isolation.crowd.points.rows()
-        );
-        (report.total_weight, report.tuned) = (rows.weight, vec!["length_scale".into()]);
-        report.held_out =
-            between_halves(&left_out, &rows.sample.weights, seed).filter(|_| !own_rows);
-        surface.score = Some(Score::Isolation(isolation));
+        let (neighbours, crowd) = (isolation.crowd.ranks[1].round(), isolation.crowd.points.rows());
+        let report = TaskReport {
+            held_out: between_halves(&left_out, &rows.sample.weights, seed).filter(|_| !own_rows),
+            ..TaskReport::closed_form(
+                format!("the level of a row's distance to {neighbours} neighbours among {crowd}"),
+                rows,
+            )
+        };
+        let surface = Surface::closed_form(
+            isolation,
+            (-1.0, &[], 1.0),
+            self.shared.anchors_on(defaults::ANCHORS, 0.0, 1.0)?,
+            report,
+        )?;
         Ok(LevelSetModel(Fitted { raw: surface.into(), scorer: None, calibration: None }.into()))
     }
 

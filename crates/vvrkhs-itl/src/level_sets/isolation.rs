@@ -9,6 +9,7 @@ use vvrkhs_solvers::internal::{Sample, TrainingSet};
 
 use super::geometry::Geometry;
 use crate::defaults::isolation as defaults;
+use crate::engine::Score;
 use crate::share::Scores;
 
 const TILE: usize = 16;
@@ -125,6 +126,20 @@ impl Crowd {
             ),
             None => self.for_each(sample.x.view(), true, |_, _| false, closeness(true)),
         }
+    }
+}
+
+impl Score for Isolation {
+    fn at(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        self.levels(x)
+    }
+
+    fn columns(&self) -> usize {
+        self.columns()
+    }
+
+    fn kernel(&self) -> &Kernel {
+        &self.kernel
     }
 }
 

@@ -9,10 +9,10 @@ use vvrkhs_solvers::internal::Intake;
 
 use super::isolation::Isolation;
 use super::scorer::Scorer;
-use crate::engine::{Score, TaskModel};
+use crate::engine::TaskModel;
+use crate::frozen::BEYOND_ALL;
 use crate::report::TaskReport;
 use crate::share::Scores;
-use crate::stored::constants::BEYOND_ALL;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
@@ -24,11 +24,7 @@ pub(crate) struct Fitted {
 
 impl Fitted {
     fn isolation(&self) -> Option<&Isolation> {
-        if let Some(Score::Isolation(isolation)) = &self.raw.0.score {
-            Some(isolation)
-        } else {
-            None
-        }
+        self.raw.0.score()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

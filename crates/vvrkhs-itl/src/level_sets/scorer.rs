@@ -5,8 +5,8 @@ use vvrkhs_kernels::internal::robust;
 use vvrkhs_solvers::internal::Sample;
 
 use crate::defaults::level_sets::LANDMARKS;
+use crate::frozen::REACH;
 use crate::share::Grid;
-use crate::stored::constants::REACH;
 
 /// Turns h − t on a grid into a row's uncalibrated level.
 #[derive(Debug, Clone)]

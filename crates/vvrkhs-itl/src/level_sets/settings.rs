@@ -24,7 +24,7 @@ const REFUSED: [&str; 8] = [
 ///
 /// It minimises Σⱼ wⱼ [(1/nθⱼ) Σᵢ max(0, t(θⱼ) − h(xᵢ)(θⱼ)) − t(θⱼ) + ½‖h(·)(θⱼ)‖²] + (λ/2)‖t‖², at
 /// the cost of an [`InfiniteTask`](crate::InfiniteTask). θ is scikit-learn's `nu`. Unless a kernel or a setting of the
-/// solver is given, its one input is the rank of a row's distance to its nearest neighbours.
+/// solver is given, nothing is solved: h − t is the level of a row's distance to its nearest neighbours, less θ.
 ///
 /// ```
 /// # use vvrkhs_itl::LevelSetEstimation;

@@ -1,19 +1,15 @@
 //! From settings and rows to a classifier of several classes.
 
-use std::sync::Arc;
-
 use vvrkhs_kernels::internal::{check, stats};
-use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, Result};
+use vvrkhs_kernels::{Context, Error, MatrixView, Result};
 use vvrkhs_solvers::internal::{
-    Intake, Procedure, ProcessSettings, Response, Sample, TrainingSet, Trials,
+    ClassifierFit, HeldOutAnswers, Intake, ProcessSettings, Response, TrainingSet,
 };
 use vvrkhs_solvers::shard::Shards;
 use vvrkhs_solvers::{Data, Status};
 
 use super::model::{Fitted, MultiClassModel};
-use super::softmax::{Means, Softmax};
 use crate::classes::CostClassification;
-use crate::defaults::multi_class::FOLDS;
 use crate::report::{HeldOut, JointReport};
 use crate::settings::Settings;
 
@@ -76,12 +72,18 @@ impl CostClassification {
 
 fn intake(settings: &Settings, classes: usize) -> Result<Intake<'_>> {
     check::count("the number of classes", classes, 2, MultiClassModel::MOST_CLASSES)?;
-    if let Some(name) = settings.of_infinite_task() {
+    let monotone = [("increasing", &settings.increasing), ("decreasing", &settings.decreasing)];
+    if let Some(name) = settings
+        .of_infinite_task()
+        .or(monotone.into_iter().find_map(|(name, set)| set.as_ref().and(Some(name))))
+    {
         return Err(Error::Unsupported(format!(
             "the setting `{name}` is for two classes, and there are {classes}"
         )));
     }
-    settings.intake(Intake::classes(classes), settings.needs_numbers())
+    let mut intake = Intake::classes(classes);
+    intake.is_for_process = true;
+    settings.intake(intake, settings.needs_numbers())
 }
 
 fn fit(
@@ -91,73 +93,45 @@ fn fit(
     context: &Context<'_>,
 ) -> Result<MultiClassModel> {
     let name = "the number of classes among the rows of positive weight";
-    check::count(name, seen_classes(&rows.sample), 2, classes)?;
-    // Each class has several columns as long as the sample.
-    context.reserve(&format!("{classes} classes"), 4.0 * (classes * rows.sample.rows()) as f64)?;
-    let tested =
-        Tested { settings: settings.within_trials(), classes, y: rows.sample.y.as_slice() };
-    let (model, trials) = Trials::run(&tested, rows, settings.trials(&rows.sample), context)?;
-    let mut fitted = Arc::unwrap_or_clone(model.0);
-    fitted.report.held_out =
-        trials.map(|trials| HeldOut::of_trials(&trials, "brier", |p, row| brier(p, tested.y[row])));
-    Ok(MultiClassModel(fitted.into()))
-}
-
-fn seen_classes(sample: &Sample) -> usize {
-    stats::Sorted::new(sample.y.as_slice(), &sample.weights).values.len()
+    check::count(
+        name,
+        stats::Sorted::new(rows.sample.y.as_slice(), &rows.sample.weights).values.len(),
+        2,
+        classes,
+    )?;
+    let (sample, holdout) = (&rows.sample, settings.holdout(&rows.sample)?);
+    let process = ProcessSettings {
+        start: settings.search().start(sample)?,
+        lambda: settings.lambda,
+        rank: settings.rank,
+        ..ProcessSettings::new(Response::Indicators(classes), settings.seed_or_default())
+    };
+    let ClassifierFit { classifier, held_out } = process.fit_classifier(rows, &holdout, context)?;
+    let report = JointReport {
+        status: Status::Converged,
+        kernel: classifier.process().describe(),
+        lambda: settings.lambda.unwrap_or(classifier.process().noise() * rows.unit / rows.weight),
+        rows: rows.rows,
+        total_weight: rows.weight,
+        held_out: HeldOut::of_rows(&holdout, sample, "brier", |row| {
+            brier(held_out.row(row), sample.y[(row, 0)])
+        }),
+    };
+    Ok(MultiClassModel(
+        Fitted {
+            classifier,
+            conformal: None,
+            report,
+            held_out: HeldOutAnswers::new(sample, &holdout.rows(sample), |rows| {
+                Ok(held_out.select_rows(rows))
+            })?,
+        }
+        .into(),
+    ))
 }
 
 /// Half the squared error over the classes, which for two is the usual Brier score.
 fn brier(probabilities: &[f64], y: f64) -> f64 {
     let square = |(class, p): (usize, &f64)| (p - f64::from(class as f64 == y)).powi(2);
     probabilities.iter().enumerate().map(square).sum::<f64>() / 2.0
-}
-
-struct Tested<'a> {
-    settings: Settings,
-    classes: usize,
-    y: &'a [f64],
-}
-
-impl Procedure for Tested<'_> {
-    type Model = MultiClassModel;
-
-    fn fit(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<MultiClassModel> {
-        let (settings, sample) = (&self.settings, &rows.sample);
-        let validation = settings.validation_for(sample, FOLDS);
-        let process = ProcessSettings {
-            start: settings.search().start(sample)?,
-            lambda: settings.lambda,
-            rank: settings.rank,
-            ..ProcessSettings::new(
-                Response::Classes(self.classes),
-                validation,
-                settings.seed_or_default(),
-            )
-        };
-        let fit = process.fit(rows, context)?;
-        let (means, process) = (Means::new(&fit.process, fit.left_out), fit.process);
-        let report = JointReport {
-            status: Status::Converged,
-            kernel: process.describe(),
-            lambda: settings.lambda.unwrap_or(process.lambda(rows.weight / rows.unit)),
-            rows: rows.rows,
-            total_weight: rows.weight,
-            held_out: None,
-        };
-        let softmax = Softmax::learn(&means, &sample.clone().into_distribution(), rows.unit)?;
-        Ok(MultiClassModel(Fitted { process, softmax, conformal: None, report }.into()))
-    }
-
-    fn can_fit(&self, sample: &Sample) -> bool {
-        sample.rows() > 1 && seen_classes(sample) > 1
-    }
-
-    fn answer(&self, model: &MultiClassModel, rows: &Sample) -> Result<Matrix> {
-        model.probabilities(&rows.x)
-    }
-
-    fn loss(&self, probabilities: &[f64], row: usize) -> f64 {
-        3.0 * brier(probabilities, self.y[row])
-    }
 }

@@ -2,6 +2,5 @@
 
 mod fit;
 pub(crate) mod model;
-pub(crate) mod softmax;
 
 pub use model::MultiClassModel;

@@ -5,25 +5,23 @@ use std::sync::Arc;
 use vvrkhs_kernels::internal::{check, linalg, stats};
 use vvrkhs_kernels::{Error, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, Process};
+use vvrkhs_solvers::internal::{Classifier, HeldOutAnswers, Intake};
 
-use super::softmax::{Means, Softmax};
 use crate::conformal::Conformal;
 use crate::report::JointReport;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
-    pub(crate) process: Process,
-    pub(crate) softmax: Softmax,
+    pub(crate) classifier: Classifier,
     /// Of the probabilities that held-out rows got for their own classes.
     pub(crate) conformal: Option<Conformal>,
     pub(crate) report: JointReport,
+    pub(crate) held_out: Option<Arc<HeldOutAnswers>>,
 }
 
 impl Fitted {
     pub(crate) fn validate(&self) -> Result<()> {
-        self.conformal.iter().try_for_each(Conformal::validate)?;
-        self.softmax.validate(self.process.outputs())
+        self.conformal.iter().try_for_each(Conformal::validate)
     }
 }
 
@@ -37,7 +35,6 @@ impl MultiClassModel {
 
     /// A column for each class. Each row sums to 1.
     pub fn probabilities<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix> {
-        let Fitted { process, softmax, .. } = &*self.0;
         let x = x.into();
         check::count(
             "the size of the result",
@@ -45,7 +42,7 @@ impl MultiClassModel {
             0,
             1 << 31,
         )?;
-        let probabilities = softmax.probabilities(&Means::new(process, process.at(x)?));
+        let probabilities = self.0.classifier.probabilities(x)?;
         check::computed("the prediction", probabilities.as_slice())?;
         Ok(probabilities)
     }
@@ -121,23 +118,29 @@ impl MultiClassModel {
 
     /// Those of the mean of any class's indicator at these rows.
     #[doc(hidden)]
-    pub fn covariances(&self, x: &Matrix) -> Result<Matrix> {
-        self.0.process.target_covariances(x)
+    pub fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
+        self.0.classifier.covariances(x)
     }
 
     /// The number of classes.
     pub fn classes(&self) -> usize {
-        self.0.process.outputs()
+        self.0.classifier.classes()
     }
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.process.columns()
+        self.0.classifier.process().columns()
     }
 
     /// The kernel on the inputs, which all classes share.
     pub fn kernel(&self) -> &Kernel {
-        self.0.process.kernel()
+        self.0.classifier.process().kernel()
+    }
+
+    /// The probabilities of its held-out rows, if it has just been fitted.
+    #[doc(hidden)]
+    pub fn held_out_answers(&self) -> Option<&HeldOutAnswers> {
+        self.0.held_out.as_deref()
     }
 
     /// What was chosen, and how the fit went.

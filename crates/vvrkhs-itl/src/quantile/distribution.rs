@@ -6,7 +6,7 @@
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::{check, stats};
 
-use crate::stored::constants::{LEAST_TAIL_SLOPE, TAIL_PARTS};
+use crate::frozen::{LEAST_TAIL_SLOPE, TAIL_PARTS};
 
 /// Rising normal scores, and the levels of h that stand at them.
 #[derive(Debug, Clone)]
@@ -25,17 +25,12 @@ pub(super) enum Position {
 
 impl Knots {
     /// The anchors themselves if they are a finite set, else an even grid over their range.
-    ///
-    /// The distribution is widened by the factor `stretch`.
-    pub(super) fn new(anchors: &[f64], finite: bool, stretch: f64) -> Self {
+    pub(super) fn new(anchors: &[f64], finite: bool) -> Self {
         let scores: Vec<f64> = anchors.iter().map(|&theta| stats::normal_quantile(theta)).collect();
         let mut knots =
             if finite { scores } else { stats::evenly(scores[0], scores[scores.len() - 1], 65) };
         knots.dedup();
-        Self {
-            levels: knots.iter().map(|&z| stats::normal_cdf(z)).collect(),
-            scores: knots.iter().map(|z| z / stretch).collect(),
-        }
+        Self { levels: knots.iter().map(|&z| stats::normal_cdf(z)).collect(), scores: knots }
     }
 
     pub(super) fn position(&self, z: f64) -> Position {

@@ -3,9 +3,11 @@
 //! No smooth curve puts the right share exactly on one. So a classifier gives the chance of each, and the quantile curve
 //! describes the other rows (Cragg, 1971).
 
-use vvrkhs_kernels::internal::{check, stats};
+use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::{Process, ProcessSettings, Sample, TrainingSet};
+use vvrkhs_solvers::internal::{
+    Classifier, ClassifierFit, Holdout, ProcessSettings, Sample, TrainingSet,
+};
 
 use super::support::Frequencies;
 use crate::defaults::quantile::{MASS_CONTRAST, MOST_MASSES};
@@ -14,7 +16,7 @@ use crate::defaults::quantile::{MASS_CONTRAST, MOST_MASSES};
 pub(crate) struct Mass {
     pub(crate) value: f64,
     /// Of this value, among rows that have none of the masses before it.
-    pub(crate) chance: Process,
+    pub(crate) chance: Classifier,
 }
 
 /// By rising value.
@@ -41,36 +43,50 @@ pub(super) fn find(frequencies: &Frequencies) -> Vec<f64> {
     found.into_iter().map(|k| values[k]).collect()
 }
 
+/// The rows that a mass's classifier was fitted to, and the probabilities of each without it.
+pub(super) struct Labelled {
+    pub(super) sample: Sample,
+    pub(super) held_out: Matrix,
+}
+
 impl Masses {
-    /// With the rows that have none of the values.
+    /// With each classifier's rows, and the rows that have none of the values.
     pub(super) fn fit(
         values: &[f64],
         rows: &TrainingSet<'_>,
-        classifier: &ProcessSettings,
+        (settings, holdout): (&ProcessSettings, &Holdout),
         context: &Context<'_>,
-    ) -> Result<(Self, Sample)> {
-        let (mut masses, mut rest) = (Vec::new(), rows.sample.clone());
+    ) -> Result<(Self, Vec<Labelled>, Sample)> {
+        let (mut masses, mut labelled, mut rest) = (Vec::new(), Vec::new(), rows.sample.clone());
         for &value in values {
             let is_mass = |row: usize| rest.y[(row, 0)] == value;
             let labels = (0..rest.rows()).map(|row| f64::from(is_mass(row))).collect();
-            let labelled = rest.with_target(labels).into_distribution().canonical();
-            masses.push(Mass {
-                value,
-                chance: classifier.fit(&rows.derived(&labelled), context)?.process,
-            });
+            let sample = rest.with_target(labels).into_distribution().canonical();
+            let ClassifierFit { classifier, held_out } =
+                settings.fit_classifier(&rows.derived(&sample), holdout, context)?;
+            masses.push(Mass { value, chance: classifier });
+            labelled.push(Labelled { sample, held_out });
             rest = rest.select(&Vec::from_iter((0..rest.rows()).filter(|&row| !is_mass(row))));
         }
-        Ok((Self(masses), rest))
+        Ok((Self(masses), labelled, rest))
     }
 
     /// For each row the probability of each mass, and then that of none.
     pub(super) fn at(&self, x: MatrixView<'_>) -> Result<Matrix> {
-        let mut shares = Matrix::from_fn(x.rows(), self.0.len() + 1, |_, _| 1.0);
-        for (k, mass) in self.0.iter().enumerate() {
-            for (i, score) in mass.chance.at(x)?.scores().into_iter().enumerate() {
+        self.shares(x.rows(), |k| self.0[k].chance.probabilities(x))
+    }
+
+    /// The same from `chances(k)`, which stands in for the k-th classifier.
+    pub(super) fn shares(
+        &self,
+        rows: usize,
+        chances: impl Fn(usize) -> Result<Matrix>,
+    ) -> Result<Matrix> {
+        let mut shares = Matrix::from_fn(rows, self.0.len() + 1, |_, _| 1.0);
+        for k in 0..self.0.len() {
+            for (i, chances) in chances(k)?.iter_rows().enumerate() {
                 let left = shares[(i, k)];
-                (shares[(i, k)], shares[(i, k + 1)]) =
-                    (left * stats::normal_cdf(score), left * stats::normal_cdf(-score));
+                (shares[(i, k)], shares[(i, k + 1)]) = (left * chances[1], left * chances[0]);
             }
         }
         Ok(shares)
@@ -78,7 +94,7 @@ impl Masses {
 
     pub(super) fn validate(&self) -> Result<()> {
         let rising = self.0.is_sorted_by(|a, b| a.value < b.value)
-            && self.0.iter().all(|mass| mass.value.is_finite());
+            && self.0.iter().all(|mass| mass.value.is_finite() && mass.chance.classes() == 2);
         check::require(rising, "the number of point masses", self.0.len(), "their values must rise")
     }
 }

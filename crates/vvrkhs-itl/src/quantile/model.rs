@@ -6,12 +6,12 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{Lazy, check, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Estimates, Intake};
+use vvrkhs_solvers::internal::{HeldOutAnswers, Intake};
 
 use super::distribution::Knots;
+use super::first_stage::{FirstStage, Known};
 use super::functional::Functional;
 use super::masses::Masses;
-use super::mean::Mean;
 use super::order::Order;
 use super::row::Level;
 use super::rows::AtKnots;
@@ -19,13 +19,14 @@ use super::support::Support;
 use super::tails::Tails;
 use crate::conformal::Conformal;
 use crate::engine::TaskModel;
+use crate::frozen::{QUADRATURE_NODES, QUADRATURE_REACH};
 use crate::loss::{Loss, Pinball};
 use crate::report::TaskReport;
-use crate::stored::constants::{QUADRATURE_NODES, QUADRATURE_REACH};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
-    pub(crate) location: Option<Mean>,
+    pub(crate) first_stage: Option<FirstStage>,
+    pub(crate) known: Option<Arc<Known>>,
     pub(crate) raw: TaskModel,
     pub(crate) knots: Knots,
     pub(crate) tails: Tails,
@@ -35,6 +36,7 @@ pub(crate) struct Fitted {
     pub(crate) order: Option<Order>,
     pub(crate) functional: Functional,
     pub(crate) at_knots: Lazy<AtKnots>,
+    pub(crate) held_out: Option<Arc<HeldOutAnswers>>,
 }
 
 impl Fitted {
@@ -53,13 +55,9 @@ impl Fitted {
 pub struct QuantileModel(pub(crate) Arc<Fitted>);
 
 impl QuantileModel {
-    /// The same margin, to be asked only about the rows that these estimates are of.
-    pub(super) fn knowing(&self, estimates: Option<Estimates>) -> Self {
-        let mut fitted = (*self.0).clone();
-        if let Some(Mean::Shared { known, .. }) = &mut fitted.location {
-            *known = estimates.map(Arc::new);
-        }
-        Self(fitted.into())
+    /// The same model, to be asked about exactly those rows.
+    pub(super) fn knowing(&self, known: Known) -> Self {
+        Self(Fitted { known: Some(known.into()), ..(*self.0).clone() }.into())
     }
 
     /// One row for each row of `x`, and one column for each level. Quantiles rise with the level at
@@ -176,17 +174,18 @@ impl QuantileModel {
     /// Those of the centre at these rows, if the model has a posterior.
     #[doc(hidden)]
     pub fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
-        self.0
-            .location
-            .as_ref()
-            .and_then(|mean| mean.own().ok())
-            .map(|process| process.target_covariances(x))
-            .transpose()
+        self.0.first_stage.as_ref().map_or(Ok(None), |stage| stage.own().target_covariances(x))
     }
 
     /// The number of rows it was calibrated on, if it was.
     pub fn calibration_rows(&self) -> Option<f64> {
         self.0.conformal.as_ref().map(Conformal::rows)
+    }
+
+    /// The percentiles 1 to 99 of its held-out rows, if it has just been fitted.
+    #[doc(hidden)]
+    pub fn held_out_answers(&self) -> Option<&HeldOutAnswers> {
+        self.0.held_out.as_deref()
     }
 
     /// What was chosen, and how the fit went.
@@ -196,17 +195,17 @@ impl QuantileModel {
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.location.as_ref().map_or(self.0.raw.columns(), Mean::columns)
+        self.0.first_stage.as_ref().map_or(self.0.raw.columns(), |stage| stage.own().columns())
     }
 
     /// The kernel on the inputs: the mean's if there are two stages, else k_X.
     pub fn kernel(&self) -> &Kernel {
-        self.0.location.as_ref().map_or(self.0.raw.kernel(), Mean::kernel)
+        self.0.first_stage.as_ref().map_or(self.0.raw.kernel(), |stage| stage.own().kernel())
     }
 
     /// The raw h, with its kernels and anchors, if the model has no residual stage.
     pub fn raw(&self) -> Option<&TaskModel> {
-        self.0.location.is_none().then_some(&self.0.raw)
+        self.0.first_stage.is_none().then_some(&self.0.raw)
     }
 }
 

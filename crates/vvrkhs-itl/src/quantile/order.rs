@@ -6,7 +6,7 @@
 use vvrkhs_kernels::internal::stats;
 
 use super::distribution::Knots;
-use crate::stored::constants::{MONOTONE_CENTRES, TAIL_DOUBLINGS};
+use crate::frozen::{MONOTONE_CENTRES, TAIL_DOUBLINGS};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Order {

@@ -6,7 +6,6 @@ use vvrkhs_kernels::internal::{check, linalg, parallel};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::{Estimates, TargetMap};
 
-use super::mean::Mean;
 use super::model::{Fitted, QuantileModel};
 use super::order::Order;
 use super::row::Row;
@@ -34,13 +33,17 @@ impl Fitted {
 
     fn stages(&self, mut inputs: Matrix, rows: Range<usize>) -> Result<Stages> {
         let (surface, each) = (&*self.raw.0, self.curves_in_a_row());
-        let Some(location) = &self.location else {
+        let Some(stage) = &self.first_stage else {
             return Ok(Stages { first: None, coordinates: surface.coordinates(inputs.view())? });
         };
-        let (first, mut extras) = location.at(inputs.view(), rows)?;
-        if let Some((order, process)) = self.order.as_ref().zip(location.own().ok()) {
+        let first = self
+            .known
+            .as_ref()
+            .map_or_else(|| stage.at(inputs.view()), |known| Ok(known.estimates.select(rows)))?;
+        let mut extras = stage.own().extras(inputs.view(), &first)?;
+        if let Some((order, held)) = self.order.as_ref().zip(stage.own().held(&inputs)) {
             let repeated = Vec::from_iter((0..inputs.rows() * each).map(|k| k / each));
-            inputs = process.held(inputs).select_rows(&repeated);
+            inputs = held.select_rows(&repeated);
             extras = extras.select_rows(&repeated).mapped(|k, column, value| {
                 if column == 0 { order.centres[k % each] } else { value }
             });
@@ -96,7 +99,7 @@ impl QuantileModel {
             Ok(AtKnots { slice: surface.slice((&model.knots.levels).into())?, normal })
         })?;
         let (target, each) = (
-            model.location.as_ref().map_or(TargetMap::IDENTITY, Mean::target),
+            model.first_stage.as_ref().map_or(TargetMap::IDENTITY, |stage| stage.own().target()),
             model.curves_in_a_row(),
         );
         let (inverse, mut result) = (target.inverse(), Matrix::zeros(x.rows(), width));
@@ -104,7 +107,10 @@ impl QuantileModel {
             .zip(result.as_mut_slice().chunks_mut(BATCH / each * width.max(1)))
         {
             let inputs = x.copy_rows(batch.clone());
-            let shares = model.masses.at(inputs.view())?;
+            let shares = match model.known.as_ref().and_then(|known| known.shares.as_ref()) {
+                Some(shares) => shares.view().copy_rows(batch.clone()),
+                None => model.masses.at(inputs.view())?,
+            };
             let Stages { first, coordinates } = model.stages(inputs, batch.clone())?;
             parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
                 let mut values =
@@ -115,7 +121,7 @@ impl QuantileModel {
                 {
                     let (centre, spread, novelty) =
                         first.as_ref().map_or((0.0, 1.0, 0.0), |found| {
-                            (found.centres[i], found.spreads[i], found.novelties[i])
+                            (found.means[i], found.spreads[i], found.novelties[i])
                         });
                     let TargetMap { centre: shift, unit, .. } = surface.target;
                     // The residuals' shape is that of familiar rows. What the mean does not know is normal.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{LengthScale, Result};
 use vvrkhs_solvers::internal::{Intake, KernelSearch, ProcessSettings, Response, Sample};
-use vvrkhs_solvers::{KernelChoice, Validation, setters};
+use vvrkhs_solvers::{KernelChoice, setters};
 
 use super::functional::Functional;
 use crate::settings::{Settings, shared_setters};
@@ -36,9 +36,9 @@ impl MeanStage {
         length_scale: impl Into<LengthScale>,
         /// The noise, as a ridge's λ.
         lambda: f64,
-        /// The most centres. With no more distinct inputs than this, nothing is left out.
+        /// The most inducing points, which carry what is smooth across the cells.
         rank: usize,
-        /// The number of nearest rows that correct what the centres leave out. 0 turns that off.
+        /// The number of nearby rows that each cell takes in beside its own.
         neighbours: usize,
         /// Whether a skewed target may be compressed by a logarithm-like warp.
         warp: bool,
@@ -48,12 +48,7 @@ impl MeanStage {
         self.kernel.is_none() && self.length_scale.is_none()
     }
 
-    pub(super) fn process(
-        &self,
-        sample: &Sample,
-        validation: Validation,
-        seed: u64,
-    ) -> Result<ProcessSettings> {
+    pub(super) fn process(&self, sample: &Sample, seed: u64) -> Result<ProcessSettings> {
         let (choice, length_scale) = (self.kernel.as_ref(), self.length_scale.as_ref());
         Ok(ProcessSettings {
             start: KernelSearch { choice, length_scale, learn: None, standardise: true, seed }
@@ -62,7 +57,7 @@ impl MeanStage {
             lambda: self.lambda,
             rank: self.rank,
             neighbours: self.neighbours,
-            ..ProcessSettings::new(Response::Centre, validation, seed)
+            ..ProcessSettings::new(Response::Contaminated, seed)
         })
     }
 }
@@ -133,6 +128,8 @@ impl QuantileRegression {
         let low = check::number("a bound on the target", self.lower_bound.unwrap_or(f64::MIN))?;
         let high = check::number("a bound on the target", self.upper_bound.unwrap_or(f64::MAX))?;
         check::require(low <= high, "the lower bound", low, "it must not be above the upper one")?;
-        self.shared.intake(within(low, high), self.needs_numbers())
+        let mut intake = within(low, high);
+        intake.is_for_process = self.has_two_stages();
+        self.shared.intake(intake, self.needs_numbers())
     }
 }

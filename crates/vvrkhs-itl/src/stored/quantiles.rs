@@ -3,116 +3,124 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use vvrkhs_kernels::Error;
 use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{Error, Result};
+use vvrkhs_solvers::internal::{Joint, Regressor};
 
-use super::{v1, v2};
+use super::{v1, v2, v3};
 use crate::quantile::functional::Functional;
 use crate::quantile::masses::{Mass, Masses};
 use crate::quantile::model::Fitted;
 use crate::quantile::order::Order;
 use crate::quantile::support::Support;
 use crate::quantile::tails::Tails;
-use crate::quantile::{ExpectileModel, JointQuantileModel, Mean, QuantileModel, joint};
+use crate::quantile::{ExpectileModel, FirstStage, JointQuantileModel, QuantileModel, joint};
 
-impl From<&QuantileModel> for v2::Quantile {
+impl From<&QuantileModel> for v3::Quantile {
     fn from(model: &QuantileModel) -> Self {
-        let Fitted {
-            location,
-            raw,
-            knots,
-            tails,
-            masses,
-            support,
-            conformal,
-            order,
-            functional: _,
-            at_knots: _,
-        } = (*model.0).clone();
+        let Fitted { first_stage, raw, knots, tails, masses, support, conformal, order, .. } =
+            (*model.0).clone();
         let Support { stated, observed, atoms, whole } = support;
-        let (process, shared, mean) = match location {
-            None => (None, None, None),
-            Some(Mean::Process(process)) => (Some(process), None, None),
-            Some(Mean::Shared { joint, task, .. }) => (None, Some((joint, task)), None),
-            Some(Mean::Format1(location)) => (None, None, Some(*location)),
-        };
-        let support = v1::Support { stated, observed, atoms };
-        let quantiles = v1::Quantile {
-            mean,
+        Self {
+            first_stage: first_stage
+                .map(|FirstStage { joint, task }| (Arc::unwrap_or_clone(joint), task)),
             raw,
             knots: knots.into(),
-            support,
-            conformal: conformal.map(Into::into),
-        };
-        let masses = masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect();
-        Self {
-            process,
-            shared,
-            quantiles,
             tails: [tails.nominal, tails.actual],
-            masses,
+            masses: masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect(),
+            support: v1::Support { stated, observed, atoms },
             whole,
+            conformal: conformal.map(Into::into),
             ordered: order.map(|order| order.range()),
         }
     }
 }
 
-impl TryFrom<v2::Quantile> for QuantileModel {
+impl From<v1::Quantile> for v3::Quantile {
+    fn from(v1::Quantile { mean, raw, knots, support, conformal }: v1::Quantile) -> Self {
+        let first_stage = mean.map(|location| (Joint::apart(vec![Arc::new(location)]), 0));
+        Self {
+            first_stage,
+            raw,
+            knots,
+            tails: Default::default(),
+            masses: Vec::new(),
+            support,
+            whole: false,
+            conformal,
+            ordered: None,
+        }
+    }
+}
+
+impl TryFrom<v2::Quantile> for v3::Quantile {
     type Error = Error;
 
-    fn try_from(stored: v2::Quantile) -> Result<Self, Error> {
-        let v2::Quantile {
-            process,
-            shared,
-            quantiles,
-            tails: [nominal, actual],
+    fn try_from(
+        v2::Quantile { process, shared, quantiles, tails, masses, whole, ordered }: v2::Quantile,
+    ) -> Result<Self> {
+        let own = process
+            .map(Arc::<dyn Regressor>::try_from)
+            .transpose()?
+            .map(|own| (Joint::apart(vec![own]), 0));
+        let shared = shared
+            .map(|(joint, task)| Joint::try_from(joint).map(|joint| (joint, task)))
+            .transpose()?;
+        let masses = masses
+            .into_iter()
+            .map(|(value, chance)| Ok((value, chance.try_into()?)))
+            .collect::<Result<_>>()?;
+        let rest = Self::from(quantiles);
+        Ok(Self {
+            first_stage: own.or(shared).or(rest.first_stage),
+            tails,
             masses,
             whole,
             ordered,
-        } = stored;
-        let v1::Quantile {
-            mean,
-            raw,
-            knots,
-            support: v1::Support { stated, observed, atoms },
-            conformal,
-        } = quantiles;
-        if let Some((joint, task)) = &shared {
-            check::count("the target's number", *task, 0, joint.own().len() - 1)?;
+            ..rest
+        })
+    }
+}
+
+impl v3::Quantile {
+    /// With this first stage in place of its own, if there is one.
+    fn model(self, shared: Option<FirstStage>, functional: Functional) -> Result<QuantileModel> {
+        let first_stage = shared
+            .or(self.first_stage.map(|(joint, task)| FirstStage { joint: joint.into(), task }));
+        if let Some(FirstStage { joint, task }) = &first_stage {
+            check::count("the target's number", *task, 0, joint.own.len() - 1)?;
         }
-        let shared = shared.map(|(joint, task)| Mean::Shared { joint, task, known: None });
+        let (v1::Support { stated, observed, atoms }, [nominal, actual]) =
+            (self.support, self.tails);
         let mut fitted = Fitted {
-            location: process
-                .map(Mean::Process)
-                .or(shared)
-                .or(mean.map(|location| Mean::Format1(location.into()))),
-            raw,
-            knots: knots.into(),
+            first_stage,
+            known: None,
+            held_out: None,
+            raw: self.raw,
+            knots: self.knots.into(),
             tails: Tails { nominal, actual },
             masses: Masses(
-                masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
+                self.masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
             ),
-            support: Support { stated, observed, atoms, whole },
-            conformal: conformal.map(Into::into),
+            support: Support { stated, observed, atoms, whole: self.whole },
+            conformal: self.conformal.map(Into::into),
             order: None,
-            functional: Functional::Quantile,
+            functional,
             at_knots: Default::default(),
         };
         fitted.validate()?;
-        if let Some([low, high]) = ordered {
-            let is_shaped = fitted
-                .location
-                .as_ref()
-                .is_some_and(|mean| mean.own().is_ok_and(|own| own.is_shaped()));
+        if let Some([low, high]) = self.ordered {
+            let sound =
+                low <= high && fitted.first_stage.as_ref().is_some_and(FirstStage::is_monotone);
             check::require(
-                is_shaped && low <= high,
-                "the range of centres",
+                sound,
+                "the range of means",
                 low,
                 "it must rise, and belong to a monotone mean",
             )?;
             fitted.order = Some(Order::new([low, high], &fitted.knots));
         }
-        Ok(Self(fitted.into()))
+        Ok(QuantileModel(fitted.into()))
     }
 }
 
@@ -120,86 +128,112 @@ impl TryFrom<v2::Quantile> for QuantileModel {
 #[serde(rename_all = "snake_case")]
 enum StoredQuantile {
     #[serde(skip_serializing)]
-    V1(v1::Quantile),
-    V2(v2::Quantile),
+    V1(Box<v1::Quantile>),
+    #[serde(skip_serializing)]
+    V2(Box<v2::Quantile>),
+    V3(Box<v3::Quantile>),
 }
 
 impl Serialize for QuantileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredQuantile::V2(self.into()).serialize(serializer)
+        StoredQuantile::V3(Box::new(self.into())).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for QuantileModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = match StoredQuantile::deserialize(deserializer)? {
-            StoredQuantile::V1(quantiles) => v2::Quantile {
-                process: None,
-                shared: None,
-                quantiles,
-                tails: Default::default(),
-                masses: Vec::new(),
-                whole: false,
-                ordered: None,
-            },
-            StoredQuantile::V2(stored) => stored,
+        let stored: Result<v3::Quantile> = match StoredQuantile::deserialize(deserializer)? {
+            StoredQuantile::V1(stored) => Ok((*stored).into()),
+            StoredQuantile::V2(stored) => (*stored).try_into(),
+            StoredQuantile::V3(stored) => Ok(*stored),
         };
-        stored.try_into().map_err(de::Error::custom)
+        stored
+            .and_then(|stored| stored.model(None, Functional::Quantile))
+            .map_err(de::Error::custom)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredJoint {
-    V2(v2::JointQuantile),
+    #[serde(skip_serializing)]
+    V2(Box<v2::JointQuantile>),
+    V3(Box<v3::JointQuantile>),
 }
 
 impl Serialize for JointQuantileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let joint::model::Fitted { margins, joint, copula, report } = (*self.0).clone();
-        let margins =
-            margins.iter().map(|margin| v2::Quantile { shared: None, ..margin.into() }).collect();
-        StoredJoint::V2(v2::JointQuantile { margins, joint, copula, report }).serialize(serializer)
+        let joint::model::Fitted { margins, copula, report } = (*self.0).clone();
+        let joint = margins[0].0.first_stage.as_ref().map(|stage| (*stage.joint).clone());
+        let margins = margins
+            .iter()
+            .map(|margin| v3::Quantile { first_stage: None, ..margin.into() })
+            .collect();
+        StoredJoint::V3(Box::new(v3::JointQuantile { margins, joint, copula, report }))
+            .serialize(serializer)
+    }
+}
+
+impl TryFrom<StoredJoint> for JointQuantileModel {
+    type Error = Error;
+
+    fn try_from(stored: StoredJoint) -> Result<Self> {
+        let v3::JointQuantile { margins, joint, copula, report } = match stored {
+            StoredJoint::V2(stored) => v3::JointQuantile {
+                margins: stored
+                    .margins
+                    .into_iter()
+                    .map(TryInto::try_into)
+                    .collect::<Result<_>>()?,
+                joint: stored.joint.map(TryInto::try_into).transpose()?,
+                copula: stored.copula,
+                report: stored.report,
+            },
+            StoredJoint::V3(stored) => *stored,
+        };
+        let joint = joint.map(Arc::new);
+        let margin = |(task, stored)| {
+            let shared = joint.clone().map(|joint| FirstStage { joint, task });
+            v3::Quantile { first_stage: None, ..stored }.model(shared, Functional::Quantile)
+        };
+        let fitted = joint::model::Fitted {
+            margins: margins.into_iter().enumerate().map(margin).collect::<Result<_>>()?,
+            copula,
+            report,
+        };
+        fitted.validate().map(|()| Self(fitted.into()))
     }
 }
 
 impl<'de> Deserialize<'de> for JointQuantileModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredJoint::V2(v2::JointQuantile { margins, joint, copula, report }) =
-            StoredJoint::deserialize(deserializer)?;
-        let margin = |(task, stored)| {
-            v2::Quantile { shared: joint.clone().map(|joint| (joint, task)), ..stored }.try_into()
-        };
-        let margins = margins
-            .into_iter()
-            .enumerate()
-            .map(margin)
-            .collect::<Result<_, Error>>()
-            .map_err(de::Error::custom)?;
-        let fitted = joint::model::Fitted { margins, joint, copula, report };
-        fitted.validate().map_err(de::Error::custom)?;
-        Ok(Self(fitted.into()))
+        StoredJoint::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredExpectile {
-    V2Expectile(v2::Quantile),
+    #[serde(skip_serializing)]
+    V2Expectile(Box<v2::Quantile>),
+    V3Expectile(Box<v3::Quantile>),
 }
 
 impl Serialize for ExpectileModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredExpectile::V2Expectile((&self.0).into()).serialize(serializer)
+        StoredExpectile::V3Expectile(Box::new((&self.0).into())).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for ExpectileModel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredExpectile::V2Expectile(stored) = StoredExpectile::deserialize(deserializer)?;
-        let QuantileModel(fitted) = stored.try_into().map_err(de::Error::custom)?;
-        Ok(Self(QuantileModel(
-            Fitted { functional: Functional::Expectile, ..Arc::unwrap_or_clone(fitted) }.into(),
-        )))
+        let stored = match StoredExpectile::deserialize(deserializer)? {
+            StoredExpectile::V2Expectile(stored) => (*stored).try_into(),
+            StoredExpectile::V3Expectile(stored) => Ok(*stored),
+        };
+        stored
+            .and_then(|stored| stored.model(None, Functional::Expectile))
+            .map(Self)
+            .map_err(de::Error::custom)
     }
 }

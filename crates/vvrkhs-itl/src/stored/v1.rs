@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::{Anchors, FeatureMap, Kernel, Matrix};
 use vvrkhs_solvers::RidgeModel;
-use vvrkhs_solvers::internal::Location;
+use vvrkhs_solvers::stored::Location;
 
 use crate::engine::TaskModel;
 use crate::report::TaskReport;

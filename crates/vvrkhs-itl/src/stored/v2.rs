@@ -2,21 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::{Kernel, Matrix};
-use vvrkhs_solvers::internal::{Joint, Process};
+use vvrkhs_solvers::stored::{JointForm, Process};
 
 use super::v1;
 use crate::engine::TaskModel;
 use crate::report::JointReport;
 
+type Joint = JointForm<Process>;
+
 /// A task whose one input is the score of a process.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Task {
     pub(super) score: Process,
     pub(super) task: v1::Task,
 }
 
 /// With a process, the quantiles are of what it leaves, and have no `mean` of their own.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Quantile {
     pub(super) process: Option<Process>,
     /// In its place: the mean of several targets, and which of them this is.
@@ -32,7 +34,7 @@ pub(super) struct Quantile {
 }
 
 /// A classifier that was calibrated.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Classes {
     pub(super) classes: v1::Classes,
     /// The factors on ln p and −ln(1 − p) in the corrected log odds, and their intercept.
@@ -40,7 +42,7 @@ pub(super) struct Classes {
 }
 
 /// The margins leave out the mean that they share.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct JointQuantile {
     pub(super) margins: Vec<Quantile>,
     pub(super) joint: Option<Joint>,
@@ -48,7 +50,7 @@ pub(super) struct JointQuantile {
     pub(super) report: JointReport,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct MultiClass {
     pub(super) process: Process,
     /// The link's knots and heights, and the classes' offsets.

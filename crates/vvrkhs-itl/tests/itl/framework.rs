@@ -171,8 +171,7 @@ fn the_report_names_the_kernel_that_the_model_holds() {
     for settings in [tuned.clone(), tuned.kernel(Kernel::laplace(2.0).unwrap())] {
         let model = settings.fit(&x, &y).unwrap();
         let stored = serde_json::to_value(&model).unwrap();
-        let raw: TaskModel =
-            serde_json::from_value(stored["v2"]["quantiles"]["raw"].clone()).unwrap();
+        let raw: TaskModel = serde_json::from_value(stored["v3"]["raw"].clone()).unwrap();
         assert_eq!(model.report().kernel, raw.kernel().to_string());
     }
 }

@@ -61,6 +61,14 @@ pub fn try_map<T: Send>(count: usize, work: impl Fn(usize) -> Result<T> + Sync) 
     map(count, work).into_iter().collect()
 }
 
+/// As [`try_map`], for a few long jobs. Their own loops may use the threads that are left over.
+pub fn try_fork<T: Send>(count: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    if threads() == 1 {
+        return (0..count).map(work).collect();
+    }
+    Vec::from_par_iter((0..count).into_par_iter().with_max_len(1).map(&work)).into_iter().collect()
+}
+
 /// Partitions the blocks of `0..length` among one accumulator a thread, in a fixed order, and
 /// returns the accumulators.
 pub fn fold<S: Send>(

@@ -27,10 +27,14 @@ pub fn moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
     (centre, if deviation > 0.0 { deviation } else { 1.0 })
 }
 
-/// The mean and standard deviation, unless a few outliers make up most of the deviation. Then
-/// they are those of the values winsorised at wide fences.
+/// The values, winsorised at wide fences if a few outliers make up most of their deviation.
+pub fn bulk(values: &[f64], weights: &[f64]) -> Vec<f64> {
+    let winsorised = clipped(values, fences(values, weights, 4.0));
+    let [all, within] = [values, &winsorised].map(|values| stats::moments(values, weights).1);
+    if within > 0.0 && all > 3.0 * within { winsorised } else { values.into() }
+}
+
+/// The mean and standard deviation of the [`bulk`].
 pub fn input_moments(values: &[f64], weights: &[f64]) -> (f64, f64) {
-    let all = stats::moments(values, weights);
-    let winsorised = stats::moments(&clipped(values, fences(values, weights, 4.0)), weights);
-    if winsorised.1 > 0.0 && all.1 > 3.0 * winsorised.1 { winsorised } else { all }
+    stats::moments(&bulk(values, weights), weights)
 }

@@ -72,6 +72,19 @@ pub fn exp2_negative<S: Simd>(x: f64) -> f64 {
     if x > -498.0 { series * f64::from_bits(shifted.to_bits() << 52) } else { 0.0 }
 }
 
+/// The same in single precision, where values below 10⁻¹⁵ become 0.
+#[inline(always)]
+pub fn exp2_negative_single<S: Simd>(x: f32) -> f32 {
+    const BIASED_ROUNDER: f32 = 1.5 * (1 << 23) as f32 + 127.0;
+    let shifted = x + BIASED_ROUNDER;
+    let (rest, mut series) = (x - (shifted - BIASED_ROUNDER), POWER_OF_TWO[6] as f32);
+    for k in (0..6).rev() {
+        let term = POWER_OF_TWO[k] as f32;
+        series = if S::F64_LANES > 1 { series.mul_add(rest, term) } else { series * rest + term };
+    }
+    if x > -50.0 { series * f32::from_bits(shifted.to_bits() << 23) } else { 0.0 }
+}
+
 /// The cosine and sine of `turns` full turns.
 #[inline(always)]
 pub fn cos_sin(turns: f64) -> (f64, f64) {

@@ -73,6 +73,15 @@ impl Sorted {
         sorted
     }
 
+    /// The share of the weight at each value.
+    pub fn masses(&self) -> Vec<f64> {
+        self.shares
+            .iter()
+            .zip([0.0].iter().chain(&self.shares))
+            .map(|(to, from)| to - from)
+            .collect()
+    }
+
     /// The least value with at least `level` of the weight at or below it.
     pub fn quantile(&self, level: f64) -> f64 {
         let index = self.shares.partition_point(|&share| share < level - 1e-12);

@@ -10,7 +10,7 @@ use std::f64::consts::TAU;
 use serde::{Deserialize, Serialize};
 
 use super::{KernelFamily, Phase, Profile};
-use crate::internal::{check, linalg};
+use crate::internal::{check, linalg, parallel};
 use crate::{Matrix, Result};
 
 const MOST_COORDINATES: usize = 1 << 20;
@@ -232,7 +232,7 @@ impl Embedding {
     }
 
     /// The same, for rows that have only the first so many columns.
-    pub(super) fn narrowed(&self, columns: usize, takes_gaps: bool) -> Self {
+    pub fn narrowed(&self, columns: usize, takes_gaps: bool) -> Self {
         let maps = self.maps.iter().filter(|map| map.column() < columns).cloned().collect();
         Self { columns, dimension: self.dimension, maps, takes_gaps }
     }
@@ -240,6 +240,13 @@ impl Embedding {
     /// Whether each row of so many columns is mapped to so many numbers.
     pub fn is_function_of(&self, columns: usize, outputs: usize) -> bool {
         (self.columns, self.dimension, self.nominals()) == (columns, outputs, 0)
+    }
+
+    /// Checks that it is sound, and maps each row of so many columns to so many numbers.
+    pub fn validate_function(&self, name: &str, columns: usize, outputs: usize) -> Result<()> {
+        let rule = format!("it must map {columns} columns to {outputs} numbers");
+        check::require(self.is_function_of(columns, outputs), name, "of another size", &rule)?;
+        self.validate()
     }
 
     pub(super) fn nominals(&self) -> usize {
@@ -252,51 +259,79 @@ impl Embedding {
 
     /// The mapped rows.
     pub fn apply(&self, x: &Matrix) -> Matrix {
-        let mut mapped = Matrix::zeros(x.rows(), self.dimension + 2 * self.nominals());
-        x.iter_rows().enumerate().for_each(|(i, row)| self.map_row(row, mapped.row_mut(i)));
+        let width = self.dimension + 2 * self.nominals();
+        let mut mapped = Matrix::zeros(x.rows(), width);
+        parallel::for_rows(mapped.as_mut_slice(), width, 128, |(): &mut (), rows, out| {
+            self.map_rows(
+                &x.as_slice()[rows.start * x.cols()..rows.end * x.cols()],
+                x.cols(),
+                out,
+                width,
+            );
+        });
         mapped
     }
 
-    fn map_row(&self, row: &[f64], out: &mut [f64]) {
+    /// One map at a time, whose tables then stay in the cache.
+    fn map_rows(&self, rows: &[f64], columns: usize, out: &mut [f64], width: usize) {
         let mut next_nominal = self.dimension;
-        for map in &self.maps {
-            let x = row[map.column()];
+        for map in self.maps.iter().filter(|_| width > 0) {
+            let cells = rows[map.column()..]
+                .iter()
+                .step_by(columns)
+                .copied()
+                .zip(out.chunks_exact_mut(width));
             match map {
-                ColumnMap::Curve { coordinate, gap, .. }
-                | ColumnMap::Levels { coordinate, gap, .. }
-                    if x.is_nan() =>
-                {
-                    add(&mut out[*coordinate..], 1.0, gap);
-                }
-                ColumnMap::Curve { phase, coordinate, knots, values, slopes, .. } => {
-                    let (x, out) = (phase.map_or(x, |phase| phase.of(x)), &mut out[*coordinate..]);
-                    let above = knots.partition_point(|&knot| knot <= x);
-                    if above == 0 || above == knots.len() {
-                        let end = above.saturating_sub(1);
-                        add(out, 1.0, values.row(end));
-                        add(out, x - knots[end], slopes.row(usize::from(above > 0)));
-                    } else {
-                        let fraction = (x - knots[above - 1]) / (knots[above] - knots[above - 1]);
-                        add(out, 1.0 - fraction, values.row(above - 1));
-                        add(out, fraction, values.row(above));
+                ColumnMap::Curve { phase, coordinate, knots, values, slopes, gap, .. } => {
+                    let (count, last, values) = (gap.len(), knots.len() - 1, values.as_slice());
+                    for (x, out) in cells {
+                        let out = &mut out[*coordinate..][..count];
+                        if x.is_nan() {
+                            add(out, 1.0, gap);
+                            continue;
+                        }
+                        let x = phase.map_or(x, |phase| phase.of(x));
+                        let above = knots.partition_point(|&knot| knot <= x);
+                        let below = above.saturating_sub(1);
+                        let (first, second, other) = if above == 0 || above > last {
+                            (1.0, x - knots[below], slopes.row(usize::from(above > 0)))
+                        } else {
+                            let fraction = (x - knots[below]) / (knots[above] - knots[below]);
+                            (1.0 - fraction, fraction, &values[above * count..])
+                        };
+                        if let [out] = out {
+                            *out = *out + first * values[below] + second * other[0];
+                        } else {
+                            add(out, first, &values[below * count..]);
+                            add(out, second, other);
+                        }
                     }
                 }
-                ColumnMap::Levels { coordinate, levels, values, unseen, .. } => {
-                    let value = position(levels, x).map_or(&unseen[..], |at| values.row(at));
-                    add(&mut out[*coordinate..], 1.0, value);
+                ColumnMap::Levels { coordinate, levels, values, unseen, gap, .. } => {
+                    for (x, out) in cells {
+                        let absent = if x.is_nan() { gap } else { unseen };
+                        add(
+                            &mut out[*coordinate..],
+                            1.0,
+                            position(levels, x).map_or(absent, |at| values.row(at)),
+                        );
+                    }
                 }
-                ColumnMap::Cycle { .. } if x.is_nan() => {}
                 &ColumnMap::Cycle { coordinate, origin, period, radius, .. } => {
-                    let (sin, cos) = (TAU * ((x - origin) / period).fract()).sin_cos();
-                    add(&mut out[coordinate..], radius, &[cos, sin]);
+                    for (x, out) in cells.filter(|(x, _)| !x.is_nan()) {
+                        let (sin, cos) = (TAU * ((x - origin) / period).fract()).sin_cos();
+                        add(&mut out[coordinate..], radius, &[cos, sin]);
+                    }
                 }
                 ColumnMap::Nominal { levels, scales, unseen, gap, .. } => {
-                    let (code, scale) = if x.is_nan() {
-                        (GAP_CODE, *gap)
-                    } else {
-                        (x, position(levels, x).map_or(*unseen, |at| scales[at]))
-                    };
-                    out[next_nominal..][..2].copy_from_slice(&[code, scale * scale]);
+                    for (x, out) in cells {
+                        let (code, scale) = if x.is_nan() {
+                            (GAP_CODE, *gap)
+                        } else {
+                            (x, position(levels, x).map_or(*unseen, |at| scales[at]))
+                        };
+                        out[next_nominal..][..2].copy_from_slice(&[code, scale * scale]);
+                    }
                     next_nominal += 2;
                 }
             }
@@ -310,8 +345,9 @@ impl Embedding {
             return terms.iter().map(|term| term.variance).sum();
         }
         let mut mapped = Matrix::zeros(2, self.dimension + 2 * self.nominals());
-        self.map_row(x, mapped.row_mut(0));
-        self.map_row(z, mapped.row_mut(1));
+        let width = mapped.cols();
+        self.map_rows(x, x.len(), mapped.row_mut(0), width);
+        self.map_rows(z, z.len(), mapped.row_mut(1), width);
         let (u, u_levels) = mapped.row(0).split_at(self.dimension);
         let (v, v_levels) = mapped.row(1).split_at(self.dimension);
         let (mut level_product, mut level_distance) = (0.0, 0.0);

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use super::{Comparison, Formula, Kernel, LengthScale, Prepared, Profile};
+use super::{Formula, Kernel, LengthScale, Prepared, Profile};
 use crate::internal::{check, linalg};
 use crate::{Matrix, Result};
 
@@ -39,38 +39,6 @@ impl Kernel {
             return self.clone();
         }
         Self::unchecked(Formula::Scaled { factor: 1.0, kernel: self.clone() })
-    }
-
-    /// The kernels that this one is a sum of, or else itself.
-    pub fn summands(&self) -> Vec<Self> {
-        match self.formula() {
-            Formula::Sum { terms } => terms.iter().flat_map(Self::summands).collect(),
-            Formula::Scaled { factor, kernel } => {
-                let scaled = |kernel| Self::unchecked(Formula::Scaled { factor: *factor, kernel });
-                kernel.summands().into_iter().map(scaled).collect()
-            }
-            Formula::Embedded { embedding, comparison: Comparison::Radial(terms) } => {
-                let alone = |&term| Formula::Embedded {
-                    embedding: embedding.clone(),
-                    comparison: Comparison::Radial(vec![term]),
-                };
-                terms.iter().map(alone).map(Self::unchecked).collect()
-            }
-            Formula::Embedded { .. }
-            | Formula::Radial { .. }
-            | Formula::Periodic { .. }
-            | Formula::Linear
-            | Formula::Polynomial { .. }
-            | Formula::Constant { .. }
-            | Formula::Brownian
-            | Formula::ChiSquared { .. }
-            | Formula::Product { .. }
-            | Formula::Columns { .. }
-            | Formula::Warped { .. }
-            | Formula::Fixed { .. }
-            | Formula::Cells { .. }
-            | Formula::Custom(_) => vec![self.clone()],
-        }
     }
 
     /// The same kernel, whose embeddings read only the first so many columns.

@@ -71,7 +71,7 @@ def unmasked(values: Any) -> Any:
         return np.ma.filled(
             values.astype(np.float64 if values.dtype.kind in "biuf" else object), np.nan
         )
-    if hasattr(values, "isna") and values.isna().to_numpy().any():
+    if hasattr(values, "isna") and np.asarray(values.isna()).any():
         return np.where(values.isna(), np.nan, values.to_numpy(object))
     return values
 

@@ -27,6 +27,9 @@ class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
     With two classes, missing a positive costs c = (θ + 1)/2 at θ in [−1, 1], and a false alarm
     1 − c. With more there is no θ, and no parameter that concerns it: `predict` takes `costs`.
 
+    By default a Gaussian process gives the probability. With two classes, a kernel, `lam`,
+    `anchors` or another parameter of the infinite task selects the support vector machine.
+
     Parameters
     ----------
     pos_label

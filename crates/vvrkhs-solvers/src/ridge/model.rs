@@ -8,21 +8,22 @@ use vvrkhs_kernels::{Context, Matrix, MatrixView, OperatorKernel, Result};
 
 use super::posterior::{Moment, Posterior};
 use super::report::RidgeReport;
+use crate::network::Network;
 use crate::network::exact::{Backend, System};
-use crate::network::{Network, NetworkModel};
 use crate::rows::{Data, Intake, Observations};
-use crate::select::Validation;
+use crate::select::HeldOutAnswers;
 
 /// A fitted [`MultiTaskRidge`](crate::MultiTaskRidge). It is cheap to clone, and serialises.
 #[derive(Debug, Clone)]
 pub struct RidgeModel {
     pub(super) posterior: Arc<dyn Posterior>,
     pub(super) report: Arc<RidgeReport>,
+    pub(super) held_out: Vec<Option<Arc<HeldOutAnswers>>>,
 }
 
 impl RidgeModel {
     pub(crate) fn new(posterior: impl Posterior, report: RidgeReport) -> Self {
-        Self { posterior: Arc::new(posterior), report: Arc::new(report) }
+        Self { posterior: Arc::new(posterior), report: Arc::new(report), held_out: Vec::new() }
     }
 
     /// The function behind the model, if it is of this type.
@@ -39,16 +40,10 @@ impl RidgeModel {
         check::positive("the total weight", self.report.total_weight).map(drop)
     }
 
-    /// The lowest format that holds this model.
+    /// The means of a task's held-out rows, if it has just been fitted.
     #[doc(hidden)]
-    pub fn format_version(&self) -> u32 {
-        if self.downcast::<NetworkModel>().is_none()
-            || self.report().validation == Some(Validation::Holdout)
-        {
-            2
-        } else {
-            self.kernel().format_version()
-        }
+    pub fn held_out_answers(&self, task: usize) -> Option<&HeldOutAnswers> {
+        self.held_out.get(task)?.as_deref()
     }
 
     /// What was chosen, and how the fit went.

@@ -35,7 +35,7 @@ pub struct RidgeReport {
     pub residual: f64,
     /// The share by which a diagonal had to be raised to be factored.
     pub jitter: f64,
-    /// The number of centres or features on a low-rank route.
+    /// The number of centres or features on a low-rank route, or of the default model's inducing points.
     pub rank: Option<usize>,
     /// How the error was estimated, if it was. With λ given, large fits do so only on request.
     pub validation: Option<Validation>,

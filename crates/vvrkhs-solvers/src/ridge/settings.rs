@@ -5,12 +5,12 @@ use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{Error, LengthScale, Matrix, Result};
 
 use crate::defaults::{PLAIN, Preset, TUNED};
+use crate::gp::monotone::Directions;
 use crate::network::{Coupling, NetworkSettings};
 use crate::rows::Intake;
 use crate::select::{KernelSearch, Validation};
 use crate::setters;
 use crate::settings::{KernelChoice, Route};
-use crate::shape::Directions;
 
 /// Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
 ///
@@ -145,6 +145,7 @@ impl MultiTaskRidge {
         intake.kernel = self.kernel.as_ref();
         intake.needs_numbers = self.needs_numbers();
         intake.exact = self.forced_route().map_or(!self.preset().may_approximate, Route::is_exact);
+        intake.is_for_process = self.takes_processes(2);
         intake.seed = self.seed_or_default();
         intake
     }

@@ -1,7 +1,8 @@
 //! The one way in: every row is checked and counted, and a sample is gathered to tune on.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, linalg};
 use vvrkhs_kernels::{ColumnKind, Context, Error, Matrix, Result};
 
@@ -9,8 +10,9 @@ use super::data::Data;
 use super::pass::Pass;
 use super::sample::Sample;
 use super::source::{Shards, Source};
+use super::take::{BeyondSample, Take};
 use super::weights::{self, WeightKind};
-use crate::defaults::{LEAST_SAMPLE_ROWS, MOST_ITERATIVE, SAMPLE_ROWS};
+use crate::defaults::{FIXED_NUMBERS, LEAST_SAMPLE_ROWS, MOST_ITERATIVE, SAMPLE_ROWS};
 use crate::settings::KernelChoice;
 
 const KINDS: [ColumnKind; 3] = [ColumnKind::Number, ColumnKind::Date, ColumnKind::Category];
@@ -45,6 +47,8 @@ pub struct Intake<'a> {
     pub needs_numbers: bool,
     /// Whether the sample must have every row.
     pub exact: bool,
+    /// Whether a process will condition on the sample, which then has as many rows as the memory budget allows.
+    pub is_for_process: bool,
     pub seed: u64,
 }
 
@@ -67,12 +71,22 @@ pub struct TrainingSet<'a> {
     /// Whether the sample's rows mostly stand for several observations each.
     pub is_tally: bool,
     /// If the rows behind the seam have several tasks, the one that the sample is of.
-    pub(crate) task: Option<usize>,
+    task: Option<usize>,
+    take: Take,
+    /// The label of each sampled row's group, by its position.
+    labels: Arc<[usize]>,
 }
 
 impl Intake<'_> {
     fn new(targets: Targets) -> Self {
-        Self { targets, kernel: None, needs_numbers: false, exact: false, seed: 0 }
+        Self {
+            targets,
+            kernel: None,
+            needs_numbers: false,
+            exact: false,
+            is_for_process: false,
+            seed: 0,
+        }
     }
 
     pub fn unlabelled() -> Self {
@@ -149,7 +163,9 @@ impl Intake<'_> {
         }
 
         let wanted = self.sample_size(rows as usize, inputs / rows, observed.rows(), context)?;
-        let mut sample = take(source, wanted as f64 / rows, self.seed, context)?;
+        let take = Take::new(source.rows(), wanted as f64 / rows, self.seed);
+        let mut sample = take.sample(source, context)?;
+        let labels = sample.groups.as_deref().unwrap_or_default().into();
         let whole = sample.rows() == rows as usize;
         sample.kinds = agreed_kinds(&kinds)?;
         sample.time = agreed(times.as_slice(), "the time column")?.checked_sub(1);
@@ -169,6 +185,8 @@ impl Intake<'_> {
             unit,
             is_tally: weights::is_tally(&sample, unit),
             task: None,
+            take,
+            labels,
             sample,
         })
     }
@@ -181,9 +199,17 @@ impl Intake<'_> {
         context: &Context<'_>,
     ) -> Result<usize> {
         if !self.exact {
-            // Merging rows by their inputs takes a few copies of them, and more tables of rows by tasks.
-            let affordable = (context.capacity() / (8.0 * columns + 12.0 * tasks as f64)) as usize;
-            return Ok(affordable.clamp(LEAST_SAMPLE_ROWS, SAMPLE_ROWS).min(rows));
+            let classes = if let Targets::Classes(count) = self.targets { count } else { 0 };
+            let each = match self.is_for_process {
+                true => numbers_per_row(columns, tasks) + 25.0 * classes as f64,
+                // Merging rows by their inputs takes a few copies of them, and more tables of rows by tasks.
+                false => 8.0 * columns + 12.0 * tasks as f64,
+            };
+            let least = rows.min(LEAST_SAMPLE_ROWS);
+            context
+                .reserve(&format!("a fit to {least} rows"), each * least as f64 - FIXED_NUMBERS)?;
+            let most = if self.is_for_process { rows } else { rows.min(SAMPLE_ROWS) };
+            return Ok(((context.capacity() / each) as usize).clamp(least, most));
         }
         if rows > MOST_ITERATIVE {
             context
@@ -191,6 +217,11 @@ impl Intake<'_> {
         }
         Ok(rows)
     }
+}
+
+/// What a fit holds for each row of its sample: copies and maps of the inputs, its places in cells, and each task's answers.
+pub(crate) fn numbers_per_row(columns: f64, tasks: usize) -> f64 {
+    (10.0 * columns + 80.0) + (tasks.saturating_sub(1) as f64) * (5.0 * columns + 50.0)
 }
 
 impl<'a> TrainingSet<'a> {
@@ -201,6 +232,22 @@ impl<'a> TrainingSet<'a> {
         context: &Context<'_>,
     ) -> Result<[Matrix; N]> {
         self.source.run(pass, context)
+    }
+
+    /// The same, for so many matrices.
+    pub(crate) fn run_many<P: Pass>(
+        &self,
+        pass: &P,
+        count: usize,
+        context: &Context<'_>,
+    ) -> Result<Vec<Matrix>> {
+        self.source.run_many(pass, count, context)
+    }
+
+    pub(crate) fn beyond_sample(&self) -> BeyondSample {
+        let groups = self.sample.groups.iter().flatten().zip(&self.sample.positions);
+        let groups = groups.map(|(&group, &position)| (self.labels[position], group)).collect();
+        BeyondSample { take: self.take, task: self.task, groups }
     }
 
     /// The number of rows behind the seam, with those that do not count.
@@ -219,7 +266,7 @@ impl<'a> TrainingSet<'a> {
     /// The same rows behind the seam, of which only those like this part of the sample will be used.
     pub fn narrowed(&self, sample: Sample) -> Self {
         let weight = self.weight * sample.total_weight() / self.sample.total_weight();
-        Self { weight, observed: vec![weight], sample, ..self.clone() }
+        Self { weight, observed: vec![weight], sample, labels: self.labels.clone(), ..*self }
     }
 
     pub fn tasks(&self) -> usize {
@@ -228,6 +275,9 @@ impl<'a> TrainingSet<'a> {
 
     /// The set that a fit of this task alone would have.
     pub fn of_task(&self, task: usize) -> Result<Self> {
+        if self.tasks() == 1 && self.sample.tasks.is_none() {
+            return Ok(self.clone());
+        }
         let sample = self.sample.of_task(task).canonical();
         let name = format!("the number of observed values of task {task}");
         check::require(sample.rows() > 0, &name, 0, "its intercept needs one")?;
@@ -242,11 +292,12 @@ impl<'a> TrainingSet<'a> {
             is_tally: weights::is_tally(&sample, unit),
             task: Some(task),
             sample,
+            labels: self.labels.clone(),
             ..*self
         })
     }
 
-    /// The set of a later stage or a trial, whose only rows are this sample's.
+    /// The set of a later stage, whose only rows are this sample's.
     pub fn derived<'b>(&self, sample: &'b Sample) -> TrainingSet<'b> {
         let tasks = if sample.tasks.is_some() { self.tasks() } else { sample.y.cols() };
         let (data, mut observed, mut cells) = (sample.data(), vec![0.0; tasks], 0);
@@ -264,6 +315,8 @@ impl<'a> TrainingSet<'a> {
             unit: self.unit,
             is_tally: self.is_tally,
             task: None,
+            take: Take::default(),
+            labels: Arc::default(),
         }
     }
 }
@@ -353,47 +406,4 @@ fn agreed(votes: &[f64], matter: &str) -> Result<usize> {
 fn agreed_kinds(votes: &Matrix) -> Result<Option<Vec<ColumnKind>>> {
     let kind = |(column, votes)| Ok(KINDS[agreed(votes, &format!("the kind of column {column}"))?]);
     (votes.rows() > 0).then(|| votes.iter_rows().enumerate().map(kind).collect()).transpose()
-}
-
-/// Every shard draws the same subset of all the rows, and returns its part.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Take {
-    rows: usize,
-    count: usize,
-    seed: u64,
-}
-
-impl Pass for Take {
-    const NAME: &'static str = "take";
-    const STACKS: bool = true;
-
-    fn run(&self, shard: Data<'_>, first_row: usize, _: &Context<'_>) -> Result<Vec<Matrix>> {
-        let chosen = Random::new(self.seed).subset(self.rows, self.count).into_iter();
-        let here =
-            chosen.filter_map(|i| i.checked_sub(first_row)).take_while(|&i| i < shard.x.rows());
-        let Sample { x, y, weights, groups, tasks, .. } = Sample::gather(shard, here);
-        // Labels travel as numbers, which hold 53 bits.
-        let number = |&label: &usize| (label as u64 % ((1 << 53) - 111)) as f64;
-        let column = |labels: Option<Vec<usize>>| match labels {
-            Some(labels) => Matrix::from_column(labels.iter().map(number).collect()),
-            None => Matrix::zeros(weights.len(), 0),
-        };
-        let (groups, tasks) = (column(groups), column(tasks));
-        Ok(vec![x, y, Matrix::from_column(weights), groups, tasks])
-    }
-}
-
-/// About this share of the rows that count, in their order, however they are sharded.
-fn take(source: Source<'_>, share: f64, seed: u64, context: &Context<'_>) -> Result<Sample> {
-    let rows = source.rows();
-    let request = Take { rows, count: (share * rows as f64).round() as usize, seed };
-    let [x, y, weights, groups, tasks] = source.run(&request, context)?;
-    let labels = |column: Matrix| {
-        (column.cols() > 0).then(|| column.as_slice().iter().map(|&label| label as usize).collect())
-    };
-    Ok(Sample {
-        groups: labels(groups),
-        tasks: labels(tasks),
-        ..Sample::new(x, y, weights.into_vec())
-    })
 }

@@ -9,6 +9,9 @@ use vvrkhs_kernels::{ColumnKind, Matrix};
 use super::data::Data;
 use super::weights::WeightKind;
 
+/// Of a row past the sample, if no row in the sample shares it.
+pub(super) const UNKNOWN_GROUP: usize = usize::MAX;
+
 /// Owned rows, each of positive weight.
 #[derive(Debug, Clone)]
 pub struct Sample {
@@ -98,6 +101,17 @@ impl Sample {
     /// Whether the rows fall into at least two groups.
     pub fn has_groups(&self) -> bool {
         self.groups.as_ref().is_some_and(|groups| groups.iter().any(|&group| group != groups[0]))
+    }
+
+    /// So many columns: the inputs, and then the group as a category. That of an [`UNKNOWN_GROUP`] is a gap.
+    pub(crate) fn inputs_and_groups(&self, columns: usize) -> Matrix {
+        let group = |row: usize| {
+            self.groups.as_ref().map(|groups| groups[row]).filter(|&group| group != UNKNOWN_GROUP)
+        };
+        Matrix::from_fn(self.rows(), columns, |row, column| match self.x.row(row).get(column) {
+            Some(&value) => value,
+            None => group(row).map_or(f64::NAN, |group| group as f64),
+        })
     }
 
     /// The same rows with one other target.

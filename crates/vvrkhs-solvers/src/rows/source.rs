@@ -34,6 +34,16 @@ impl Source<'_> {
         pass: &P,
         context: &Context<'_>,
     ) -> Result<[Matrix; N]> {
+        let mut parts = self.run_many(pass, N, context)?.into_iter();
+        Ok(std::array::from_fn(|_| parts.next().unwrap_or_default()))
+    }
+
+    pub(super) fn run_many<P: Pass>(
+        &self,
+        pass: &P,
+        count: usize,
+        context: &Context<'_>,
+    ) -> Result<Vec<Matrix>> {
         let parts = match self {
             Self::Local(data) => pass.run(*data, 0, context)?,
             Self::Remote(shards) => {
@@ -41,6 +51,8 @@ impl Source<'_> {
                 decode::<Summary>(&shards.ask(&request(pass)?)?)?.parts
             }
         };
-        parts.try_into().map_err(|_| Error::Shard("the answer does not fit the request".into()))
+        (parts.len() == count)
+            .then_some(parts)
+            .ok_or_else(|| Error::Shard("the answer does not fit the request".into()))
     }
 }

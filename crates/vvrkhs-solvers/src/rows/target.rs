@@ -5,7 +5,7 @@ use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::{Warp, check};
 
 /// (warp(y) − centre) / unit.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct TargetMap {
     /// The origin and scale of an asinh, and the range outside which it continues as a line, so that
     /// its inverse cannot explode.

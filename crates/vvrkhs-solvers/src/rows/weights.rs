@@ -64,11 +64,15 @@ impl Sample {
     /// The same rows, each weighted by how much of a distribution it makes up. The total stays.
     #[must_use]
     pub fn into_distribution(mut self) -> Self {
-        if self.weight_kind == WeightKind::Precisions {
-            let mean = self.total_weight() / self.rows() as f64;
-            self.weights.fill(mean);
-        }
+        self.weights = self.distribution_weights();
         self
+    }
+
+    pub fn distribution_weights(&self) -> Vec<f64> {
+        match self.weight_kind {
+            WeightKind::Precisions => vec![self.total_weight() / self.rows() as f64; self.rows()],
+            WeightKind::Counts | WeightKind::Survey => self.weights.clone(),
+        }
     }
 
     /// How many independent observations each row is worth, in calibration.

@@ -3,13 +3,11 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, parallel};
-use vvrkhs_kernels::{ColumnKind, Context, Error, Result};
+use vvrkhs_kernels::{Context, Error, Result};
 
 use super::path::{Walk, search};
-use crate::defaults::{
-    FORWARD_BLOCKS, FORWARD_PARTS, HOLDOUT_FOLDS, HOLDOUT_ROWS, MOST_REFITS, WILD_RANGES,
-};
-use crate::rows::Sample;
+use crate::defaults::{FORWARD_BLOCKS, FORWARD_PARTS, HOLDOUT_FOLDS, HOLDOUT_ROWS, MOST_REFITS};
+use crate::rows::{Counts, Sample};
 
 /// How held-out error is estimated. nλ stays fixed as rows are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +16,7 @@ use crate::rows::Sample;
 #[non_exhaustive]
 pub enum Validation {
     /// Each row in turn, with its copies. The ridge does so exactly and without refitting; an
-    /// infinite task refits, in at most 100 folds.
+    /// infinite task refits, in at most 100 folds. The default model takes it, and `Generalised`, for `Holdout`.
     #[serde(rename = "loo")]
     LeaveOneOut,
     /// Generalised cross-validation: for the ridge, leave-one-out with every leverage replaced by the
@@ -84,6 +82,21 @@ pub struct Split {
     pub test: Vec<usize>,
 }
 
+impl Split {
+    /// With 0 for what does not train. If it `splits_rows`, a tested row keeps the observations that belong to other folds.
+    pub(crate) fn training_counts(&self, all: &Counts, splits_rows: bool) -> Counts {
+        let mut weights = vec![0.0; all.weights.len()];
+        self.train.iter().for_each(|&row| weights[row] = all.weights[row]);
+        let share = self.test.len() as f64 / weights.len() as f64;
+        for &row in self.test.iter().filter(|_| splits_rows) {
+            weights[row] = (all.weights[row] - (share * all.weights[row]).max(1.0)).max(0.0);
+        }
+        let ties =
+            all.ties.iter().zip(&weights).map(|(ties, weight)| ties.min(weight - 1.0).max(0.0));
+        Counts { ties: ties.collect(), weights, unit: all.unit }
+    }
+}
+
 /// The splits of a sample under one [`Validation`]. With a single row there are none.
 #[derive(Debug, Clone)]
 pub struct Folds(Vec<Split>);
@@ -116,24 +129,6 @@ impl Folds {
         };
         splits.retain(|split| !split.train.is_empty() && !split.test.is_empty());
         Ok(Self(splits))
-    }
-
-    /// Tests no row that has an input wildly outside those that train, such as 99999 for a gap. A trend carried out to
-    /// it would decide the score alone.
-    pub(super) fn without_wild_rows(mut self, sample: &Sample) -> Self {
-        for Split { train, test } in &mut self.0 {
-            for column in 0..sample.x.cols() {
-                let values = || train.iter().map(|&row| sample.x[(row, column)]);
-                let [low, high] = [f64::min, f64::max].map(|pick| values().fold(f64::NAN, pick));
-                let reach = WILD_RANGES * (high - low);
-                let is_wild = |value: f64| reach > 0.0 && (low - value).max(value - high) > reach;
-                if sample.kind(column) != ColumnKind::Category {
-                    test.retain(|&row| !is_wild(sample.x[(row, column)]));
-                }
-            }
-        }
-        self.0.retain(|split| !split.test.is_empty());
-        self
     }
 
     /// The rows that one kernel is learned on, and those that it never sees, whose validation errors are then honest.

@@ -6,8 +6,9 @@ use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::{ParameterKind, cell_rows, linalg, stats};
 use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 
-use crate::defaults::length_scales::{FINE, NOISE_RATIOS, ROWS, ROWS_PER_SCALE};
-use crate::learn::KernelLearner;
+use crate::defaults::NOISE_RATIOS;
+use crate::defaults::length_scales::{FINE, ROWS, ROWS_PER_SCALE};
+use crate::gp::kernel::KernelLearner;
 use crate::rows::{Sample, task_moments};
 
 /// `start` is the family's member at the typical distance between rows, of which `dimension` columns vary. The result

@@ -3,13 +3,13 @@
 
 mod density;
 mod folds;
+mod holdout;
 mod length_scales;
 pub(crate) mod path;
 mod scaling;
 mod search;
-mod trials;
 
 pub use folds::{Folds, Validation};
+pub use holdout::{Fold, HeldOutAnswers, Holdout};
 pub(crate) use length_scales::long_form;
 pub use search::{HeldOutKernel, KernelSearch};
-pub use trials::{Procedure, Trials};

@@ -6,7 +6,7 @@ use vvrkhs_kernels::{Context, Error, Kernel, KernelFamily, LengthScale, Result};
 use super::folds::{Folds, Split, Validation};
 use super::scaling::Scaling;
 use super::{density, length_scales};
-use crate::learn::{KernelLearner, unlearned};
+use crate::gp::kernel::{KernelLearner, unlearned};
 use crate::rows::Sample;
 use crate::settings::KernelChoice;
 
@@ -147,18 +147,20 @@ impl KernelSearch<'_> {
         if is_scaled { kernel.scaled(1.0 / variance) } else { Ok(kernel) }
     }
 
-    /// Candidates for cross-validation: the learned kernel, or else [`isotropic`](Self::isotropic) ones.
+    /// Candidates for cross-validation: the learned kernel with the rows that it never saw, or else
+    /// [`isotropic`](Self::isotropic) ones.
     pub fn candidates(
         &self,
         sample: &Sample,
         multiples: &[f64],
+        validation: Validation,
         context: &Context<'_>,
-    ) -> Result<Vec<Kernel>> {
-        if self.learns() {
-            Ok(vec![self.learned_on_all(sample, context)?])
-        } else {
-            self.isotropic(sample, multiples)
+    ) -> Result<(Vec<Kernel>, Option<Vec<usize>>)> {
+        if !self.learns() {
+            return Ok((self.isotropic(sample, multiples)?, None));
         }
+        let HeldOutKernel { kernel, unseen } = self.learned(sample, validation, context)?;
+        Ok((vec![kernel], Some(unseen)))
     }
 
     /// For what a model of the mean leaves, which may depend on other columns than the mean does.

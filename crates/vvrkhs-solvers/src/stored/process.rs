@@ -1,78 +1,213 @@
-//! A process to and from its stored form, which is part of a model's.
+//! A process or a classifier to and from its stored form, which is part of a model's.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::any::Any;
+use std::sync::Arc;
 
-use super::{v1, v2};
-use crate::learn::Noise;
-use crate::process::{Doubt, Fitted, Function, Process};
-use crate::rows::TargetMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{Error, Result};
 
-impl Serialize for Process {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Fitted {
-            function,
-            kernel,
-            shape,
-            has_groups,
-            target,
-            noise,
-            doubt,
-            optimism,
-            residuals,
-            correction,
-        } = &*self.0;
-        let stored = v2::Process {
-            function: function.stored.clone(),
-            kernel: kernel.clone(),
-            shape: shape.clone(),
-            has_groups: *has_groups,
-            target: v1::TargetMap { warp: target.warp, centre: target.centre, unit: target.unit },
-            noise: v2::Noise {
-                typical: noise.typical,
-                function: noise.function.clone(),
-                range: noise.range,
-            },
-            doubt: [doubt.least, doubt.most, doubt.caution],
-            optimism: *optimism,
-            residuals: residuals.clone(),
-            correction: *correction,
-        };
-        stored.serialize(serializer)
+use super::format2::{self, Probit, Softmax};
+use super::{Location, v3};
+use crate::gp::calibrate::{Calibration, Spreads};
+use crate::gp::cells::Cell;
+use crate::gp::partition::Partition;
+use crate::gp::posterior::Posterior;
+use crate::gp::process::{Member, Process};
+use crate::gp::smearing::Smearing;
+use crate::gp::{Classifier, ProcessClassifier, Regressor};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum StoredRegressor {
+    V1(Box<Location>),
+    V2(Box<format2::Process>),
+    V3(v3::Process),
+}
+
+fn unknown() -> Error {
+    Error::Unsupported("this kind of model has no stored form".into())
+}
+
+impl TryFrom<&dyn Regressor> for StoredRegressor {
+    type Error = Error;
+
+    fn try_from(model: &dyn Regressor) -> Result<Self> {
+        let model: &dyn Any = model;
+        let newest =
+            model.downcast_ref::<Process>().map(|process| Self::V3(process.clone().into()));
+        newest
+            .or_else(|| model.downcast_ref().cloned().map(Box::new).map(Self::V2))
+            .or_else(|| model.downcast_ref().cloned().map(Box::new).map(Self::V1))
+            .ok_or_else(unknown)
     }
 }
 
-impl<'de> Deserialize<'de> for Process {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let v2::Process {
-            function,
-            kernel,
-            shape,
-            has_groups,
-            target,
-            noise,
-            doubt: [least, most, caution],
-            optimism,
-            residuals,
-            correction,
-        } = v2::Process::deserialize(deserializer)?;
-        let target = TargetMap { warp: target.warp, centre: target.centre, unit: target.unit };
-        let noise = Noise { typical: noise.typical, function: noise.function, range: noise.range };
-        let process = Self(
-            Fitted {
-                function: Function::new(function),
-                kernel,
-                shape,
-                has_groups,
-                target,
-                noise,
-                doubt: Doubt { least, most, caution },
-                optimism,
-                residuals,
-                correction,
+impl TryFrom<StoredRegressor> for Arc<dyn Regressor> {
+    type Error = Error;
+
+    fn try_from(stored: StoredRegressor) -> Result<Self> {
+        match stored {
+            StoredRegressor::V1(location) => Ok(Arc::new(*location)),
+            StoredRegressor::V2(process) => (*process).try_into(),
+            StoredRegressor::V3(process) => {
+                let process = Process::try_from(process)?;
+                one_output(process.outputs()).map(|()| Arc::new(process) as _)
             }
-            .into(),
-        );
-        process.validate().map_err(de::Error::custom)?;
-        Ok(process)
+        }
+    }
+}
+
+impl TryFrom<format2::Process> for Arc<dyn Regressor> {
+    type Error = Error;
+
+    fn try_from(process: format2::Process) -> Result<Self> {
+        one_output(process.outputs()).map(|()| Arc::new(process) as _)
+    }
+}
+
+fn one_output(outputs: usize) -> Result<()> {
+    check::size("the number of outputs", outputs, 1, "the model's")
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredClassifier {
+    V2Probit(Probit),
+    V2Softmax(Softmax),
+    V3(v3::Process, Calibration),
+}
+
+impl Serialize for Classifier {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let model: &dyn Any = &*self.0;
+        let newest = |model: &ProcessClassifier| {
+            StoredClassifier::V3(model.process.clone().into(), model.calibration.clone())
+        };
+        let stored = (model.downcast_ref().map(newest))
+            .or_else(|| model.downcast_ref().cloned().map(StoredClassifier::V2Probit))
+            .or_else(|| model.downcast_ref().cloned().map(StoredClassifier::V2Softmax));
+        stored.ok_or_else(unknown).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Classifier {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let classifier = match StoredClassifier::deserialize(deserializer)? {
+            StoredClassifier::V2Probit(Probit(process)) => process.try_into(),
+            StoredClassifier::V2Softmax(softmax) => softmax.try_into(),
+            StoredClassifier::V3(process, calibration) => {
+                Process::try_from(process).and_then(|process| {
+                    let classifier = ProcessClassifier { process, calibration };
+                    classifier.validate().map(|()| Self(Arc::new(classifier)))
+                })
+            }
+        };
+        classifier.map_err(de::Error::custom)
+    }
+}
+
+impl TryFrom<format2::Process> for Classifier {
+    type Error = Error;
+
+    fn try_from(process: format2::Process) -> Result<Self> {
+        one_output(process.outputs()).map(|()| Self(Arc::new(Probit(process))))
+    }
+}
+
+impl TryFrom<Softmax> for Classifier {
+    type Error = Error;
+
+    fn try_from(softmax: Softmax) -> Result<Self> {
+        softmax.validate().map(|()| Self(Arc::new(softmax)))
+    }
+}
+
+impl From<Process> for v3::Process {
+    fn from(Process { response, points, members, kernel, spreads, smearing }: Process) -> Self {
+        let (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance, line }) =
+            (spreads, smearing);
+        let members = members.into_iter().map(Into::into).collect();
+        Self {
+            response,
+            points,
+            members,
+            kernel,
+            spreads: [noise, function, floor, ceiling],
+            smearing: (residuals, variance, line),
+        }
+    }
+}
+
+impl TryFrom<v3::Process> for Process {
+    type Error = Error;
+
+    fn try_from(
+        v3::Process { response, points, members, kernel, spreads, smearing }: v3::Process,
+    ) -> Result<Self> {
+        let ([noise, function, floor, ceiling], (residuals, variance, line)) = (spreads, smearing);
+        let (spreads, smearing) =
+            (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance, line });
+        let process = Self {
+            response,
+            points,
+            members: members.into_iter().map(Into::into).collect(),
+            kernel,
+            spreads,
+            smearing,
+        };
+        process.validate().map(|()| process)
+    }
+}
+
+impl From<Member> for v3::Member {
+    fn from(Member { posterior, noise, target, shape }: Member) -> Self {
+        Self {
+            kernel: posterior.kernel,
+            scale: posterior.scale,
+            intercepts: posterior.intercepts,
+            effects: posterior.effects,
+            level_variance: posterior.level_variance,
+            explained: posterior.explained,
+            inducing: posterior.inducing,
+            root: posterior.root,
+            metric: posterior.partition.metric,
+            centres: posterior.partition.centres,
+            cells: posterior
+                .cells
+                .into_iter()
+                .map(|cell| (cell.rows, cell.coefficients, cell.nearest))
+                .collect(),
+            noises: posterior.noises,
+            noise,
+            target,
+            shape,
+        }
+    }
+}
+
+impl From<v3::Member> for Member {
+    fn from(stored: v3::Member) -> Self {
+        let cell = |(rows, coefficients, nearest)| Cell {
+            rows,
+            coefficients,
+            nearest,
+            root: Default::default(),
+        };
+        let posterior = Posterior {
+            kernel: stored.kernel,
+            scale: stored.scale,
+            intercepts: stored.intercepts,
+            effects: stored.effects,
+            level_variance: stored.level_variance,
+            explained: stored.explained,
+            inducing: stored.inducing,
+            root: stored.root,
+            partition: Partition { metric: stored.metric, centres: stored.centres },
+            cells: stored.cells.into_iter().map(cell).collect(),
+            noises: stored.noises,
+            mapped: Default::default(),
+        };
+        Self { posterior, noise: stored.noise, target: stored.target, shape: stored.shape }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use vvrkhs_kernels::Error;
 
-use super::{v1, v2};
+use super::{v1, v2, v3};
 use crate::network::low_rank::{Regression, Sums};
 use crate::network::{Function, Network, NetworkModel, Rotation, Support, Updatable};
 use crate::ridge::{ProcessModel, RidgeModel, RidgeReport};
@@ -13,7 +13,9 @@ use crate::ridge::{ProcessModel, RidgeModel, RidgeReport};
 #[expect(clippy::large_enum_variant, reason = "it only passes through a serialiser")]
 enum Stored {
     V1(v1::Ridge),
+    #[serde(skip_serializing)]
     V2(v2::Ridge),
+    V3(v3::Ridge),
 }
 
 impl Serialize for RidgeModel {
@@ -22,7 +24,7 @@ impl Serialize for RidgeModel {
         let stored = if let Some(model) = self.downcast::<NetworkModel>() {
             Stored::V1(of_network(model, report))
         } else if let Some(model) = self.downcast::<ProcessModel>() {
-            Stored::V2(v2::Ridge { tasks: model.joint.clone(), report })
+            Stored::V3(v3::Ridge { tasks: model.joint.clone(), report })
         } else {
             return Err(ser::Error::custom("this kind of ridge has no stored form"));
         };
@@ -35,6 +37,9 @@ impl<'de> Deserialize<'de> for RidgeModel {
         let model = match Stored::deserialize(deserializer)? {
             Stored::V1(stored) => to_network(stored),
             Stored::V2(v2::Ridge { tasks, report }) => {
+                tasks.try_into().and_then(ProcessModel::new).map(|model| Self::new(model, report))
+            }
+            Stored::V3(v3::Ridge { tasks, report }) => {
                 ProcessModel::new(tasks).map(|model| Self::new(model, report))
             }
         };

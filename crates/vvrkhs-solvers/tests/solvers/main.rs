@@ -1,5 +1,6 @@
 //! Tests of the public interface.
 
+mod cells;
 mod dense;
 mod exact;
 mod hard_inputs;

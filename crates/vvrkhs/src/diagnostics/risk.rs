@@ -45,6 +45,11 @@ impl RiskBounds {
             Error::Unsupported(format!("there is no generalisation bound for {reason}"))
         };
         let (raw, loss, is_known) = match model {
+            Model::Classify(model, _) if model.report().is_closed_form() => {
+                return Err(unsupported(
+                    "the default classifier, which is a Gaussian process: set a kernel or λ for the paper's",
+                ));
+            }
             Model::Classify(model, _) => (model.raw(), TaskLoss::Hinge, true),
             Model::Quantile(model) => {
                 let raw =

@@ -59,7 +59,7 @@ impl Fitted for MultiClassModel {
     }
 
     fn covariances(&self, _: usize, x: &Matrix) -> Result<Option<Matrix>> {
-        self.covariances(x).map(Some)
+        self.covariances(x)
     }
 
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix> {

@@ -6,17 +6,17 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, dependence, linalg, parallel, stats};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{Intake, Joint};
+use vvrkhs_solvers::internal::Intake;
 
+use crate::frozen::TOTAL_DRAWS;
 use crate::quantile::QuantileModel;
+use crate::quantile::first_stage::Known;
 use crate::report::JointReport;
-use crate::stored::constants::TOTAL_DRAWS;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
+    /// If they have a first stage, it is one that they share.
     pub(crate) margins: Vec<QuantileModel>,
-    /// The margins' mean, if they have two stages.
-    pub(crate) joint: Option<Joint>,
     pub(crate) copula: Matrix,
     pub(crate) report: JointReport,
 }
@@ -56,14 +56,16 @@ impl JointQuantileModel {
     /// The [`margins`](Self::margins), to be asked about exactly these rows, for which the shared work is done once.
     #[doc(hidden)]
     pub fn margins_at(&self, x: MatrixView<'_>) -> Result<Vec<QuantileModel>> {
-        let Some(joint) = &self.0.joint else { return Ok(self.0.margins.clone()) };
-        let estimates = joint.at(x, &Vec::from_iter(0..self.targets()))?;
+        let Some(stage) = &self.0.margins[0].0.first_stage else {
+            return Ok(self.0.margins.clone());
+        };
+        let estimates = stage.joint.at(x, &Vec::from_iter(0..self.targets()))?;
         Ok(self
             .0
             .margins
             .iter()
             .zip(estimates)
-            .map(|(margin, known)| margin.knowing(Some(known)))
+            .map(|(margin, estimates)| margin.knowing(Known { estimates, shares: None }))
             .collect())
     }
 

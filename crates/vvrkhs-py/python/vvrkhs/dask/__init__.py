@@ -1,7 +1,8 @@
 """Fit and predict on Dask arrays and frames.
 
-Each pass of a low-rank fit sends a request to the partitions and gets back a sum. A sample of at
-most about 50,000 rows comes back once, for tuning. Passes run on the current `distributed.Client`,
+Each pass of a low-rank fit sends a request to the partitions and gets back a sum. A sample comes
+back once: as many rows as `max_memory` holds for a default ridge, quantile model or classifier,
+and otherwise at most about 50,000. Passes run on the current `distributed.Client`,
 or without one on Dask's local scheduler, and are logged to "vvrkhs.dask" at the DEBUG level.
 """
 

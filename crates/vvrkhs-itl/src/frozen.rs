@@ -1,0 +1,25 @@
+//! Numbers that saved models' answers depend on. They are part of the file format, and not to be tuned.
+
+/// The part of a score that breaks ties between shares of 0 or of 1.
+pub(crate) const TIE_BREAK: f64 = 1e-4;
+/// Below this height over the thresholds the kernel no longer reaches a row, and distance ranks it.
+pub(crate) const REACH: f64 = 0.05;
+/// Calibrated levels stop half a row short of 1, counting at least this many rows.
+pub(crate) const LEAST_CALIBRATION_ROWS: usize = 1000;
+/// A tail goes on at the slope of the outer one in this many knots, and at least at this share of the
+/// whole curve's.
+pub(crate) const TAIL_PARTS: usize = 4;
+pub(crate) const LEAST_TAIL_SLOPE: f64 = 0.2;
+/// Integrals over a distribution take so many even normal scores, out to this size.
+pub(crate) const QUADRATURE_NODES: usize = 501;
+pub(crate) const QUADRATURE_REACH: f64 = 5.0;
+/// Below this share of the most isolated training row's level, a row is an outlier at every θ.
+pub(crate) const BEYOND_ALL: f64 = 0.7;
+
+/// The centres between which monotone quantiles are interpolated, and the doublings by which their knots reach into the
+/// tails.
+pub(crate) const MONOTONE_CENTRES: usize = 24;
+pub(crate) const TAIL_DOUBLINGS: i32 = 16;
+
+/// The draws behind a quantile of a total.
+pub(crate) const TOTAL_DRAWS: usize = 2000;

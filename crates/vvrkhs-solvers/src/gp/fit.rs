@@ -1,0 +1,407 @@
+//! From rows to a process: hold rows out, learn the kernel on the rest, condition on all, and calibrate.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{parallel, stats};
+use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
+
+use super::calibrate::{Residual, Spreads, Trial};
+use super::condition::{Conditioned, Evidence, condition};
+use super::estimates::{Estimates, Prediction};
+use super::kernel::{Learned, Learner, LearnerSettings};
+use super::likelihood::{Marginals, Response};
+use super::monotone::{Shape, distil};
+use super::process::{Member, Process};
+use super::regressor::Regressor;
+use super::settings::ProcessSettings;
+use super::smearing::Smearing;
+use crate::defaults::{CLEAR_GAIN, HOLDOUT_FOLDS, SAMPLE_ROWS};
+use crate::rows::{Counts, Sample, TrainingSet};
+use crate::select::{Fold, Holdout};
+
+/// The estimates are those of each row of the sample, without that row or its relatives.
+pub struct ProcessFit {
+    pub process: Arc<Process>,
+    /// For a later stage to learn from. Their spreads are narrowed by the optimism, so that a residual over its
+    /// spread is as large as a new row's will be.
+    pub left_out: Estimates,
+    /// For the report. Those of the held-out rows come from a kernel that never saw them.
+    pub held_out: Estimates,
+    /// The function at each row if its relatives stay.
+    pub(crate) leave_one_out: Marginals,
+    /// The squared misfit in units of the noise, and the function's squared norm.
+    pub(crate) squares: [f64; 2],
+}
+
+impl ProcessSettings {
+    pub fn fit(
+        &self,
+        rows: &TrainingSet<'_>,
+        holdout: &Holdout,
+        context: &Context<'_>,
+    ) -> Result<ProcessFit> {
+        self.with_or_without_group_effects(rows, holdout, context, |fitter| {
+            let fit = fitter.calibrate(fitter.solve(fitter.learn()?)?)?;
+            let inverse = fit.process.target().inverse();
+            let errors = rows
+                .sample
+                .y
+                .as_slice()
+                .iter()
+                .zip(&fit.held_out.means)
+                .map(|(y, &mean)| (y - inverse(mean)).abs());
+            Ok((Vec::from_iter(errors), fit))
+        })
+    }
+
+    /// Random effects assume that a group's level has nothing to do with its inputs. Where it has, as with one outcome for
+    /// each patient, they absorb the signal. So they go if held-out groups lose clearly less without them. `fit` gives each
+    /// row's loss.
+    pub(super) fn with_or_without_group_effects<T>(
+        &self,
+        rows: &TrainingSet<'_>,
+        holdout: &Holdout,
+        context: &Context<'_>,
+        fit: impl Fn(&Fitter<'_>) -> Result<(Vec<f64>, T)>,
+    ) -> Result<T> {
+        let mut fitter = Fitter::new(self, rows, holdout, context)?;
+        let (losses, with) = fit(&fitter)?;
+        if fitter.sample.x.cols() == rows.sample.x.cols() {
+            return Ok(with);
+        }
+        fitter.sample = Cow::Owned(Sample { y: fitter.sample.y.clone(), ..rows.sample.clone() });
+        let ((others, without), mean) =
+            (fit(&fitter)?, |losses: &[f64]| stats::mean(losses, &rows.sample.weights));
+        Ok(if mean(&others) < CLEAR_GAIN * mean(&losses) { without } else { with })
+    }
+}
+
+pub(super) struct Fitter<'a> {
+    settings: &'a ProcessSettings,
+    rows: &'a TrainingSet<'a>,
+    /// With the likelihood's targets, and any groups as one more column.
+    pub(super) sample: Cow<'a, Sample>,
+    pub(super) counts: Counts,
+    separates_relatives: bool,
+    folds: Vec<Fold>,
+    /// The kernels that are learned, each without its fold, and which of them make up the model.
+    learners: Vec<Option<usize>>,
+    kept: Vec<usize>,
+    context: &'a Context<'a>,
+}
+
+/// The members, and their answers for the sample's rows.
+pub(super) struct Solved {
+    response: Response,
+    points: Matrix,
+    members: Vec<Member>,
+    kernel: Kernel,
+    answers: Vec<Answers>,
+    leave_one_out: Marginals,
+    pub(super) left_out: Prediction,
+    /// For each row, the share of the members behind that answer which learned on it.
+    seen: Vec<f64>,
+    pub(super) held_out: Prediction,
+    squares: [f64; 2],
+}
+
+/// One member's answers for some rows without them.
+struct Answers {
+    rows: Vec<usize>,
+    prediction: Prediction,
+    is_seen: bool,
+}
+
+impl<'a> Fitter<'a> {
+    pub(super) fn new(
+        settings: &'a ProcessSettings,
+        rows: &'a TrainingSet<'a>,
+        holdout: &Holdout,
+        context: &'a Context<'a>,
+    ) -> Result<Self> {
+        settings.check(&rows.sample)?;
+        let (given, mut sample) = (&rows.sample, Cow::Borrowed(&rows.sample));
+        if given.has_groups() && settings.start.is_none() {
+            let kinds =
+                (0..given.x.cols()).map(|column| given.kind(column)).chain([ColumnKind::Category]);
+            (sample.to_mut().x, sample.to_mut().kinds) =
+                (given.inputs_and_groups(given.x.cols() + 1), Some(kinds.collect()));
+        }
+        let targets = settings.response.likelihood().targets(given.y.clone());
+        if targets != given.y {
+            sample.to_mut().y = targets;
+        }
+        let folds = holdout.folds(given);
+        let mut learners =
+            Vec::from_iter((0..folds.len()).filter(|&fold| folds[fold].has_kernel).map(Some));
+        // A kernel that missed more than about a quarter of the rows serves only to validate.
+        let is_informed = |&k: &usize| 10 * folds[k].split.train.len() >= 7 * given.rows();
+        let mut kept =
+            Vec::from_iter((0..learners.len()).rev().filter(is_informed).take(HOLDOUT_FOLDS));
+        if kept.is_empty() {
+            kept.push(learners.len());
+            learners.push(None);
+        }
+        let (counts, separates_relatives) =
+            (Counts::new(given), holdout.validation.separates_relatives());
+        Ok(Self {
+            settings,
+            rows,
+            sample,
+            counts,
+            separates_relatives,
+            folds,
+            learners,
+            kept,
+            context,
+        })
+    }
+
+    pub(super) fn learn(&self) -> Result<Vec<Learned>> {
+        let (settings, likelihood) = (self.settings, self.settings.response.likelihood());
+        let learner = LearnerSettings {
+            start: settings.start.as_ref(),
+            likelihood: &*likelihood,
+            warps_target: settings.warps_target,
+            // Several targets on one kernel need not be noisy in the same places.
+            is_heteroscedastic: settings.lambda.is_none() && self.sample.y.cols() == 1,
+            columns: self.rows.sample.x.cols(),
+        };
+        let all = Counts::for_noise(&self.rows.sample);
+        // Most observations in a tally's row belong to other folds.
+        let splits_rows = self.rows.is_tally && !self.separates_relatives;
+        let without = |fold: &Option<usize>| {
+            fold.map_or_else(
+                || all.clone(),
+                |k| self.folds[k].split.training_counts(&all, splits_rows),
+            )
+        };
+        let choices = Vec::from_iter(self.learners.iter().map(without));
+        let mut priors =
+            Learner::new(learner, &self.sample).learn(&choices, settings.seed, self.context)?;
+        for prior in &mut priors {
+            let Some(lambda) = settings.lambda else { break };
+            let some = self.rows.sample.subset(SAMPLE_ROWS, settings.seed);
+            let variance = stats::mean(&prior.whole()?.diagonal(&some.x), &some.weights);
+            prior.noise.typical = lambda * self.rows.weight / self.counts.unit * variance;
+        }
+        Ok(priors)
+    }
+
+    /// The model's own columns.
+    fn inputs(&self, rows: &[usize]) -> Matrix {
+        self.rows.sample.x.select_rows(rows)
+    }
+
+    /// A member of these rows alone, with its training points.
+    fn condition_on(
+        &self,
+        rows: &[usize],
+        prior: &Learned,
+        shape: Option<Shape>,
+    ) -> Result<(Member, Matrix)> {
+        let (sample, counts) = (&self.sample.select(rows), &self.counts.select(rows));
+        let member = condition(
+            self.settings,
+            prior,
+            shape,
+            Evidence { sample, counts, all: None },
+            self.context,
+        )?
+        .member;
+        let points = member.held(self.inputs(rows));
+        Ok((member, points))
+    }
+
+    /// The monotone part, distilled from a free fit to the rows that the kernel was learned on.
+    fn shape(&self, prior: &Learned, fold: Option<usize>) -> Result<Option<Shape>> {
+        if self.settings.directions.is_empty() {
+            return Ok(None);
+        }
+        let rows = fold.map_or_else(
+            || (0..self.sample.rows()).collect(),
+            |k| self.folds[k].split.train.clone(),
+        );
+        let (free, points) = self.condition_on(&rows, prior, None)?;
+        let teacher = |x: &Matrix| Ok(free.posterior.at(&points, x, false)?.means.into_vec());
+        let ProcessSettings { directions, seed, .. } = self.settings;
+        distil(&teacher, &prior.whole()?, &self.rows.sample, directions, *seed, self.context)
+            .map(Some)
+    }
+
+    pub(super) fn solve(&self, priors: Vec<Learned>) -> Result<Solved> {
+        let (first, given) = (self.kept[0], &self.rows.sample);
+        let target = priors[first].target;
+        let shapes =
+            parallel::try_fork(priors.len(), |k| self.shape(&priors[k], self.learners[k]))?;
+        let points = shapes[first].iter().fold(given.x.clone(), |x, shape| shape.held(&x));
+        // Leaving one row out would be too kind where rows have relatives, so each fold is then answered from the others.
+        let needed = Vec::from_iter(
+            (0..priors.len()).filter(|k| !self.separates_relatives || self.kept.contains(k)),
+        );
+        let evidence = Evidence {
+            sample: &self.sample,
+            counts: &self.counts,
+            all: (!self.rows.whole).then_some(self.rows),
+        };
+        let fits = parallel::try_fork(needed.len(), |k| {
+            let k = needed[k];
+            let Conditioned { member, leave_one_out, squares } =
+                condition(self.settings, &priors[k], shapes[k].clone(), evidence, self.context)?;
+            let prediction = member.converted(
+                Prediction { function: leave_one_out, noises: member.noise.at(&points) },
+                target,
+            );
+            Ok((self.kept.contains(&k).then_some((member, squares)), prediction))
+        })?;
+        let (mut members, predictions): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
+        let place = |k: usize| needed.partition_point(|&other| other < k);
+        let mut left_out =
+            Prediction::average(&Vec::from_iter(self.kept.iter().map(|&k| &predictions[place(k)])));
+        let leave_one_out = left_out.function.clone();
+
+        let of_fold = |fold: usize| {
+            let (Fold { split, has_kernel }, k) = (&self.folds[fold], fold % priors.len());
+            let prediction = if self.separates_relatives {
+                let (member, points) =
+                    self.condition_on(&split.train, &priors[k], shapes[k].clone())?;
+                member.at(&points, &self.inputs(&split.test), target, true)?
+            } else {
+                predictions[k].select(&split.test)
+            };
+            Ok(Answers { rows: split.test.clone(), prediction, is_seen: !has_kernel })
+        };
+        let tested =
+            self.folds.iter().filter(|fold| fold.has_kernel || self.separates_relatives).count();
+        let (mut answers, mut seen) =
+            (parallel::try_fork(tested, of_fold)?, vec![0.0; given.rows()]);
+        let mut held_out = left_out.clone();
+        answers.iter().for_each(|found| held_out.replace(&found.rows, &found.prediction));
+        // A kernel that knows the time already knows how errors grow with the horizon.
+        if self.separates_relatives && given.time.is_none() {
+            left_out = held_out.clone();
+            answers.iter().for_each(|found| {
+                found.rows.iter().for_each(|&row| seen[row] = found.is_seen.into())
+            });
+        } else {
+            for (&k, fold) in self.kept.iter().filter_map(|k| Some((k, self.learners[*k]?))) {
+                let rows = self.folds[fold].split.train.clone();
+                rows.iter().for_each(|&row| seen[row] += 1.0 / self.kept.len() as f64);
+                answers.push(Answers {
+                    prediction: predictions[place(k)].select(&rows),
+                    rows,
+                    is_seen: true,
+                });
+            }
+        }
+        let (members, squares): (Vec<Member>, Vec<_>) =
+            self.kept.iter().filter_map(|&k| members[place(k)].take()).unzip();
+        let kernel =
+            Learned { scale: members[0].posterior.scale, ..priors[first].clone() }.whole()?;
+        let (response, squares) = (self.settings.response, squares[0]);
+        Ok(Solved {
+            response,
+            points,
+            members,
+            kernel,
+            answers,
+            leave_one_out,
+            left_out,
+            seen,
+            held_out,
+            squares,
+        })
+    }
+
+    /// Every member's answers, as `convert(rows, prediction)` gives them. Past a number that settles any calibration, a
+    /// random part stands for them.
+    pub(super) fn trials<A>(
+        &self,
+        solved: &Solved,
+        convert: impl Fn(&[usize], &Prediction) -> Vec<A>,
+    ) -> Vec<Trial<A>> {
+        let (weights, mut trials) = (self.rows.sample.distribution_weights(), Vec::new());
+        let seen_shares = solved
+            .answers
+            .iter()
+            .filter(|answers| answers.is_seen)
+            .map(|answers| answers.rows.len())
+            .sum::<usize>();
+        // A row that several members have seen is still one row.
+        let share = (self.sample.rows() as f64 / seen_shares as f64).min(1.0);
+        for Answers { rows, prediction, is_seen } in &solved.answers {
+            let chosen =
+                Random::new(self.settings.seed).subset(rows.len(), SAMPLE_ROWS / self.kept.len());
+            let rows = Vec::from_iter(chosen.iter().map(|&k| rows[k]));
+            let count =
+                |row: usize| weights[row] / self.counts.unit * if *is_seen { share } else { 1.0 };
+            let answers = convert(&rows, &prediction.select(&chosen)).into_iter().zip(&rows);
+            trials.extend(answers.map(|(answer, &row)| Trial {
+                answer,
+                count: count(row),
+                is_seen: *is_seen,
+            }));
+        }
+        trials
+    }
+
+    pub(super) fn calibrate(&self, mut solved: Solved) -> Result<ProcessFit> {
+        let (sample, target) = (&self.rows.sample, solved.members[0].target);
+        let y = |row: usize| target.forward(sample.y[(row, 0)]);
+        let trials = self.trials(&solved, |rows, Prediction { function, noises }| {
+            let residual = |(k, &row): (usize, &usize)| Residual {
+                miss: y(row) - function.means[(k, 0)],
+                noise: noises[k],
+                function: function.variances[k],
+            };
+            rows.iter().enumerate().map(residual).collect()
+        });
+        let (mut spreads, optimism) = Spreads::learn(&trials, sample.share_of_copies())?;
+        let held_out = trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
+        for (i, seen) in solved.seen.iter().enumerate() {
+            let factor = optimism.powf(-2.0 * seen);
+            solved.left_out.noises[i] *= factor;
+            solved.left_out.function.variances[i] *= factor;
+        }
+        if !self.settings.response.likelihood().profile().has_outliers {
+            let (found, weights) =
+                (spreads.apply(solved.left_out.clone()), sample.distribution_weights());
+            let scores =
+                (0..sample.rows()).map(|i| ((y(i) - found.means[i]) / found.spreads[i]).powi(2));
+            spreads = spreads.with_mean_square(
+                stats::mean(&Vec::from_iter(scores), &weights),
+                sample.rows() as f64,
+            );
+        }
+        let left_out = spreads.apply(solved.left_out.clone());
+        let mut process = solved.process(spreads.widened(held_out));
+        process.smearing = Smearing::learn(target, &left_out, sample);
+        let held_out = process.spreads.apply(solved.held_out);
+        Ok(ProcessFit {
+            process: process.into(),
+            left_out,
+            held_out,
+            leave_one_out: solved.leave_one_out,
+            squares: solved.squares,
+        })
+    }
+}
+
+impl Solved {
+    /// Takes the members.
+    pub(super) fn process(&mut self, spreads: Spreads) -> Process {
+        let (points, members) =
+            (std::mem::take(&mut self.points), std::mem::take(&mut self.members));
+        let smearing = Smearing { residuals: vec![0.0], variance: 0.0, line: [0.0, 1.0] };
+        Process {
+            response: self.response,
+            points,
+            members,
+            kernel: self.kernel.clone(),
+            spreads,
+            smearing,
+        }
+    }
+}

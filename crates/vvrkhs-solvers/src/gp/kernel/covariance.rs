@@ -1,0 +1,29 @@
+//! What descent needs of a kernel with parameters.
+
+use vvrkhs_kernels::internal::Embedding;
+use vvrkhs_kernels::internal::mixed::{Block, Mapped};
+use vvrkhs_kernels::{Kernel, Matrix, Result};
+
+pub(super) trait Covariance: Sync {
+    /// These rows under the whole kernel, main effects included.
+    fn points(&self, values: &[f64], rows: &[usize]) -> Result<Mapped>;
+
+    /// Adds the gradient of a block's negative log likelihood.
+    fn add_gradient(&self, values: &[f64], solved: Solved<'_>, gradient: &mut [f64]) -> Result<()>;
+
+    /// The kernel without the main effects.
+    fn kernel(&self, values: &[f64]) -> Result<Kernel>;
+
+    /// The variance of each axis's main effect, if it has one.
+    fn effects(&self, values: &[f64]) -> Vec<Option<f64>>;
+
+    /// Coordinates in which rows that are near tell most of each other.
+    fn metric(&self, values: &[f64]) -> Embedding;
+}
+
+/// The regression on a block of rows.
+pub(super) struct Solved<'a> {
+    pub(super) rows: &'a [usize],
+    pub(super) block: &'a mut dyn Block,
+    pub(super) alphas: &'a Matrix,
+}

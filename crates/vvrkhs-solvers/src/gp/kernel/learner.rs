@@ -1,0 +1,114 @@
+//! What to learn, from rows at hand.
+
+use vvrkhs_kernels::internal::{RadialTerm, parallel};
+use vvrkhs_kernels::{Context, Kernel, KernelFamily, Result};
+
+use super::composed::Composed;
+use super::covariance::Covariance;
+use super::descent::{Learned, Objective};
+use super::layout::Layout;
+use super::marginal::{Marginal, marginals};
+use super::noise::NoiseModel;
+use super::parameters::Parameters;
+use super::table::TableKernel;
+use super::warp::Warps;
+use super::{calendar, cycles, radial};
+use crate::defaults::effects;
+use crate::defaults::learning::{CURVATURE, RAMPS};
+use crate::gp::likelihood::{Likelihood, Scale};
+use crate::rows::{Counts, Sample};
+
+#[derive(Clone, Copy)]
+pub(crate) struct LearnerSettings<'a> {
+    /// In place of the kernel for tables.
+    pub(crate) start: Option<&'a Kernel>,
+    pub(crate) likelihood: &'a dyn Likelihood,
+    pub(crate) warps_target: bool,
+    pub(crate) is_heteroscedastic: bool,
+    /// The number of inputs. One more column holds groups.
+    pub(crate) columns: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Learner<'a> {
+    settings: LearnerSettings<'a>,
+    sample: &'a Sample,
+}
+
+impl<'a> Learner<'a> {
+    /// The sample's targets are as the likelihood takes them, and have no gaps.
+    pub(crate) fn new(settings: LearnerSettings<'a>, sample: &'a Sample) -> Self {
+        Self { settings, sample }
+    }
+
+    /// One kernel from each choice of rows, in which a row that is held out has a count of 0. They share their axes.
+    pub(crate) fn learn(
+        &self,
+        choices: &[Counts],
+        seed: u64,
+        context: &Context<'_>,
+    ) -> Result<Vec<Learned>> {
+        let (Self { settings, sample }, profile) = (*self, self.settings.likelihood.profile());
+        context.step("learning the kernel", 0, None)?;
+        let marginals = marginals(sample);
+        // With more knots than the rows can pay for, the warps could move every row onto a smooth surface.
+        let knots = (profile.knots_per_row * sample.rows() as f64) as usize;
+        let ramps = most_ramps(&marginals, RAMPS, ramps_with(&marginals, 1) + knots);
+        let mut axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
+        if settings.start.is_none() {
+            axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
+        }
+        let (layout, mut parameters) =
+            (Layout::new(sample, settings.columns, axes), Parameters::default());
+        let covariance: Box<dyn Covariance> = match settings.start {
+            Some(kernel) => Box::new(Composed::new(&mut parameters, kernel, &layout, sample)?),
+            None => Box::new(TableKernel::new(&mut parameters, &layout, &marginals, &sample.x)),
+        };
+        let ramps = most_ramps(&marginals, effects::ramps(sample.rows()), effects::FEATURES);
+        let effect_axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
+        drop(marginals);
+
+        let is_amount = profile.scale == Scale::Amounts;
+        let warps =
+            |j: usize| Warps::new(&sample.y.column(j), &sample.weights, profile.has_outliers);
+        let mut warps = Vec::from_iter((0..sample.y.cols()).map(warps));
+        if profile.scale == Scale::Shared {
+            Warps::share_unit(&mut warps);
+        }
+        let is_heteroscedastic = settings.is_heteroscedastic && is_amount;
+        let objective = Objective {
+            sample,
+            likelihood: settings.likelihood,
+            covariance: &*covariance,
+            noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, &sample.weights),
+            warps,
+            curvature: (settings.warps_target && is_amount)
+                .then(|| parameters.add(1, CURVATURE).start),
+            effect_axes,
+        };
+        parallel::try_map(choices.len(), |k| {
+            objective.descend(parameters.clone(), &choices[k], seed.wrapping_add(k as u64), context)
+        })
+    }
+}
+
+fn ramps_with(marginals: &[Marginal], most: usize) -> usize {
+    marginals.iter().map(|marginal| marginal.ramps(most)).sum()
+}
+
+/// For each axis, up to `wanted` and at least 1, so that all have at most `total`.
+fn most_ramps(marginals: &[Marginal], wanted: usize, total: usize) -> usize {
+    (1..=wanted).rfind(|&most| ramps_with(marginals, most) <= total).unwrap_or(1)
+}
+
+/// A Gaussian kernel that has learned nothing: every column counts alike, half way between its values and its ranks.
+/// Its length scale is this multiple of the typical distance between rows. Time has no part in it.
+pub(crate) fn unlearned(sample: &Sample, multiple: f64) -> Result<Kernel> {
+    let mut marginals = marginals(sample);
+    marginals.retain(|marginal| !marginal.amounts().is_some_and(|amounts| amounts.is_time));
+    let axes = marginals.iter().map(|marginal| marginal.axis(RAMPS)).collect();
+    let layout = Layout::new(&sample.select(&[]), sample.x.cols(), axes);
+    let length_scale = multiple * (2.0 * layout.dimension).sqrt();
+    let term = RadialTerm { family: KernelFamily::Gaussian, length_scale, variance: 1.0 };
+    radial::embedded(&layout, &layout.widths, vec![term])
+}

@@ -1,0 +1,136 @@
+//! The marginal distributions of a table's columns, which place the knots of its axes.
+
+use vvrkhs_kernels::ColumnKind;
+use vvrkhs_kernels::internal::stats::{self, Sorted};
+use vvrkhs_kernels::internal::{Phase, parallel, robust};
+
+use super::axis::{Axis, Shape, heights};
+use super::calendar;
+use crate::rows::Sample;
+
+/// The marginal distribution of a column or of a phase of it, from which axes of any fineness are cut.
+pub(super) struct Marginal {
+    pub(super) column: usize,
+    phase: Option<Phase>,
+    kind: Kind,
+}
+
+enum Kind {
+    Amounts(Amounts),
+    Gap,
+    Levels(Vec<f64>),
+}
+
+pub(super) struct Amounts {
+    pub(super) sorted: Sorted,
+    /// Those that a few wild values do not decide.
+    pub(super) mean: f64,
+    pub(super) deviation: f64,
+    pub(super) is_time: bool,
+}
+
+/// Of the columns that vary. Time comes first.
+pub(super) fn marginals(sample: &Sample) -> Vec<Marginal> {
+    let others = (0..sample.x.cols()).filter(|&column| Some(column) != sample.time);
+    let columns = Vec::from_iter(sample.time.into_iter().chain(others));
+    parallel::map(columns.len(), |k| of_column(sample, columns[k])).into_iter().flatten().collect()
+}
+
+fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
+    let (values, weights) = present(sample, column);
+    let (sorted, has_gaps) = (Sorted::new(&values, &weights), values.len() < sample.rows());
+    let marginal = |phase, kind| Marginal { column, phase, kind };
+    if sample.kind(column) == ColumnKind::Category {
+        let varies = sorted.values.len() + usize::from(has_gaps) > 1;
+        return Vec::from_iter(varies.then(|| marginal(None, Kind::Levels(sorted.values))));
+    }
+    let mut found = Vec::new();
+    if sorted.values.len() > 1 {
+        found.push(marginal(None, Kind::amounts(sorted, sample.time == Some(column))));
+    }
+    for phase in calendar::phases(sample.kind(column), &values) {
+        let values = Vec::from_iter(values.iter().map(|&date| phase.of(date)));
+        found.push(marginal(Some(phase), Kind::amounts(Sorted::new(&values, &weights), false)));
+    }
+    found.extend((has_gaps && !values.is_empty()).then(|| marginal(None, Kind::Gap)));
+    found
+}
+
+impl Kind {
+    fn amounts(sorted: Sorted, is_time: bool) -> Self {
+        let (mean, deviation) = robust::input_moments(&sorted.values, &sorted.masses());
+        Self::Amounts(Amounts { sorted, mean, deviation, is_time })
+    }
+}
+
+impl Marginal {
+    /// Its own values, if they are numbers.
+    pub(super) fn amounts(&self) -> Option<&Amounts> {
+        if let (Kind::Amounts(amounts), None) = (&self.kind, self.phase) {
+            Some(amounts)
+        } else {
+            None
+        }
+    }
+
+    /// The ramps of its [`axis`](Self::axis), near enough. Time has one: a warp learned on the past would say nothing
+    /// of the future.
+    pub(super) fn ramps(&self, most: usize) -> usize {
+        match &self.kind {
+            Kind::Amounts(amounts) if !amounts.is_time => most.min(amounts.sorted.values.len() - 1),
+            Kind::Amounts(_) | Kind::Gap => 1,
+            Kind::Levels(_) => 0,
+        }
+    }
+
+    pub(super) fn axis(&self, most_ramps: usize) -> Axis {
+        let (shape, widths) = match &self.kind {
+            Kind::Amounts(amounts) => amounts.ramps(self.ramps(most_ramps)),
+            Kind::Gap => (Shape::Gap, vec![1.0]),
+            Kind::Levels(codes) => {
+                (Shape::Levels { codes: codes.clone() }, vec![1.0; codes.len() + 1])
+            }
+        };
+        Axis { column: self.column, phase: self.phase, shape, widths }
+    }
+}
+
+impl Amounts {
+    /// Most knots follow the rows. A quarter follow the distinct values, so that a column that is mostly 0 has some.
+    fn ramps(&self, count: usize) -> (Shape, Vec<f64>) {
+        let (sorted, last) = (&self.sorted, self.sorted.values.len() - 1);
+        // The slack keeps a tie from being settled by rounding.
+        let at_share =
+            |share: f64| sorted.shares.partition_point(|&below| below < share - 1e-9).min(last);
+        let by_value = if last > count { count.div_ceil(4) } else { last };
+        let by_row = count - by_value;
+        let mut chosen = Vec::from_iter((0..=by_value).map(|k| k * last / by_value));
+        chosen.extend((1..by_row).map(|k| at_share(k as f64 / by_row as f64)));
+        chosen.sort_unstable();
+        chosen.dedup();
+        let below = |k: usize| k.checked_sub(1).map_or(0.0, |k| sorted.shares[k]);
+        let rank = |k: usize| below(k).midpoint(sorted.shares[k]);
+        // Half way between the ranks and the values, both of deviation 1.
+        let width = |pair: &[usize]| {
+            let step = (sorted.values[pair[1]] - sorted.values[pair[0]]) / self.deviation;
+            (12f64.sqrt() * (rank(pair[1]) - rank(pair[0]))).midpoint(step.min(2.0))
+        };
+        let knots = Vec::from_iter(chosen.iter().map(|&k| sorted.values[k]));
+        let mut widths = Vec::from_iter(chosen.windows(2).map(width));
+        let heights = heights(&widths);
+        let warped = sorted.values.iter().map(|&value| stats::interpolate(&knots, &heights, value));
+        // A rare flag has a small deviation, but its two values are no further apart for that.
+        let unit = match last {
+            1 => heights[1] / 1.5,
+            _ => stats::moments(&Vec::from_iter(warped), &sorted.masses()).1,
+        };
+        widths.iter_mut().for_each(|width| *width /= unit);
+        (Shape::Ramps { knots, fill: sorted.values[at_share(0.5)] }, widths)
+    }
+}
+
+/// A column's values that are not gaps, and their weights.
+fn present(sample: &Sample, column: usize) -> (Vec<f64>, Vec<f64>) {
+    let cells = sample.x.iter_rows().map(|row| row[column]).zip(sample.weights.iter().copied());
+    cells.filter(|(value, _)| !value.is_nan()).unzip()
+}

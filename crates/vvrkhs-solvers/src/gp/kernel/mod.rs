@@ -1,0 +1,25 @@
+//! The one kernel learner, for the kernel of a table and for a user's.
+
+mod additive;
+mod axis;
+mod blocks;
+mod calendar;
+mod composed;
+mod covariance;
+mod cycles;
+mod descent;
+mod layout;
+mod learner;
+mod marginal;
+mod noise;
+mod parameters;
+mod public;
+mod radial;
+mod table;
+mod warp;
+
+pub(crate) use axis::{Axis, Place};
+pub(crate) use descent::Learned;
+pub(crate) use learner::{Learner, LearnerSettings, unlearned};
+pub(crate) use noise::Noise;
+pub use public::{KernelLearner, LearnedKernel};

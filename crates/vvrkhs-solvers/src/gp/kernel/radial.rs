@@ -1,0 +1,148 @@
+//! A mixture of radial kernels on learned coordinates. This is automatic relevance determination (ARD), with a scale for
+//! each ramp of a number and for each level of a category.
+
+use std::ops::Range;
+
+use vvrkhs_kernels::internal::mixed::{Mixture, Pairing, Term};
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, RadialTerm, linalg};
+use vvrkhs_kernels::{Kernel, Matrix, Result};
+
+use super::axis::Shape;
+use super::layout::{Layout, Selection};
+use super::parameters::{Hierarchy, Parameters};
+use crate::defaults::cells::LEVEL_COORDINATES;
+use crate::defaults::learning::{ARD_SCALES, MIXTURE, VARIANCE};
+
+pub(super) struct Radial {
+    /// For each axis, its weight at the start, which is 0 if it is not read.
+    starts: Vec<f64>,
+    selection: Selection,
+    scales: Hierarchy,
+    variances: Range<usize>,
+    gaussian_rate: usize,
+}
+
+impl Radial {
+    pub(super) fn new(parameters: &mut Parameters, layout: &Layout, starts: Vec<f64>) -> Self {
+        let is_read = |axis: usize| starts[axis] > 0.0;
+        Self {
+            selection: layout.select(is_read),
+            scales: Hierarchy::new(parameters, layout, is_read, ARD_SCALES),
+            variances: parameters.add(3, VARIANCE),
+            gaussian_rate: parameters.add(1, ARD_SCALES[1]).start,
+            starts,
+        }
+    }
+
+    /// Of each slot.
+    pub(super) fn weights(&self, layout: &Layout, values: &[f64]) -> Vec<f64> {
+        let mut weights = layout.widths.clone();
+        for (axis, slots) in layout.slots.iter().enumerate() {
+            let weights = &mut weights[slots.clone()];
+            linalg::scale(weights, self.starts[axis] * self.scales.of_axis(values, axis).exp());
+            weights
+                .iter_mut()
+                .zip(self.scales.own(values, axis))
+                .for_each(|(weight, own)| *weight *= own.exp());
+        }
+        weights
+    }
+
+    pub(super) fn mixture(&self, values: &[f64]) -> Mixture {
+        let logs = &values[self.variances.clone()];
+        Mixture {
+            variances: std::array::from_fn(|k| MIXTURE.variances[k] * logs[k].exp()),
+            gaussian_rate: MIXTURE.gaussian_rate * values[self.gaussian_rate].exp(),
+        }
+    }
+
+    pub(super) fn term(&self, layout: &Layout, values: &[f64], rows: &[usize]) -> Term {
+        Term {
+            pairing: Pairing::Radial(self.mixture(values)),
+            points: layout.points(&self.selection, &self.weights(layout, values), rows),
+            dense: self.selection.dense,
+        }
+    }
+
+    pub(super) fn add_mixture_gradient(&self, slopes: [f64; 4], gradient: &mut [f64]) {
+        linalg::add_scaled(&mut gradient[self.variances.clone()], 1.0, &slopes);
+        gradient[self.gaussian_rate] += slopes[3];
+    }
+
+    /// From the gradient in the rows' coordinates, and in the logarithms of their levels' scales.
+    pub(super) fn add_scale_gradient(
+        &self,
+        layout: &Layout,
+        values: &[f64],
+        rows: &[usize],
+        slopes: &Matrix,
+        gradient: &mut [f64],
+    ) {
+        let mut in_logs = layout.pull_back(&self.selection, rows, |i, k| slopes[(i, k)]);
+        let weights = self.weights(layout, values);
+        for (axis, slots) in layout.slots.iter().enumerate() {
+            if !layout.axes[axis].is_nominal() {
+                slots.clone().for_each(|slot| in_logs[slot] *= weights[slot]);
+            }
+            let in_logs = &in_logs[slots.clone()];
+            self.scales.add_to_axis(axis, in_logs.iter().sum(), gradient);
+            self.scales.add_to_own(axis, in_logs.iter().copied(), gradient);
+        }
+    }
+
+    pub(super) fn kernel(&self, layout: &Layout, values: &[f64]) -> Result<Kernel> {
+        embedded(layout, &self.weights(layout, values), self.mixture(values).terms())
+    }
+}
+
+/// The axes that have any weight, each with those of its slots.
+fn weighted<'a>(
+    layout: &'a Layout,
+    weights: &'a [f64],
+) -> impl Iterator<Item = (usize, &'a [f64])> {
+    let of_axis = layout.slots.iter().map(|slots| &weights[slots.clone()]).enumerate();
+    of_axis.filter(|(_, weights)| weights.iter().any(|&weight| weight > 0.0))
+}
+
+/// Beyond its knots a warp goes on at its mean slope, so that a distant row is far from all others.
+pub(super) fn embedded(layout: &Layout, weights: &[f64], terms: Vec<RadialTerm>) -> Result<Kernel> {
+    let (mut maps, mut dimension) = (Vec::new(), 0);
+    for (axis, weights) in weighted(layout, weights) {
+        // A new level's own scale is unknown, so it is put between the typical one and the largest.
+        let typical = (linalg::dot(weights, weights) / weights.len() as f64).sqrt();
+        let unseen = typical.midpoint(weights.iter().copied().fold(0.0, f64::max));
+        maps.push(layout.axes[axis].continued(dimension, weights, unseen));
+        dimension += layout.axes[axis].dimension();
+    }
+    Kernel::embedded(layout.embedding(dimension, maps), Comparison::Radial(terms))
+}
+
+/// Dense coordinates with the distances of these weights. A few levels each get a coordinate, and many get random signs
+/// on a few, which nearly keeps their distances (Achlioptas, 2003).
+pub(super) fn metric(layout: &Layout, weights: &[f64]) -> Embedding {
+    let (mut maps, mut dimension) = (Vec::new(), 0);
+    for (axis, weights) in weighted(layout, weights) {
+        let (axis, coordinate) = (&layout.axes[axis], dimension);
+        let Shape::Levels { codes } = &axis.shape else {
+            maps.push(axis.continued(coordinate, weights, 0.0));
+            dimension += axis.dimension();
+            continue;
+        };
+        let (count, mut random) = (weights.len().min(LEVEL_COORDINATES), Random::new(0));
+        let all = Matrix::from_fn(weights.len(), count, |level, k| match weights.len() > count {
+            true => weights[level].copysign(random.uniform() - 0.5) / (count as f64).sqrt(),
+            false => weights[level] * f64::from(level == k),
+        });
+        maps.push(ColumnMap::Levels {
+            column: axis.column,
+            coordinate,
+            levels: codes.clone(),
+            values: all.view().copy_rows(0..codes.len()),
+            unseen: vec![0.0; count],
+            gap: all.row(codes.len()).into(),
+        });
+        dimension += count;
+    }
+    layout.embedding(dimension, maps)
+}

@@ -1,0 +1,170 @@
+//! The kernel for a table: two radial parts that start at different length scales, and an additive part. A time column
+//! has a radial part of its own, and its main effect is a drift that never ends.
+
+use vvrkhs_kernels::internal::mixed::{Mapped, Slopes};
+use vvrkhs_kernels::internal::{Comparison, Embedding};
+use vvrkhs_kernels::{Kernel, Matrix, Result};
+
+use super::additive::Additive;
+use super::covariance::{Covariance, Solved};
+use super::layout::Layout;
+use super::marginal::Marginal;
+use super::parameters::Parameters;
+use super::radial::{self, Radial};
+use crate::defaults::learning::START_DISTANCES;
+
+pub(super) struct TableKernel<'a> {
+    layout: &'a Layout,
+    /// Whether the first axis is time.
+    has_time: bool,
+    radials: Vec<Radial>,
+    additive: Additive,
+}
+
+impl<'a> TableKernel<'a> {
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        layout: &'a Layout,
+        marginals: &[Marginal],
+        x: &Matrix,
+    ) -> Self {
+        let mut part = |start: &dyn Fn(usize) -> f64| {
+            Radial::new(parameters, layout, (0..layout.axes.len()).map(start).collect())
+        };
+        let unit = (2.0 * layout.dimension).sqrt();
+        let mut radials = Vec::from(
+            START_DISTANCES
+                .map(|distance| part(&|axis| f64::from(layout.is_input(axis)) * distance / unit)),
+        );
+        let times = marginals.first().and_then(Marginal::amounts).filter(|amounts| amounts.is_time);
+        // Its length scale starts half way, in logarithms, between a step and the whole span.
+        let start = times.map(|times| 0.28 * (times.sorted.values.len() as f64).sqrt());
+        radials.extend(start.map(|start| part(&|axis| f64::from(axis == 0) * start)));
+        let additive = Additive::new(parameters, layout, marginals, x);
+        Self { layout, has_time: times.is_some(), radials, additive }
+    }
+}
+
+impl Covariance for TableKernel<'_> {
+    fn points(&self, values: &[f64], rows: &[usize]) -> Result<Mapped> {
+        let radials = self.radials.iter().map(|part| part.term(self.layout, values, rows));
+        Ok(Mapped::of_terms(
+            rows.len(),
+            radials.chain(self.additive.terms(self.layout, values, rows)).collect(),
+        ))
+    }
+
+    fn add_gradient(&self, values: &[f64], solved: Solved<'_>, gradient: &mut [f64]) -> Result<()> {
+        let slopes = solved.block.slopes(solved.alphas);
+        for (part, slopes) in self.radials.iter().zip(&slopes) {
+            let Slopes::Radial { mixture, points } = slopes else { continue };
+            part.add_mixture_gradient(*mixture, gradient);
+            part.add_scale_gradient(self.layout, values, solved.rows, points, gradient);
+        }
+        if let [.., Slopes::Variances(lines), Slopes::Variances(curves)] = &slopes[..] {
+            self.additive.add_gradient(self.layout, [lines, curves], gradient);
+        }
+        Ok(())
+    }
+
+    fn kernel(&self, values: &[f64]) -> Result<Kernel> {
+        let radials = self.radials.iter().map(|part| part.kernel(self.layout, values));
+        let mut terms = radials.collect::<Result<Vec<_>>>()?;
+        terms.push(self.additive.linear_kernel(values)?);
+        if self.has_time
+            && let Some(variance) = self.additive.variances(self.layout, values)[0]
+        {
+            // Knots would be too coarse for it, and would stop with the data.
+            let drift = self.layout.axes[0].continued(0, &[variance], 0.0);
+            terms.push(Kernel::embedded(
+                self.layout.embedding(1, vec![drift]),
+                Comparison::Brownian,
+            )?);
+        }
+        Ok(terms.into_iter().reduce(|sum, term| sum + term).expect("there are radial parts"))
+    }
+
+    fn effects(&self, values: &[f64]) -> Vec<Option<f64>> {
+        let mut variances = self.additive.variances(self.layout, values);
+        variances[..usize::from(self.has_time)].fill(None);
+        variances
+    }
+
+    /// Each part counts by how fast it falls.
+    fn metric(&self, values: &[f64]) -> Embedding {
+        let mut squares = vec![0.0; self.layout.widths.len()];
+        for part in &self.radials {
+            let mixture = part.mixture(values);
+            let [gaussian, matern, laplace] = mixture.variances;
+            let fall = gaussian * mixture.gaussian_rate.powi(2) + matern + laplace;
+            let weights = part.weights(self.layout, values);
+            squares
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(square, weight)| *square += fall * weight * weight);
+        }
+        radial::metric(self.layout, &Vec::from_iter(squares.into_iter().map(f64::sqrt)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vvrkhs_kernels::ColumnKind::{Category, Date, Number};
+    use vvrkhs_kernels::internal::cholesky::Cholesky;
+    use vvrkhs_kernels::internal::linalg;
+    use vvrkhs_kernels::internal::mixed::{Precision, block};
+    use vvrkhs_kernels::internal::random::Random;
+
+    use super::super::additive::brownian;
+    use super::super::axis::Axis;
+    use super::super::marginal::marginals;
+    use super::*;
+    use crate::rows::Sample;
+
+    #[test]
+    fn the_gradient_is_that_of_the_finished_kernels_likelihood_in_both_precisions() {
+        let mut random = Random::new(0);
+        let x = Matrix::from_fn(37, 4, |i, c| match c {
+            3 => 1.3 * i as f64,
+            _ if i % 7 == c => f64::NAN,
+            1 => (i % 3) as f64,
+            _ => random.normal(),
+        });
+        let mut sample = Sample::new(x.clone(), Matrix::zeros(37, 1), vec![1.0; 37]);
+        (sample.kinds, sample.time) = (Some(vec![Number, Category, Number, Date]), Some(3));
+        let marginals = marginals(&sample);
+        let axes =
+            marginals.iter().map(|marginal| marginal.axis(4)).chain([Axis::cycle(2, 0.0, 0.7)]);
+        let (layout, mut parameters) =
+            (Layout::new(&sample, 4, axes.collect()), Parameters::default());
+        let table = TableKernel::new(&mut parameters, &layout, &marginals, &x);
+        let values = Vec::from_iter(parameters.values.iter().map(|_| random.normal() / 3.0));
+        let (rows, y) = (Vec::from_iter(0..37), Matrix::from_fn(37, 1, |_, _| random.normal()));
+
+        let cost = |k: usize, step: f64| {
+            let mut values = values.clone();
+            values[k] += step;
+            let effects = layout.axes.iter().zip(table.effects(&values));
+            let effects = effects.filter_map(|(axis, variance)| Some((axis, variance?)));
+            let kernel =
+                brownian(&table.kernel(&values).unwrap(), &table.metric(&values), effects).unwrap();
+            let covariance =
+                kernel.gram(&x, &x).unwrap().mapped(|i, j, k| k + 1.0 + 0.3 * f64::from(i == j));
+            let factor = Cholesky::new(covariance).unwrap();
+            (linalg::dot(factor.solve(y.clone()).as_slice(), y.as_slice())
+                + factor.log_determinant())
+                / 2.0
+        };
+        for (precision, tolerance) in [(Precision::Double, 1e-4), (Precision::Single, 2e-3)] {
+            let mut block = block(&table.points(&values, &rows).unwrap(), precision).unwrap();
+            block.factor(&[0.3; 37]).unwrap();
+            let (alphas, mut gradient) = (block.solve(&y), vec![0.0; values.len()]);
+            let solved = Solved { rows: &rows, block: &mut *block, alphas: &alphas };
+            table.add_gradient(&values, solved, &mut gradient).unwrap();
+            for (k, found) in gradient.into_iter().enumerate() {
+                let expected = (cost(k, 1e-4) - cost(k, -1e-4)) / 2e-4;
+                assert!((found - expected).abs() < tolerance, "{k}: {found} and {expected}");
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A mean and a spread for every input.
+
+use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
+
+use super::calibrate::Spreads;
+use super::estimates::{Estimates, Prediction};
+use super::kernel::Noise;
+use super::likelihood::Response;
+use super::monotone::Shape;
+use super::posterior::Posterior;
+use super::regressor::Regressor;
+use super::smearing::Smearing;
+use crate::rows::TargetMap;
+
+/// The mean of a few Gaussian processes, on a mapped target or on the latent function behind classes.
+#[derive(Debug, Clone)]
+pub struct Process {
+    pub(crate) response: Response,
+    /// The training inputs, with any constrained columns held still.
+    pub(crate) points: Matrix,
+    /// Each has learned its kernel without another fold. Answers are on the scale of the first one's target.
+    pub(crate) members: Vec<Member>,
+    /// The first one's whole prior.
+    pub(crate) kernel: Kernel,
+    pub(crate) spreads: Spreads,
+    pub(crate) smearing: Smearing,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Member {
+    pub(crate) posterior: Posterior,
+    pub(crate) noise: Noise,
+    pub(crate) target: TargetMap,
+    /// It is added to the posterior, which then sees its columns held still.
+    pub(crate) shape: Option<Shape>,
+}
+
+impl Member {
+    pub(super) fn held(&self, x: Matrix) -> Matrix {
+        self.shape.iter().fold(x, |x, shape| shape.held(&x))
+    }
+
+    /// On the scale of another `target`.
+    pub(super) fn at(
+        &self,
+        points: &Matrix,
+        x: &Matrix,
+        target: TargetMap,
+        wants_variances: bool,
+    ) -> Result<Prediction> {
+        let held = self.held(x.clone());
+        let function = self.posterior.at(points, &held, wants_variances)?;
+        let mut prediction = Prediction { function, noises: self.noise.at(&held) };
+        if let Some(shape) = &self.shape {
+            let offsets = shape.at(x)?;
+            prediction.function.means.update(|i, _, mean| mean + offsets[i]);
+        }
+        Ok(self.converted(prediction, target))
+    }
+
+    /// From its own target's scale to another, by the delta method. A monotone member's variances must not depend on
+    /// its mean, so they are converted as at the centre.
+    pub(super) fn converted(&self, mut prediction: Prediction, target: TargetMap) -> Prediction {
+        if target == self.target {
+            return prediction;
+        }
+        let (inverse, Prediction { function, noises }) = (self.target.inverse(), &mut prediction);
+        for (i, (variance, noise)) in function.variances.iter_mut().zip(noises).enumerate() {
+            let y = inverse(if self.shape.is_some() { 0.0 } else { function.means[(i, 0)] });
+            let factor = (target.slope(y) / self.target.slope(y)).powi(2);
+            (*variance, *noise) = (factor * *variance, factor * *noise);
+        }
+        function.means.update(|_, _, mean| target.forward(inverse(mean)));
+        prediction
+    }
+}
+
+impl Process {
+    pub(super) fn predict(&self, x: MatrixView<'_>, wants_variances: bool) -> Result<Prediction> {
+        check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        check::input_sizes(x)?;
+        self.kernel.check_inputs("x", x)?;
+        let x = x.to_matrix();
+        let of_member =
+            |member: &Member| member.at(&self.points, &x, self.target(), wants_variances);
+        let each = self.members.iter().map(of_member).collect::<Result<Vec<_>>>()?;
+        let prediction = Prediction::average(&Vec::from_iter(&each));
+        check::computed("the prediction", prediction.function.means.as_slice())?;
+        check::computed("the prediction", &prediction.function.variances)?;
+        Ok(prediction)
+    }
+
+    pub(crate) fn outputs(&self) -> usize {
+        self.members[0].posterior.intercepts.len()
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let Self { response, points, members, kernel, spreads, smearing } = self;
+        check::count("the number of members", members.len(), 1, usize::MAX)?;
+        kernel.check_inputs("the stored rows", points.view())?;
+        let outputs = if let Response::Indicators(classes) = *response { classes } else { 1 };
+        for Member { posterior, noise, target, shape } in members {
+            posterior
+                .validate(points, check::count("the number of outputs", outputs, 1, usize::MAX)?)?;
+            noise.validate(points.cols())?;
+            target.validate()?;
+            shape.iter().try_for_each(|shape| shape.validate(points.cols()))?;
+        }
+        spreads.validate()?;
+        smearing.validate()
+    }
+}
+
+impl Regressor for Process {
+    fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
+        Ok(self.spreads.apply(self.predict(x, true)?))
+    }
+
+    /// It needs no variance.
+    fn means(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        Ok(self.means_of(&self.spreads.apply(self.predict(x, false)?)))
+    }
+
+    fn means_of(&self, estimates: &Estimates) -> Vec<f64> {
+        self.smearing.means(self.target(), estimates)
+    }
+
+    fn deviations_of(&self, estimates: &Estimates) -> Vec<f64> {
+        self.smearing.deviations(self.target(), estimates)
+    }
+
+    fn covariances(&self, x: &Matrix) -> Result<Matrix> {
+        let (prediction, first) = (self.predict(x.view(), true)?, &self.members[0]);
+        let correlations = first.posterior.correlations(
+            &self.points,
+            &first.held(x.clone()),
+            &prediction.function.variances,
+        )?;
+        let variances = self.spreads.apply(prediction).variances();
+        Ok(correlations
+            .mapped(|a, b, correlation| correlation * (variances[a] * variances[b]).sqrt()))
+    }
+
+    fn held(&self, x: &Matrix) -> Option<Matrix> {
+        self.members[0].shape.as_ref().map(|shape| shape.held(x))
+    }
+
+    fn target(&self) -> TargetMap {
+        self.members[0].target
+    }
+
+    fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    fn noise(&self) -> f64 {
+        self.members[0].noise.typical
+    }
+
+    fn columns(&self) -> usize {
+        self.points.cols()
+    }
+
+    fn inducing_points(&self) -> Matrix {
+        self.points.select_rows(&self.members[0].posterior.inducing)
+    }
+
+    fn describe(&self) -> String {
+        let (count, Member { posterior, target, shape, .. }) =
+            (self.members.len(), &self.members[0]);
+        let (rank, cells) = (posterior.inducing.len(), posterior.cells.len());
+        let mut text = if count > 1 {
+            format!("mean of {count} Gaussian processes")
+        } else {
+            "Gaussian process".into()
+        };
+        text += &format!(
+            " on {rank} inducing points and {cells} cell{}",
+            if cells > 1 { "s" } else { "" }
+        );
+        text.extend(shape.as_ref().map(|_| ", beside a monotone part"));
+        text.extend(target.warp.map(|_| ", of the warped target"));
+        format!("{text}, with {}", self.kernel)
+    }
+}

@@ -1,9 +1,0 @@
-//! The mean and spread in a quantile model of format 1. No fit makes one: this only answers from old files.
-#![allow(missing_docs)]
-
-mod forms;
-mod local;
-mod model;
-mod neighbours;
-
-pub use model::Location;
