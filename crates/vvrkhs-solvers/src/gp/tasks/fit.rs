@@ -25,7 +25,7 @@ pub struct Task<'a> {
     pub settings: ProcessSettings,
 }
 
-/// For each task, the estimates are those of [`ProcessFit`].
+/// For each task, the estimates are those of a fit to that task alone.
 pub struct JointFit {
     pub joint: Joint,
     pub left_out: Vec<Estimates>,
