@@ -49,6 +49,8 @@ pub struct Intake<'a> {
     pub exact: bool,
     /// Whether a process will condition on the sample, which then has as many rows as the memory budget allows.
     pub is_for_process: bool,
+    /// The size of any other sample, if the budget allows.
+    pub most_rows: usize,
     pub seed: u64,
 }
 
@@ -85,6 +87,7 @@ impl Intake<'_> {
             needs_numbers: false,
             exact: false,
             is_for_process: false,
+            most_rows: SAMPLE_ROWS,
             seed: 0,
         }
     }
@@ -205,10 +208,10 @@ impl Intake<'_> {
                 // Merging rows by their inputs takes a few copies of them, and more tables of rows by tasks.
                 false => 8.0 * columns + 12.0 * tasks as f64,
             };
-            let least = rows.min(LEAST_SAMPLE_ROWS);
+            let most = if self.is_for_process { rows } else { rows.min(self.most_rows) };
+            let least = most.min(LEAST_SAMPLE_ROWS);
             context
                 .reserve(&format!("a fit to {least} rows"), each * least as f64 - FIXED_NUMBERS)?;
-            let most = if self.is_for_process { rows } else { rows.min(SAMPLE_ROWS) };
             return Ok(((context.capacity() / each) as usize).clamp(least, most));
         }
         if rows > MOST_ITERATIVE {

@@ -11,20 +11,23 @@ use crate::{Context, Data, Matrix, MatrixView, Model, Result};
 
 /// They fix an importance to about 5% of itself.
 const ROWS: usize = 256;
+/// The rows among which they are drawn by weight.
+const CANDIDATES: usize = 1000;
 
 /// Up to 256 rows that stand for these, by their weights. They do not depend on the order of a small table's rows.
 pub fn reference_rows(data: Data<'_>) -> Result<Matrix> {
-    Ok(by_weight(Intake::unlabelled().read(data, &least_memory())?.sample))
+    Ok(by_weight(intake().read(data, &Context::new())?.sample))
 }
 
 /// The same of rows that live elsewhere.
 pub fn reference_of_shards(shards: &dyn Shards) -> Result<Matrix> {
-    Ok(by_weight(Intake::unlabelled().read_shards(shards, &least_memory())?.sample))
+    Ok(by_weight(intake().read_shards(shards, &Context::new())?.sample))
 }
 
-/// Under it, the intake gathers its smallest sample.
-fn least_memory() -> Context<'static> {
-    Context::new().memory(0)
+fn intake() -> Intake<'static> {
+    let mut intake = Intake::unlabelled();
+    intake.most_rows = CANDIDATES;
+    intake
 }
 
 fn by_weight(sample: Sample) -> Matrix {
@@ -83,4 +86,15 @@ pub fn typical_row(schema: &Schema, rows: &Matrix) -> Vec<f64> {
             }
         };
     schema.inputs().iter().zip(schema.places()).flat_map(of_input).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wide_table_has_reference_rows() {
+        let x = Matrix::from_fn(100, 4000, |i, c| (i * c) as f64);
+        assert_eq!(reference_rows(Data::unlabelled(&x)).unwrap().rows(), 100);
+    }
 }
