@@ -9,7 +9,7 @@ use vvrkhs::score::ProbabilityScore;
 use vvrkhs::table::{Observations, Roles};
 use vvrkhs::{
     Context, CostClassification, Data, Estimator, LevelSetEstimation, Matrix, Model,
-    MultiTaskRidge, QuantileRegression, Question, WeightKind,
+    MultiTaskRidge, QuantileRegression, Question,
 };
 
 use crate::exchange::Answer;
@@ -101,6 +101,7 @@ fn loss(measure: &str, test: &Observations, predictions: &Matrix) -> f64 {
     let squared_error = || score::mean_squared_error(test.y.as_slice(), predictions.as_slice());
     match measure {
         "pinball" => score::pinball(test.y.as_slice(), predictions, &LEVELS),
+        "deviance" => score::poisson_deviance(test.y.as_slice(), predictions.as_slice()),
         "rmse" => squared_error().sqrt(),
         "brier" if predictions.cols() == 1 => squared_error(),
         "brier" => score::brier(&test.classes(), predictions),
@@ -146,21 +147,11 @@ pub fn ridge_or_classes(set: &Set) -> Result<Outcome> {
     if set.has_classes() { classes(set) } else { ridge(set) }
 }
 
-/// The ridge fits count / exposure, with the exposure, which is the last input, as a precision.
-pub fn rates(set: &Set) -> Result<Outcome> {
-    let exposures = set.numbers(set.names.len() - 2)?;
-    let as_rates = |train: &mut Observations| {
-        let weights = Vec::from_iter(train.rows.iter().map(|&row| exposures[row]));
-        train.y = train.y.mapped(|row, _, count| count / weights[row]);
-        (train.weights, train.weight_kind) = (Some(weights), WeightKind::Precisions);
-    };
+/// The last input is the exposure.
+pub fn counts(set: &Set) -> Result<Outcome> {
     let plan = Plan::new(set, MultiTaskRidge::new(), Question::Outputs);
-    let deviance = |Fit { test, predictions, .. }: &Fit| {
-        let exposures = &exposures[set.tested()];
-        let means = predictions.mapped(|row, _, rate| rate * exposures[test.rows[row]]);
-        Ok(score::poisson_deviance(test.y.as_slice(), means.as_slice()))
-    };
-    measure("deviance", || Ok(vec![plan.fit(set, as_rates)?]), deviance)
+    let roles = Roles::new().exposure(&set.names[set.names.len() - 2]);
+    hold_out(set, "deviance", Plan { roles, ..plan })
 }
 
 pub fn outliers_among_clean_rows(set: &Set) -> Result<Outcome> {

@@ -47,6 +47,10 @@ pub(crate) fn short(file: &ModelFile) -> Grid {
         _ => {}
     }
     file.schema().and_then(Schema::time).iter().for_each(|time| grid.entry("Time", time.name()));
+    file.schema()
+        .and_then(Schema::exposure)
+        .iter()
+        .for_each(|exposure| grid.entry("Exposure", exposure.name()));
     if let Some(column) = file.dates_validated_at_random() {
         grid.entry("Note", format_args!("validated at random, which is too kind to forecasts: for those, pass --time {column}"));
     }
@@ -323,6 +327,7 @@ pub(crate) fn json(file: &ModelFile) -> Value {
         "columns": model.columns(),
         "inputs": schema.map(|schema| schema.inputs().iter().map(input).collect::<Value>()),
         "targets": schema.map(Schema::targets),
+        "exposure": schema.and_then(Schema::exposure).map(Input::name),
         "time": schema.and_then(Schema::time).map(Input::name),
         "dates_validated_at_random": file.dates_validated_at_random(),
     });

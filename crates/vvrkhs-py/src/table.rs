@@ -63,18 +63,21 @@ pub fn needs_numbers(task: &str, settings: &str) -> Result<bool> {
 /// What learning a schema needs to know of some rows.
 /// The columns named in `numeric` stay inputs, whatever they hold.
 #[pyfunction]
+#[expect(clippy::too_many_arguments, reason = "each is a role that Python names")]
 pub fn survey<'py>(
     py: Python<'py>,
     columns: Vec<Column<'py>>,
     weights: Option<Vector<'py>>,
     numeric: Vec<String>,
     time: Option<String>,
+    exposure: Option<String>,
     weight_kind: &str,
     first_row: usize,
 ) -> Result<Vec<u8>> {
     let weight_kind = serde_json::from_value(weight_kind.into())
         .map_err(|error| Exception::value(format!("weight_kind: {error}")))?;
     let roles = time.into_iter().fold(Roles::new().weight_kind(weight_kind), Roles::time);
+    let roles = exposure.into_iter().fold(roles, Roles::exposure);
     let (mut columns, mut roles) =
         (named(&columns)?, numeric.into_iter().fold(roles, Roles::numeric));
     if let Some(weights) = weights {

@@ -61,8 +61,50 @@ pub(crate) mod weights {
     /// So are those of unlabelled rows with this mean weight, and at most so many values in each column.
     pub(crate) const HEAVY_CELL: f64 = 5.0;
     pub(crate) const COARSE_VALUES: usize = 30;
+    /// With fewer distinct targets than this for each input, the lightest row is one observation.
+    pub(crate) const OUTCOMES: f64 = 1.5;
     /// Rows that stand for more than this many observations on average are a tally.
     pub(crate) const TALLY: f64 = 2.0;
+}
+
+pub(crate) mod near_copies {
+    /// A cluster is this many times tighter than its distance from any other row. Chance makes that of a ninth of the rows
+    /// on a line, and of far fewer in more columns.
+    pub(crate) const CONTRAST: f64 = 10.0;
+    /// So it takes this share of the probed rows.
+    pub(crate) const LEAST_SHARE: f64 = 0.3;
+    pub(crate) const PROBES: usize = 64;
+    /// The rows in a cluster.
+    pub(crate) const MOST: usize = 24;
+}
+
+pub(crate) mod gross_errors {
+    /// Against a tail's giving such a value.
+    pub(crate) const ODDS: f64 = 1e4;
+    /// Any tail may be this heavy beyond its rows, so a gross error is at least 16 times as far out as the next value.
+    pub(crate) const LEAST_TAIL_INDEX: f64 = 0.3;
+    /// Fewer say nothing of a tail.
+    pub(crate) const LEAST_TAIL_ROWS: usize = 10;
+    /// More than these, or than one row in a hundred, are part of the distribution.
+    pub(crate) const MOST: usize = 16;
+}
+
+pub(crate) mod counts {
+    /// The share of zeros from which a target is taken for a count or an amount: that of Poisson's with a mean of 3.
+    pub(crate) const LEAST_ZEROS: f64 = 0.05;
+    /// A fit that leaves this share of the deviance is too noisy for the shape of its link to matter.
+    pub(crate) const NOISY: f64 = 0.3;
+    /// In means. It is added to both sides of a deviance, which one answer of 0 would make infinite.
+    pub(crate) const SMALL: f64 = 0.05;
+}
+
+pub(crate) mod gaps {
+    /// From so many gaps in a column, a model learns what they mean.
+    pub const FEW: usize = 32;
+    /// The values that stand for a gap. Saved models depend on their number.
+    pub(crate) const DRAWS: usize = 16;
+    /// Those that the values are taken from, and that are answered at once.
+    pub(crate) const ROWS: usize = 8192;
 }
 
 pub(crate) mod path {
@@ -135,6 +177,8 @@ pub(crate) mod ridge {
 pub(crate) const OUTLIER_SCORE: f64 = 5.0;
 /// The share of the held-out loss below which a fit without group effects wins by more than chance.
 pub(crate) const CLEAR_GAIN: f64 = 0.9;
+/// In logarithms. A rate follows its trend so far past the training rows' greatest, and then goes on as a line.
+pub(crate) const TREND_REACH: f64 = 2.0;
 /// Equally likely residuals, whose mean mapped back is that of a warped target.
 pub(crate) const STRATA: usize = 32;
 
@@ -183,6 +227,10 @@ pub(crate) mod calibration {
     pub(crate) const SPREAD_PRIORS: [f64; 2] = [1.0, 0.3];
     /// Of the slope from a mean to the target.
     pub(crate) const SLOPE_PRIOR: f64 = 0.05;
+    /// The groups of rows along a column within which means are balanced.
+    pub(crate) const BINS: usize = 8;
+    /// A bound on the chance that any column is corrected in vain.
+    pub(crate) const FALSE_ALARMS: f64 = 0.2;
     /// Of the link's top log slope and its change at each knot, and of a class's log slope and offset.
     pub(crate) const PROBABILITY_PRIORS: [f64; 4] = [0.5, 0.3, 0.2, 0.35];
     /// Log probabilities, crowded where most rows are.
@@ -307,6 +355,10 @@ pub(crate) mod learning {
     ];
     /// In logarithms, about the typical variance: no row may outweigh another more than some hundreds of times.
     pub(crate) const NOISE_RANGE: f64 = 3.0;
+
+    /// A rate's noise falls as its exposure grows, but only to a floor, which starts at this share of a typical row's.
+    pub(crate) const EXPOSURE_FLOOR_START: f64 = 0.05;
+    pub(crate) const EXPOSURE_FLOOR: Prior = free(2.0);
 
     /// A target's warp is none below this curvature.
     pub(crate) const LEAST_CURVATURE: f64 = 0.1;

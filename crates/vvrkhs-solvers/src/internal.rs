@@ -1,5 +1,6 @@
 //! What `vvrkhs-itl` builds on. It is outside the compatibility promise.
 
+pub use crate::defaults::gaps::FEW as FEW_GAPS;
 pub use crate::gp::calibrate::{Calibration, Outcome, Trial};
 pub use crate::gp::likelihood::Response;
 pub use crate::gp::monotone::Directions;

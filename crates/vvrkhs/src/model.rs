@@ -252,6 +252,14 @@ impl Report<'_> {
         }
     }
 
+    /// What the fit has left out of the data, in sentences.
+    pub fn warnings(self) -> Vec<String> {
+        match self {
+            Self::Ridge(report) => report.warnings().collect(),
+            Self::Task(_) | Self::Joint(_) => Vec::new(),
+        }
+    }
+
     /// λ.
     pub fn lambda(self) -> f64 {
         match self {

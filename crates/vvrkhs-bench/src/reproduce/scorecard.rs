@@ -59,7 +59,7 @@ const WORKS: [Work; 13] = [
     Work { most_ratio: Some(1.01), ..work("whole", "whole", protocol::ridge_or_classes) },
     Work { timed_peer: "lightgbm", ..work("wide", "wide", protocol::ridge_or_classes) },
     work("text", "text", protocol::ridge_or_classes),
-    work("counts", "counts", protocol::rates),
+    Work { most_ratio: Some(1.05), ..work("counts", "counts", protocol::counts) },
     Work {
         timed_peer: "ets",
         edges: Some(Kind::Forecasts),

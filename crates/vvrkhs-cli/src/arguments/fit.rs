@@ -23,6 +23,9 @@ pub(crate) enum Estimator {
         common: Common,
         #[command(flatten)]
         supervised: Supervised,
+        /// Each target is a count or a total over this much time, money or population, and its mean is proportional to it
+        #[arg(long, value_name = "COL", help_heading = TABLE)]
+        exposure: Option<String>,
         /// How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]
         #[arg(long, value_name = "ω", value_parser = values::share, help_heading = MODEL)]
         coupling: Option<f64>,
@@ -36,6 +39,9 @@ pub(crate) enum Estimator {
         common: Common,
         #[command(flatten)]
         supervised: Supervised,
+        /// Each target is a count or a total over this much time, money or population, and its mean is proportional to it
+        #[arg(long, value_name = "COL", help_heading = TABLE)]
+        exposure: Option<String>,
         #[command(flatten)]
         infinite: Infinite,
         /// The weight of the penalty on quantiles that cross

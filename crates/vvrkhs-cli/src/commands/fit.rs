@@ -59,6 +59,12 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
         .iter()
         .flat_map(|supervised| &supervised.time)
         .fold(roles, Roles::time);
+    let roles = match arguments {
+        Estimator::Ridge { exposure, .. } | Estimator::Quantile { exposure, .. } => {
+            exposure.iter().fold(roles, Roles::exposure)
+        }
+        _ => roles,
+    };
     let common = arguments.common();
     let roles = common
         .weight
@@ -91,6 +97,7 @@ fn finish(model: Model, data: Dataset, common: &Common, console: &Console) -> Re
     if let Some(path) = &common.plot {
         draw(path, &plots::model(file.model(), data, Rows::Training, &common.drawing)?)?;
     }
+    file.model().report().warnings().iter().for_each(|warning| console.warn(warning));
     let status = file.model().report().status();
     if status != Status::Converged {
         console.warn(format_args!(

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _FITTED = ("_model", "_encoder", "_finds_columns")
+# Parameters that describe the table, or the running of a fit.
+_NO_SETTINGS = ("time", "exposure", "monotonic_cst", "weight_kind", "n_jobs", "max_memory", "verbose")
 _RUST_NAMES = {"lam": "lambda", "tol": "tolerance"}
 
 
@@ -101,7 +103,7 @@ class Estimator(Explained, BaseEstimator):
 
     def _settings(self) -> dict[str, Any]:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in ("time", "monotonic_cst", "weight_kind", "n_jobs", "max_memory", "verbose"):
+        for name in _NO_SETTINGS:
             settings.pop(name, None)
         settings["seed"] = _bridge.seed(settings.pop("random_state"))
         if self.centres is not None:
@@ -163,12 +165,17 @@ class Estimator(Explained, BaseEstimator):
         return list(getattr(self, "feature_names_in_", _frames.placeholders(self.n_features_in_)))
 
     def _roles(self) -> _encoder.Roles:
-        columns, time = self._columns(), getattr(self, "time", None)
-        if isinstance(time, Integral) and -len(columns) <= int(time) < len(columns):
-            time = columns[int(time)]
-        if not isinstance(time, str | None):
-            raise ValueError(f"time is {time!r}, but it must be the name or place of a column of X")
-        return _encoder.Roles(columns, time, str(self.weight_kind))
+        time, exposure = self._column("time"), self._column("exposure")
+        return _encoder.Roles(self._columns(), time, exposure, str(self.weight_kind))
+
+    def _column(self, role: str) -> str | None:
+        """The name of the column that this parameter gives."""
+        columns, given = self._columns(), getattr(self, role, None)
+        if isinstance(given, Integral) and -len(columns) <= int(given) < len(columns):
+            return columns[int(given)]
+        if not isinstance(given, str | None):
+            raise ValueError(f"{role} is {given!r}, but it must be the name or place of a column of X")
+        return given
 
     def _learn_columns(self, surveys: list[bytes], as_numbers: bool) -> None:
         schema, remarks = _native.Schema.learn(surveys, as_numbers)
@@ -238,6 +245,7 @@ class Estimator(Explained, BaseEstimator):
         status = self.report_["status"].replace("_", " ")
         if printer:
             printer.say(f"{status}: λ = {self.lam_:.3g}, kernel {self.report_['kernel']}")
+        _encoder.warn(model.warnings)
         if status != "converged":
             advice = "see report_, and try a larger lam or tol"
             message = f"{type(self).__name__} did not converge ({status}): {advice}"

@@ -69,6 +69,7 @@ class Roles(NamedTuple):
 
     columns: list[str]
     time: str | None
+    exposure: str | None
     weight_kind: str
 
 
@@ -81,10 +82,12 @@ def survey(
         column.name
         for column in columns
         if as_numbers
-        and column.name not in ("", roles.time)
+        and column.name not in ("", roles.time, roles.exposure)
         and column.kind in ("numbers", "integers", "flags")
     ]
-    return _native.survey(columns, weights, numeric, roles.time, roles.weight_kind, first_row)
+    return _native.survey(
+        columns, weights, numeric, roles.time, roles.exposure, roles.weight_kind, first_row
+    )
 
 
 def warn(remarks: Iterable[str]) -> None:

@@ -284,6 +284,7 @@ def survey(
     weights: Array | None,
     numeric: SupportsGetItem[int, str],
     time: str | None,
+    exposure: str | None,
     weight_kind: str,
     first_row: SupportsIndex,
 ) -> bytes:

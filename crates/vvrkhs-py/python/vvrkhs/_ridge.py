@@ -48,6 +48,9 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
     time : str or int
         The column of dates or numbers by which later rows are predicted from earlier ones.
         Validation then goes forward, and the level may drift.
+    exposure : str or int
+        The column of time, money or population over which `y` is a count or a total. The mean is
+        proportional to it, and answers are in the units of `y`. It needs the default model.
     weight_kind : {"counts", "precisions", "survey"}
         What `sample_weight` stands for.
     learn_kernel : bool
@@ -92,6 +95,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     monotonic_cst: ArrayLike | Mapping[str, int] | None = None
     time: str | int | None = None
+    exposure: str | int | None = None
     learn_kernel: bool | None = None
     coupling: ArrayLike | Mapping[str, Any] | None = None
     lambdas: ArrayLike | None = None

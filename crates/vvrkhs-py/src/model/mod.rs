@@ -83,6 +83,12 @@ impl Model {
         py.detach(|| file.save(&path)).map_err(|error| Exception::of_file(error, &path))
     }
 
+    /// What the fit has left out of the data.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.model().report().warnings()
+    }
+
     #[getter]
     fn parameters(&self) -> Option<&str> {
         self.0.parameters()

@@ -88,8 +88,10 @@ impl Classify for ProcessClassifier {
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<Matrix> {
-        let prediction = self.process.predict(x, self.process.response == Response::Probit)?;
-        self.calibration.apply(&self.process.log_probabilities(&prediction))
+        self.process.gaps.average(x, |x| {
+            let prediction = self.process.predict(x, self.process.response == Response::Probit)?;
+            self.calibration.apply(&self.process.log_probabilities(&prediction))
+        })
     }
 
     fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {
@@ -113,7 +115,7 @@ impl ProcessClassifier {
         let classes = match self.process.response {
             Response::Probit => 2,
             Response::Indicators(classes) => classes,
-            Response::Gaussian | Response::Contaminated => 0,
+            Response::Gaussian | Response::Contaminated | Response::Poisson => 0,
         };
         self.calibration.validate(check::count("the number of classes", classes, 2, usize::MAX)?)
     }

@@ -19,6 +19,7 @@ use super::posterior::Posterior;
 use super::process::Member;
 use super::settings::ProcessSettings;
 use super::weights::{Residuals, Sums, Weights};
+use crate::defaults::TREND_REACH;
 use crate::defaults::cells::{INDUCING_POINTS, OVERLAP};
 use crate::defaults::effects::{
     COLUMN_FREEDOM, DENSE_LEVELS, INTERCEPT_DEVIATION, LEAST_VARIANCE, ROUNDS,
@@ -349,6 +350,9 @@ impl Solver<'_> {
             mapped: Default::default(),
         };
         let [misfit, norm] = residuals.squares(&sites);
+        let greatest = function.means.as_slice().iter().copied().fold(0.0, f64::max);
+        let log_link =
+            (self.likelihood.profile().scale == Scale::Relative).then_some(greatest + TREND_REACH);
         Ok(Conditioned {
             leave_one_out: self
                 .observations
@@ -359,6 +363,7 @@ impl Solver<'_> {
                 noise: self.prior.noise,
                 target: self.prior.target,
                 shape: self.shape,
+                log_link,
             },
         })
     }

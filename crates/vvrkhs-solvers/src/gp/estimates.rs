@@ -70,6 +70,18 @@ impl Prediction {
         rows.iter().zip(&values.noises).for_each(|(&row, &noise)| self.noises[row] = noise);
     }
 
+    /// From the logarithm of a [relative](super::likelihood::Scale::Relative) mean to the mapped target. Past the `ceiling`
+    /// it goes on as a line, so that no input makes it explode.
+    pub(super) fn exponentiate(&mut self, ceiling: f64) {
+        let Self { function: Marginals { means, variances }, noises } = self;
+        for (i, mean) in means.as_mut_slice().iter_mut().enumerate() {
+            let slope = mean.clamp(-30.0, ceiling).exp();
+            let ratio = slope * (1.0 + (*mean - ceiling).max(0.0));
+            (*mean, variances[i], noises[i]) =
+                (ratio - 1.0, slope * slope * variances[i], ratio * noises[i]);
+        }
+    }
+
     /// The mean of the means, and of the variances. There is at least one.
     pub(super) fn average(all: &[&Self]) -> Self {
         let mean = |of: &dyn Fn(&Self) -> f64| {

@@ -10,6 +10,7 @@ use vvrkhs_kernels::{ColumnKind, Context, Kernel, Matrix, Result};
 use super::calibrate::{Residual, Spreads, Trial};
 use super::condition::{Conditioned, Evidence, condition};
 use super::estimates::{Estimates, Prediction};
+use super::gaps::Gaps;
 use super::kernel::{Learned, Learner, LearnerSettings};
 use super::likelihood::{Marginals, Response};
 use super::monotone::{Shape, distil};
@@ -98,6 +99,7 @@ pub(super) struct Solved {
     points: Matrix,
     members: Vec<Member>,
     kernel: Kernel,
+    gaps: Gaps,
     answers: Vec<Answers>,
     leave_one_out: Marginals,
     pub(super) left_out: Prediction,
@@ -306,6 +308,7 @@ impl<'a> Fitter<'a> {
             points,
             members,
             kernel,
+            gaps: Gaps::new(given),
             answers,
             leave_one_out,
             left_out,
@@ -394,7 +397,7 @@ impl Solved {
     pub(super) fn process(&mut self, spreads: Spreads) -> Process {
         let (points, members) =
             (std::mem::take(&mut self.points), std::mem::take(&mut self.members));
-        let smearing = Smearing { residuals: vec![0.0], variance: 0.0, line: [0.0, 1.0] };
+        let smearing = Smearing { residuals: vec![0.0], variance: 0.0 };
         Process {
             response: self.response,
             points,
@@ -402,6 +405,7 @@ impl Solved {
             kernel: self.kernel.clone(),
             spreads,
             smearing,
+            gaps: std::mem::take(&mut self.gaps),
         }
     }
 }

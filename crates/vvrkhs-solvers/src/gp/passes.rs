@@ -88,9 +88,9 @@ impl PastSample {
             self.noise.at(&x),
         );
         let site = |(i, noise): (usize, &f64)| {
-            let mean = (function.means[(i, 0)] + of_levels.means[(i, 0)]) / noise.sqrt();
-            let variance = (function.variances[i] + of_levels.variances[i]) / noise;
-            likelihood.site(targets[(i, 0)] / noise.sqrt(), Normal { mean, variance })
+            let mean = function.means[(i, 0)] + of_levels.means[(i, 0)];
+            let variance = function.variances[i] + of_levels.variances[i];
+            likelihood.observe(targets[(i, 0)], *noise, Normal { mean, variance })
         };
         let sites = noises.iter().enumerate().map(site).collect();
         let weights = sample.weights.iter().map(|weight| weight / self.unit).collect();

@@ -5,6 +5,7 @@ use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 
 use super::calibrate::Spreads;
 use super::estimates::{Estimates, Prediction};
+use super::gaps::Gaps;
 use super::kernel::Noise;
 use super::likelihood::Response;
 use super::monotone::Shape;
@@ -25,6 +26,7 @@ pub struct Process {
     pub(crate) kernel: Kernel,
     pub(crate) spreads: Spreads,
     pub(crate) smearing: Smearing,
+    pub(crate) gaps: Gaps,
 }
 
 #[derive(Debug, Clone)]
@@ -34,6 +36,8 @@ pub(crate) struct Member {
     pub(crate) target: TargetMap,
     /// It is added to the posterior, which then sees its columns held still.
     pub(crate) shape: Option<Shape>,
+    /// If the function is the logarithm of a mean: the value past which that mean goes on as a line.
+    pub(crate) log_link: Option<f64>,
 }
 
 impl Member {
@@ -62,6 +66,9 @@ impl Member {
     /// From its own target's scale to another, by the delta method. A monotone member's variances must not depend on
     /// its mean, so they are converted as at the centre.
     pub(super) fn converted(&self, mut prediction: Prediction, target: TargetMap) -> Prediction {
+        if let Some(ceiling) = self.log_link {
+            prediction.exponentiate(ceiling);
+        }
         if target == self.target {
             return prediction;
         }
@@ -96,17 +103,21 @@ impl Process {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let Self { response, points, members, kernel, spreads, smearing } = self;
+        let Self { response, points, members, kernel, spreads, smearing, gaps } = self;
         check::count("the number of members", members.len(), 1, usize::MAX)?;
         kernel.check_inputs("the stored rows", points.view())?;
         let outputs = if let Response::Indicators(classes) = *response { classes } else { 1 };
-        for Member { posterior, noise, target, shape } in members {
+        for Member { posterior, noise, target, shape, log_link } in members {
+            log_link
+                .map(|ceiling| check::within("the greatest log rate", ceiling, 0.0, 100.0))
+                .transpose()?;
             posterior
                 .validate(points, check::count("the number of outputs", outputs, 1, usize::MAX)?)?;
             noise.validate(points.cols())?;
             target.validate()?;
             shape.iter().try_for_each(|shape| shape.validate(points.cols()))?;
         }
+        gaps.validate(points.cols())?;
         spreads.validate()?;
         smearing.validate()
     }
@@ -114,12 +125,25 @@ impl Process {
 
 impl Regressor for Process {
     fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
-        Ok(self.spreads.apply(self.predict(x, true)?))
+        let at = |x: MatrixView<'_>| {
+            self.gaps.mix(x, |x| Ok(self.spreads.apply(self.predict(x, true)?)))
+        };
+        let found = at(x)?;
+        // A monotone model's spreads must not depend on its constrained columns.
+        match &self.members[0].shape {
+            Some(shape) if self.gaps.are_in(x) => {
+                Ok(Estimates { means: found.means, ..at(shape.held(&x.to_matrix()).view())? })
+            }
+            _ => Ok(found),
+        }
     }
 
     /// It needs no variance.
     fn means(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
-        Ok(self.means_of(&self.spreads.apply(self.predict(x, false)?)))
+        let means = |x: MatrixView<'_>| {
+            Ok(Matrix::from_column(self.means_of(&self.spreads.apply(self.predict(x, false)?))))
+        };
+        Ok(self.gaps.average(x, means)?.into_vec())
     }
 
     fn means_of(&self, estimates: &Estimates) -> Vec<f64> {
@@ -150,6 +174,10 @@ impl Regressor for Process {
         self.members[0].target
     }
 
+    fn exposure(&self) -> Option<usize> {
+        self.members[0].noise.exposure.map(|exposure| exposure.column)
+    }
+
     fn kernel(&self) -> &Kernel {
         &self.kernel
     }
@@ -167,7 +195,7 @@ impl Regressor for Process {
     }
 
     fn describe(&self) -> String {
-        let (count, Member { posterior, target, shape, .. }) =
+        let (count, Member { posterior, target, shape, log_link, .. }) =
             (self.members.len(), &self.members[0]);
         let (rank, cells) = (posterior.inducing.len(), posterior.cells.len());
         let mut text = if count > 1 {
@@ -181,6 +209,7 @@ impl Regressor for Process {
         );
         text.extend(shape.as_ref().map(|_| ", beside a monotone part"));
         text.extend(target.warp.map(|_| ", of the warped target"));
+        text.extend(log_link.map(|_| ", of the logarithm of the mean"));
         format!("{text}, with {}", self.kernel)
     }
 }

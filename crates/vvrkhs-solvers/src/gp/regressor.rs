@@ -46,6 +46,11 @@ pub trait Regressor: Any + Debug + Send + Sync {
 
     fn target(&self) -> TargetMap;
 
+    /// The column that the target was divided by, if there was one. Every answer is then of a rate.
+    fn exposure(&self) -> Option<usize> {
+        None
+    }
+
     /// The whole prior, on the model's own columns.
     fn kernel(&self) -> &Kernel;
 

@@ -3,7 +3,6 @@
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::{check, stats};
 
-use super::calibrate;
 use super::estimates::Estimates;
 use crate::defaults::STRATA;
 use crate::rows::{Sample, TargetMap};
@@ -14,8 +13,6 @@ pub(crate) struct Smearing {
     pub(crate) residuals: Vec<f64>,
     /// The function's, on average. A row's own would make its mean cost a triangular product, and explode far away.
     pub(crate) variance: f64,
-    /// The calibration of the mean.
-    pub(crate) line: [f64; 2],
 }
 
 impl Smearing {
@@ -28,11 +25,7 @@ impl Smearing {
         };
         let residuals =
             strata(&Vec::from_iter(sample.y.iter_rows().enumerate().map(scaled)), &weights);
-        let bare = Self { residuals, variance, line: [0.0, 1.0] };
-        Self {
-            line: calibrate::line(&bare.means(target, left_out), sample, &left_out.novelties),
-            ..bare
-        }
+        Self { residuals, variance }
     }
 
     pub(crate) fn means(&self, target: TargetMap, estimates: &Estimates) -> Vec<f64> {
@@ -46,13 +39,7 @@ impl Smearing {
                 inverse(mean)
             }
         };
-        estimates
-            .means
-            .iter()
-            .zip(&estimates.noises)
-            .map(of_row)
-            .map(|mean| self.line[0] + self.line[1] * mean)
-            .collect()
+        estimates.means.iter().zip(&estimates.noises).map(of_row).collect()
     }
 
     pub(crate) fn deviations(&self, target: TargetMap, estimates: &Estimates) -> Vec<f64> {
@@ -71,7 +58,6 @@ impl Smearing {
 
     pub(super) fn validate(&self) -> Result<()> {
         check::count("the number of residuals", self.residuals.len(), 1, usize::MAX)?;
-        check::finite("the mean's calibration", (&self.line).into())?;
         check::non_negative("the function's variance", self.variance).map(drop)
     }
 }

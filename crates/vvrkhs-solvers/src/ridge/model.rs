@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::{Context, Matrix, MatrixView, OperatorKernel, Result};
+use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, OperatorKernel, Result};
 
 use super::posterior::{Moment, Posterior};
 use super::report::RidgeReport;
@@ -97,6 +97,11 @@ impl RidgeModel {
         self.posterior.typical_inputs().cols()
     }
 
+    /// The column of [exposures](Data::exposure), if it was fitted with one.
+    pub fn exposure(&self) -> Option<usize> {
+        self.posterior.exposure()
+    }
+
     /// A target less its intercept, in the units that the kernel and λ describe.
     #[doc(hidden)]
     pub fn centred_target(&self, task: usize, y: f64) -> f64 {
@@ -164,6 +169,11 @@ impl RidgeModel {
     /// with this model's kernel and nλ. Nothing is refitted. The shape is that of `y`, with NaN where
     /// a target is missing, has weight 0, or is its task's only one.
     pub fn leave_one_out(&self, data: Data<'_>, context: &Context<'_>) -> Result<Matrix> {
+        if self.exposure().is_some() {
+            return Err(Error::Unsupported(
+                "a model with an exposure has no exact fit to leave rows out of".into(),
+            ));
+        }
         let sample = Intake::tasks().gather(data)?;
         self.check_inputs(data.x)?;
         check::count("the data's number of tasks", data.task_count(), 1, self.tasks())?;

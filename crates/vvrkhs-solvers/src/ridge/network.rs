@@ -22,6 +22,7 @@ pub(super) fn fit(
 fn reported(fit: NetworkFit, plain: bool, rows: usize, total_weight: f64) -> Result<RidgeModel> {
     let NetworkFit { solved, route, lambda, tuned, validation, validation_rmse } = fit;
     let report = RidgeReport {
+        gross_errors: Vec::new(),
         status: solved.convergence.status,
         route,
         kernel: solved.model.network.kernel.to_string(),

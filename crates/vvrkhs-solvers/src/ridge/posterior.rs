@@ -42,6 +42,11 @@ pub(crate) trait Posterior: Any + Debug + Send + Sync {
         true
     }
 
+    /// The column that its answers are proportional to, if there is one.
+    fn exposure(&self) -> Option<usize> {
+        None
+    }
+
     /// Rows like those that were fitted.
     fn typical_inputs(&self) -> &Matrix;
 

@@ -2,23 +2,26 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::stats;
+use vvrkhs_kernels::internal::random::Random;
+use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, OperatorKernel, Result};
 
 use super::model::RidgeModel;
 use super::posterior::{Covariances, Moment, Posterior};
 use super::report::RidgeReport;
 use super::settings::MultiTaskRidge;
-use crate::gp::likelihood::Response;
+use crate::defaults::SAMPLE_ROWS;
+use crate::gp::calibrate::{Balance, LeftOut};
 use crate::gp::tasks::{Joint, JointFit, Task};
 use crate::gp::{Estimates, ProcessSettings, Regressor};
-use crate::rows::{Sample, TrainingSet};
+use crate::rows::{Sample, TrainingSet, exposure_at};
 use crate::select::{HeldOutAnswers, Holdout, Validation};
 use crate::settings::{Route, Status};
 
 #[derive(Debug)]
 pub(crate) struct ProcessModel {
     pub(crate) joint: Joint,
+    pub(crate) balances: Vec<Balance>,
     /// Each task's own, scaled so that one λ serves them all.
     kernel: OperatorKernel,
     intercept: Vec<f64>,
@@ -27,8 +30,10 @@ pub(crate) struct ProcessModel {
 }
 
 impl ProcessModel {
-    pub(crate) fn new(joint: Joint) -> Result<Self> {
+    pub(crate) fn new(joint: Joint, balances: Vec<Balance>) -> Result<Self> {
         let own = &joint.own[..];
+        check::size("the number of balances", balances.len(), own.len(), "that of tasks")?;
+        balances.iter().try_for_each(|balance| balance.validate(own[0].columns()))?;
         let noise = typical_noise(own);
         let scaled =
             |process: &Arc<dyn Regressor>| process.kernel().clone().scaled(noise / process.noise());
@@ -38,7 +43,7 @@ impl ProcessModel {
         };
         let intercept = own.iter().map(|process| process.target().inverse()(0.0)).collect();
         let inputs = own[0].inducing_points();
-        Ok(Self { joint, kernel, intercept, inputs })
+        Ok(Self { joint, balances, kernel, intercept, inputs })
     }
 
     /// A column for each of these tasks.
@@ -46,13 +51,27 @@ impl ProcessModel {
         let deviations = |(&task, estimates): (&usize, Estimates)| {
             self.joint.own[task].deviations_of(&estimates)
         };
-        let columns = match moment {
-            Moment::Mean => self.joint.means(x, tasks)?,
+        let exposures = self.exposures(x)?;
+        let columns: Vec<Vec<f64>> = match moment {
+            Moment::Mean => {
+                let (means, x) = (self.joint.means(x, tasks)?, x.to_matrix());
+                tasks
+                    .iter()
+                    .zip(means)
+                    .map(|(&task, means)| self.balances[task].apply(&x, means))
+                    .collect()
+            }
             Moment::Deviation => {
                 tasks.iter().zip(self.joint.at(x, tasks)?).map(deviations).collect()
             }
         };
-        Ok(Matrix::from_fn(x.rows(), tasks.len(), |i, k| columns[k][i]))
+        Ok(Matrix::from_fn(x.rows(), tasks.len(), |i, k| exposures[i] * columns[k][i]))
+    }
+
+    /// What each row's rates are multiplied by.
+    fn exposures(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
+        let of_row = |row| self.exposure().map_or(Ok(1.0), |column| exposure_at(x, (row, column)));
+        (0..x.rows()).map(of_row).collect()
     }
 }
 
@@ -68,6 +87,10 @@ impl Posterior for ProcessModel {
 
     fn intercept(&self) -> &[f64] {
         &self.intercept
+    }
+
+    fn exposure(&self) -> Option<usize> {
+        self.joint.own[0].exposure()
     }
 
     fn typical_inputs(&self) -> &Matrix {
@@ -96,12 +119,12 @@ impl Posterior for ProcessModel {
     /// They are scaled from the latent units as a new observation's deviation is.
     fn covariances(&self, x: &Matrix) -> Result<Covariances> {
         let joint = &self.joint;
-        let tasks = joint.own.len();
+        let (tasks, exposures) = (joint.own.len(), self.exposures(x.view())?);
         let (mut slopes, mut noises) = (vec![0.0; x.rows() * tasks], vec![0.0; x.rows() * tasks]);
         for (task, estimates) in joint.at(x.view(), &Vec::from_iter(0..tasks))?.iter().enumerate() {
             for (row, deviation) in joint.own[task].deviations_of(estimates).into_iter().enumerate()
             {
-                let slope = deviation / estimates.spreads[row];
+                let slope = exposures[row] * deviation / estimates.spreads[row];
                 (slopes[row * tasks + task], noises[row * tasks + task]) =
                     (slope, slope * estimates.noises[row].sqrt());
             }
@@ -112,7 +135,9 @@ impl Posterior for ProcessModel {
     }
 
     fn own_covariances(&self, task: usize, x: &Matrix) -> Result<Option<Matrix>> {
-        self.joint.own[task].target_covariances(x)
+        let (found, exposures) =
+            (self.joint.own[task].target_covariances(x)?, self.exposures(x.view())?);
+        Ok(found.map(|found| found.mapped(|a, b, rate| exposures[a] * exposures[b] * rate)))
     }
 
     fn noise_levels(&self) -> Vec<f64> {
@@ -153,25 +178,45 @@ pub(super) fn fit(
         Holdout::new(validation, &rows.sample, settings.seed_or_default())?,
         settings.seed_or_default(),
     );
-    let process = ProcessSettings {
-        directions: settings.directions(),
-        ..ProcessSettings::new(Response::Gaussian, seed)
-    };
-    let task = |task| Ok(Task { rows: rows.of_task(task)?, settings: process.clone() });
-    let tasks = (0..rows.tasks()).map(task).collect::<Result<Vec<_>>>()?;
-    let JointFit { joint, held_out, squares: [misfit, norm], .. } =
-        Joint::fit(rows, &tasks, &holdout, settings.coupling.is_none(), context)?;
+    let (mut tasks, mut gross_errors) = (Vec::new(), Vec::new());
+    for task in 0..rows.tasks() {
+        let mut rows = rows.of_task(task)?;
+        let (wrong, exposures) = (rows.sample.gross_errors(), rows.sample.exposures());
+        if !wrong.is_empty() {
+            gross_errors
+                .extend(wrong.iter().map(|&row| (task, exposures[row] * rows.sample.y[(row, 0)])));
+            let others = (0..rows.sample.rows()).filter(|row| !wrong.contains(row));
+            rows = rows.narrowed(rows.sample.select(&Vec::from_iter(others)));
+        }
+        let settings = ProcessSettings {
+            directions: settings.directions(),
+            ..ProcessSettings::of_mean(&rows.sample, seed)
+        };
+        tasks.push(Task { rows, settings });
+    }
+    // What tasks share is of their targets, not of their rates.
+    let shares = settings.coupling.is_none() && rows.sample.exposure.is_none();
+    let JointFit { joint, left_out, held_out, squares: [misfit, norm] } =
+        Joint::fit(rows, &tasks, &holdout, shares, context)?;
 
-    let (mut errors, mut answers) = (Vec::new(), Vec::new());
-    for ((task, own), held_out) in tasks.iter().zip(&joint.own).zip(&held_out) {
-        let (sample, means) = (&task.rows.sample, |rows: &[usize]| {
-            own.means_of(&held_out.select(rows.iter().copied()))
-        });
-        let tested = holdout.rows(sample);
-        errors.push(rmse(&sample.select(&tested), &means(&tested)));
-        answers.push(HeldOutAnswers::new(sample, &tested, |rows| {
+    let (mut balances, mut errors, mut answers) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (task, own)) in tasks.iter().zip(&joint.own).enumerate() {
+        context.step("balancing the means", index, Some(tasks.len()))?;
+        let (sample, balance) =
+            (&task.rows.sample, balance(&joint, (index, task), &left_out[index])?);
+        let (exposures, tested) = (sample.exposures(), holdout.rows(sample));
+        let means = |rows: &[usize]| {
+            let rates = own.means_of(&held_out[index].select(rows.iter().copied()));
+            let rates = balance.apply(&sample.x.select_rows(rows), rates);
+            Vec::from_iter(rates.iter().zip(rows).map(|(rate, &row)| rate * exposures[row]))
+        };
+        let totals =
+            Sample { y: sample.y.mapped(|row, _, rate| rate * exposures[row]), ..sample.clone() };
+        errors.push(rmse(&totals.select(&tested), &means(&tested)));
+        answers.push(HeldOutAnswers::new(&totals, &tested, |rows| {
             Ok(Matrix::from_column(means(rows)))
         })?);
+        balances.push(balance);
     }
     let (lambda, is_tested) =
         (typical_noise(&joint.own) * rows.unit / rows.weight, errors.iter().any(Option::is_some));
@@ -192,8 +237,35 @@ pub(super) fn fit(
         rank: joint.own.iter().map(|process| process.inducing_points().rows()).max(),
         validation: is_tested.then_some(validation),
         validation_rmse: if is_tested { errors } else { Vec::new() },
+        gross_errors,
     };
-    Ok(RidgeModel { held_out: answers, ..RidgeModel::new(ProcessModel::new(joint)?, report) })
+    Ok(RidgeModel {
+        held_out: answers,
+        ..RidgeModel::new(ProcessModel::new(joint, balances)?, report)
+    })
+}
+
+/// Of the task with this index. No correction may bend a constrained column, or carry a time's into the future.
+fn balance(
+    joint: &Joint,
+    (index, task): (usize, &Task<'_>),
+    left_out: &Estimates,
+) -> Result<Balance> {
+    let (own, all) = (&joint.own[index], &task.rows.sample);
+    let is_free = |&column: &usize| {
+        !task.settings.directions.constrains(column)
+            && ![all.time, all.exposure].contains(&Some(column))
+    };
+    let some = Random::new(task.settings.seed).subset(all.rows(), SAMPLE_ROWS);
+    let estimates = left_out.select(some.iter().copied());
+    let left_out = LeftOut {
+        sample: &all.select(&some),
+        means: own.means_of(&estimates),
+        deviations: own.deviations_of(&estimates),
+        novelties: &estimates.novelties,
+    };
+    let balance = Balance::learn(&left_out, &Vec::from_iter((0..all.x.cols()).filter(is_free)));
+    Ok(balance.with_total(all, joint.means(all.x.view(), &[index])?.remove(0)))
 }
 
 fn rmse(tested: &Sample, means: &[f64]) -> Option<f64> {

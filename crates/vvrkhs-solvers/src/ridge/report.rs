@@ -42,4 +42,18 @@ pub struct RidgeReport {
     /// Each task's held-out root mean squared error, at the kernel and λ that were chosen. If the kernel was learned, it
     /// is that of rows which the learning never saw.
     pub validation_rmse: Vec<Option<f64>>,
+    /// The task and the value of each target that the default model left out, because no tail that the other rows allow
+    /// could have given it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gross_errors: Vec<(usize, f64)>,
+}
+
+impl RidgeReport {
+    /// A sentence for each of its [`gross_errors`](Self::gross_errors).
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.gross_errors.iter().map(|(task, value)| {
+            let of_task = if self.validation_rmse.len() > 1 { format!(" of task {task}") } else { String::new() };
+            format!("the target {value}{of_task} is far beyond any tail that the other rows allow, so it is left out as an error in the data")
+        })
+    }
 }

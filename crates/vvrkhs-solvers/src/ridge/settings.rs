@@ -146,6 +146,7 @@ impl MultiTaskRidge {
         intake.needs_numbers = self.needs_numbers();
         intake.exact = self.forced_route().map_or(!self.preset().may_approximate, Route::is_exact);
         intake.is_for_process = self.takes_processes(2);
+        intake.takes_exposure = intake.is_for_process;
         intake.seed = self.seed_or_default();
         intake
     }

@@ -18,9 +18,20 @@ pub struct Data<'a> {
     pub(super) weights: Option<&'a [f64]>,
     pub(super) weight_kind: WeightKind,
     pub(super) time: Option<usize>,
+    pub(super) exposure: Option<usize>,
     pub(super) groups: Option<&'a [usize]>,
     pub(super) tasks: Option<&'a [usize]>,
     pub(super) kinds: Option<&'a [ColumnKind]>,
+}
+
+/// The exposure in this cell, if it is one.
+pub(crate) fn exposure_at(x: MatrixView<'_>, (row, column): (usize, usize)) -> Result<f64> {
+    let (exposure, rule) = (x.get(row, column), "each row needs an exposure of at least 0");
+    if exposure >= 0.0 {
+        Ok(exposure)
+    } else {
+        Err(Error::entry("x", (row, column), exposure, rule))
+    }
 }
 
 impl<'a> Data<'a> {
@@ -37,6 +48,7 @@ impl<'a> Data<'a> {
             weights: None,
             weight_kind: WeightKind::Counts,
             time: None,
+            exposure: None,
             groups: None,
             tasks: None,
             kinds: None,
@@ -60,6 +72,13 @@ impl<'a> Data<'a> {
     #[must_use]
     pub fn time(self, column: usize) -> Self {
         Self { time: Some(column), ..self }
+    }
+
+    /// Each target is a count or a total over so much time, money or population as this column of `x` holds. The mean is then
+    /// proportional to it. It needs the default ridge or quantile model.
+    #[must_use]
+    pub fn exposure(self, column: usize) -> Self {
+        Self { exposure: Some(column), ..self }
     }
 
     /// A label for each row. Validation keeps rows with the same label together.
@@ -86,9 +105,11 @@ impl<'a> Data<'a> {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
-    /// Whether a row has a positive weight and, if there are targets, an observed one.
+    /// Whether a row has a positive weight and exposure and, if there are targets, an observed one.
     pub(super) fn counts(&self, row: usize) -> bool {
-        self.weight(row) > 0.0 && (self.y.is_none() || self.outputs(row).next().is_some())
+        self.weight(row) > 0.0
+            && self.exposure.is_none_or(|column| self.x.get(row, column) > 0.0)
+            && (self.y.is_none() || self.outputs(row).next().is_some())
     }
 
     /// The observed (task, value) pairs of a row.
@@ -146,6 +167,7 @@ impl<'a> Data<'a> {
                 |w| w >= 0.0 && w.is_finite(),
             )?;
         }
+        self.exposure.iter().try_for_each(|&column| self.check_exposure(column))?;
         let Some(tasks) = self.tasks else { return Ok(()) };
         if !missing {
             return Err(Error::Unsupported("only the ridge takes a task for each row".into()));
@@ -172,6 +194,24 @@ impl<'a> Data<'a> {
             Some(row) => Err(Error::entry("x", (row, column), f64::NAN, "each row needs a time")),
             None => Ok(()),
         }
+    }
+
+    fn check_exposure(&self, column: usize) -> Result<()> {
+        const NAME: &str = "the exposure's column";
+        check::count(NAME, column, 0, self.x.cols() - 1)?;
+        let is_amount = self.kinds.is_none_or(|kinds| kinds[column] == ColumnKind::Number);
+        check::require(is_amount, NAME, column, "it must hold numbers")?;
+        check::require(self.time != Some(column), NAME, column, "it cannot also be the time")?;
+        let rows = (0..self.x.rows()).filter(|&row| self.weight(row) > 0.0);
+        for row in rows.filter(|&row| self.outputs(row).next().is_some()) {
+            if exposure_at(self.x, (row, column))? == 0.0
+                && self.outputs(row).any(|(_, y)| y != 0.0)
+            {
+                let rule = "the target is not 0, so the exposure cannot be";
+                return Err(Error::entry("x", (row, column), 0.0, rule));
+            }
+        }
+        Ok(())
     }
 
     fn check_codes(&self, kinds: &[ColumnKind]) -> Result<()> {

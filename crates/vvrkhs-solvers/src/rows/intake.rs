@@ -51,6 +51,8 @@ pub struct Intake<'a> {
     pub is_for_process: bool,
     /// The size of any other sample, if the budget allows.
     pub most_rows: usize,
+    /// Whether the rows may have an exposure.
+    pub takes_exposure: bool,
     pub seed: u64,
 }
 
@@ -88,6 +90,7 @@ impl Intake<'_> {
             exact: false,
             is_for_process: false,
             most_rows: SAMPLE_ROWS,
+            takes_exposure: false,
             seed: 0,
         }
     }
@@ -154,10 +157,18 @@ impl Intake<'_> {
         context: &Context<'_>,
     ) -> Result<TrainingSet<'a>> {
         check::count("the number of rows", source.rows(), 1, usize::MAX)?;
-        let [counts, observed, kinds, times, weight_kinds] = source.run(&self.survey(), context)?;
+        let [counts, observed, kinds, times, exposures, weight_kinds] =
+            source.run(&self.survey(), context)?;
         let &[rows, weight, cells, inputs] = counts.as_slice() else {
             return Err(Error::Shard("the totals are malformed".into()));
         };
+        let exposure = agreed(exposures.as_slice(), "the exposure")?
+            .checked_sub(1)
+            .filter(|_| self.targets != Targets::Ignored);
+        if exposure.is_some() && !self.takes_exposure {
+            let reason = "an exposure needs the default ridge or quantile model, so no kernel, λ or route can be set beside it";
+            return Err(Error::Unsupported(reason.into()));
+        }
         let rule = "some row must have a weight above zero and an observed target, and the sum must be finite";
         check::require(weight > 0.0 && weight.is_finite(), "the sum of the weights", weight, rule)?;
         // Sorting the sample will lose the rows' numbers.
@@ -176,7 +187,10 @@ impl Intake<'_> {
         if self.targets == Targets::Ignored {
             (sample.y, sample.tasks, sample.time) = (Matrix::zeros(sample.rows(), 0), None, None);
         }
-        let sample = sample.canonical();
+        let mut sample = Sample { exposure, ..sample }.into_rates().canonical();
+        if self.is_for_process && sample.weight_kind == WeightKind::Counts {
+            sample = sample.without_near_copies(self.seed);
+        }
         let unit = weights::unit_weight(&sample, weights::distinct_inputs(&sample));
         Ok(TrainingSet {
             source,
@@ -384,12 +398,16 @@ impl Pass for Survey {
         let kinds = shard.kinds.unwrap_or_default();
         let votes =
             Matrix::from_fn(kinds.len(), KINDS.len(), |c, k| f64::from(kinds[c] == KINDS[k]));
-        let time = shard.time.map_or(0, |column| column + 1);
+        let vote = |column: Option<usize>| {
+            let choice = column.map_or(0, |column| column + 1);
+            Matrix::from_fn(choice + 1, 1, |k, _| f64::from(k == choice))
+        };
         Ok(vec![
             Matrix::from_column(counts),
             Matrix::from_column(observed),
             votes,
-            Matrix::from_fn(time + 1, 1, |k, _| f64::from(k == time)),
+            vote(shard.time),
+            vote(shard.exposure),
             Matrix::from_fn(1, WeightKind::ALL.len(), |_, k| {
                 f64::from(shard.weight_kind == WeightKind::ALL[k])
             }),

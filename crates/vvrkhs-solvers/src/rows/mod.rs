@@ -2,7 +2,9 @@
 #![allow(missing_docs)]
 
 mod data;
+mod gross_errors;
 mod intake;
+mod near_copies;
 mod observations;
 pub(crate) mod pass;
 mod sample;
@@ -12,6 +14,7 @@ mod target;
 mod weights;
 
 pub use data::Data;
+pub(crate) use data::exposure_at;
 pub use intake::{Intake, TrainingSet};
 pub(crate) use intake::{Survey, numbers_per_row};
 pub(crate) use observations::{Observations, Row, task_moments};

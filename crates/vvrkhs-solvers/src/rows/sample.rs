@@ -21,6 +21,8 @@ pub struct Sample {
     pub weight_kind: WeightKind,
     /// The column by which rows are earlier or later.
     pub time: Option<usize>,
+    /// The column of exposures. In a [`TrainingSet`](super::TrainingSet), the targets have been divided by them.
+    pub exposure: Option<usize>,
     pub groups: Option<Vec<usize>>,
     pub tasks: Option<Vec<usize>>,
     pub kinds: Option<Vec<ColumnKind>>,
@@ -44,6 +46,7 @@ impl Sample {
             weights,
             weight_kind: WeightKind::Counts,
             time: None,
+            exposure: None,
             groups: None,
             tasks: None,
             kinds: None,
@@ -66,6 +69,7 @@ impl Sample {
             weights: rows.iter().map(|&i| data.weight(i)).collect(),
             weight_kind: data.weight_kind,
             time: data.time,
+            exposure: data.exposure,
             groups: data.groups.map(pick),
             tasks: data.tasks.map(pick),
             kinds: data.kinds.map(<[ColumnKind]>::to_vec),
@@ -80,6 +84,7 @@ impl Sample {
             weights: Some(&self.weights),
             weight_kind: self.weight_kind,
             time: self.time,
+            exposure: self.exposure,
             groups: self.groups.as_deref(),
             tasks: self.tasks.as_deref(),
             kinds: self.kinds.as_deref(),
@@ -96,6 +101,34 @@ impl Sample {
 
     pub fn total_weight(&self) -> f64 {
         self.weights.iter().sum()
+    }
+
+    /// Each row's, or 1 if there are none.
+    pub fn exposures(&self) -> Vec<f64> {
+        self.exposure.map_or_else(|| vec![1.0; self.rows()], |column| self.x.column(column))
+    }
+
+    /// With each target divided by its exposure.
+    pub(super) fn into_rates(mut self) -> Self {
+        if let Some(column) = self.exposure {
+            self.y.update(|row, _, total| total / self.x[(row, column)]);
+        }
+        self
+    }
+
+    /// What each row's rate is multiplied by in the total of all rows, up to a factor.
+    pub(crate) fn weights_in_totals(&self) -> Vec<f64> {
+        let mean = self.total_weight() / self.rows() as f64;
+        self.weights.iter().zip(self.exposures()).map(|(weight, e)| weight / mean * e).collect()
+    }
+
+    /// The size of a row's group, on average over the rows.
+    pub(crate) fn rows_per_group(&self) -> f64 {
+        let mut sizes = HashMap::new();
+        for group in self.groups.iter().flatten().filter(|_| self.has_groups()) {
+            *sizes.entry(group).or_insert(0usize) += 1;
+        }
+        (sizes.values().map(|size| size * size).sum::<usize>() as f64 / self.rows() as f64).max(1.0)
     }
 
     /// Whether the rows fall into at least two groups.

@@ -88,7 +88,7 @@ impl BeyondSample {
     }
 
     pub(crate) fn gather(&self, shard: Data<'_>, rows: &[usize]) -> Sample {
-        let mut sample = Sample::gather(shard, rows.iter().copied());
+        let mut sample = Sample::gather(shard, rows.iter().copied()).into_rates();
         for group in sample.groups.iter_mut().flatten() {
             *group = self.groups.get(&shortened(*group)).copied().unwrap_or(UNKNOWN_GROUP);
         }

@@ -1,14 +1,14 @@
 //! What weights mean.
 //!
 //! In an objective, weight 2 is always the row twice. Tuning also has to know how many observations a row stands for.
-//! Of counts it takes the mean for one, so that their scale does not matter, unless the inputs repeat so much that
-//! large weights are plainly meant.
+//! Of counts it takes the mean for one, so that their scale does not matter, unless inputs and targets both repeat so much
+//! that large weights are plainly a tally.
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use super::sample::{Sample, compare};
-use crate::defaults::weights::{COARSE_VALUES, DISTINCT_SHARE, HEAVY_CELL, TALLY};
+use crate::defaults::weights::{COARSE_VALUES, DISTINCT_SHARE, HEAVY_CELL, OUTCOMES, TALLY};
 
 /// What the weights of rows stand for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -45,7 +45,21 @@ pub(super) fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
         |c| Sorted::new(&sample.x.column(c), &sample.weights).values.len() <= COARSE_VALUES;
     let repeated =
         sample.y.cols() == 0 && mean >= HEAVY_CELL && (0..sample.x.cols()).all(is_coarse);
-    if repeats || repeated { mean.min(1.0) } else { mean }
+    if !(repeated || (repeats && targets_repeat(sample))) {
+        return mean;
+    }
+    // Many observations of each input would have shown most of them with more than one outcome.
+    let least = sample.weights.iter().copied().fold(f64::INFINITY, f64::min);
+    let has_few_outcomes = !repeated && (sample.rows() as f64) < OUTCOMES * distinct_inputs as f64;
+    mean.min(if has_few_outcomes { least.max(1.0) } else { 1.0 })
+}
+
+/// Whether two observations may well have the same targets by chance. Otherwise equal rows are copies.
+fn targets_repeat(sample: &Sample) -> bool {
+    let mut targets = Vec::from_iter((0..sample.rows()).map(|row| sample.y.row(row)));
+    targets.sort_unstable_by(|a, b| compare(a, b));
+    targets.dedup_by(|a, b| compare(a, b).is_eq());
+    (targets.len() as f64) < DISTINCT_SHARE * sample.rows() as f64
 }
 
 /// The number of distinct inputs of a canonical sample.
@@ -89,8 +103,9 @@ impl Sample {
         if self.weight_kind != WeightKind::Counts {
             return 0.0;
         }
-        let least = self.weights.iter().copied().fold(f64::INFINITY, f64::min);
-        1.0 - least * self.rows() as f64 / self.total_weight()
+        let usual = Sorted::new(&self.weights, &vec![1.0; self.rows()]).quantile(0.5);
+        let copies = |weight: &f64| ((weight / usual + 1e-9).floor() - 1.0).max(0.0) * usual;
+        self.weights.iter().map(copies).sum::<f64>() / self.total_weight()
     }
 }
 
@@ -112,13 +127,10 @@ impl Counts {
         let shares_input = |a: usize, b: usize| {
             b < sample.rows() && compare(sample.x.row(a), sample.x.row(b)).is_eq()
         };
+        let may_tie = sample.weight_kind == WeightKind::Counts && targets_repeat(sample);
         let ties = |i: usize| {
             let is_tied = shares_input(i, i + 1) || shares_input(i, i.wrapping_sub(1));
-            if is_tied && sample.weight_kind == WeightKind::Counts {
-                (weights[i] - 1.0).max(0.0)
-            } else {
-                0.0
-            }
+            if is_tied && may_tie { (weights[i] - 1.0).max(0.0) } else { 0.0 }
         };
         Self { ties: (0..sample.rows()).map(ties).collect(), weights, unit }
     }

@@ -124,8 +124,10 @@ impl TryFrom<Softmax> for Classifier {
 }
 
 impl From<Process> for v3::Process {
-    fn from(Process { response, points, members, kernel, spreads, smearing }: Process) -> Self {
-        let (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance, line }) =
+    fn from(
+        Process { response, points, members, kernel, spreads, smearing, gaps }: Process,
+    ) -> Self {
+        let (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance }) =
             (spreads, smearing);
         let members = members.into_iter().map(Into::into).collect();
         Self {
@@ -134,7 +136,8 @@ impl From<Process> for v3::Process {
             members,
             kernel,
             spreads: [noise, function, floor, ceiling],
-            smearing: (residuals, variance, line),
+            smearing: (residuals, variance),
+            gaps,
         }
     }
 }
@@ -143,11 +146,11 @@ impl TryFrom<v3::Process> for Process {
     type Error = Error;
 
     fn try_from(
-        v3::Process { response, points, members, kernel, spreads, smearing }: v3::Process,
+        v3::Process { response, points, members, kernel, spreads, smearing, gaps }: v3::Process,
     ) -> Result<Self> {
-        let ([noise, function, floor, ceiling], (residuals, variance, line)) = (spreads, smearing);
+        let ([noise, function, floor, ceiling], (residuals, variance)) = (spreads, smearing);
         let (spreads, smearing) =
-            (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance, line });
+            (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance });
         let process = Self {
             response,
             points,
@@ -155,13 +158,14 @@ impl TryFrom<v3::Process> for Process {
             kernel,
             spreads,
             smearing,
+            gaps,
         };
         process.validate().map(|()| process)
     }
 }
 
 impl From<Member> for v3::Member {
-    fn from(Member { posterior, noise, target, shape }: Member) -> Self {
+    fn from(Member { posterior, noise, target, shape, log_link }: Member) -> Self {
         Self {
             kernel: posterior.kernel,
             scale: posterior.scale,
@@ -182,6 +186,7 @@ impl From<Member> for v3::Member {
             noise,
             target,
             shape,
+            log_link,
         }
     }
 }
@@ -208,6 +213,12 @@ impl From<v3::Member> for Member {
             noises: stored.noises,
             mapped: Default::default(),
         };
-        Self { posterior, noise: stored.noise, target: stored.target, shape: stored.shape }
+        Self {
+            posterior,
+            noise: stored.noise,
+            target: stored.target,
+            shape: stored.shape,
+            log_link: stored.log_link,
+        }
     }
 }

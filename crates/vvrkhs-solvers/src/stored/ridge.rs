@@ -4,6 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use vvrkhs_kernels::Error;
 
 use super::{v1, v2, v3};
+use crate::gp::calibrate::Balance;
+use crate::gp::tasks::Joint;
 use crate::network::low_rank::{Regression, Sums};
 use crate::network::{Function, Network, NetworkModel, Rotation, Support, Updatable};
 use crate::ridge::{ProcessModel, RidgeModel, RidgeReport};
@@ -24,7 +26,11 @@ impl Serialize for RidgeModel {
         let stored = if let Some(model) = self.downcast::<NetworkModel>() {
             Stored::V1(of_network(model, report))
         } else if let Some(model) = self.downcast::<ProcessModel>() {
-            Stored::V3(v3::Ridge { tasks: model.joint.clone(), report })
+            Stored::V3(v3::Ridge {
+                tasks: model.joint.clone(),
+                balances: model.balances.clone(),
+                report,
+            })
         } else {
             return Err(ser::Error::custom("this kind of ridge has no stored form"));
         };
@@ -37,10 +43,14 @@ impl<'de> Deserialize<'de> for RidgeModel {
         let model = match Stored::deserialize(deserializer)? {
             Stored::V1(stored) => to_network(stored),
             Stored::V2(v2::Ridge { tasks, report }) => {
-                tasks.try_into().and_then(ProcessModel::new).map(|model| Self::new(model, report))
+                let unbalanced = |joint: Joint| {
+                    let balances = vec![Balance::none(joint.own[0].columns()); joint.own.len()];
+                    ProcessModel::new(joint, balances)
+                };
+                tasks.try_into().and_then(unbalanced).map(|model| Self::new(model, report))
             }
-            Stored::V3(v3::Ridge { tasks, report }) => {
-                ProcessModel::new(tasks).map(|model| Self::new(model, report))
+            Stored::V3(v3::Ridge { tasks, balances, report }) => {
+                ProcessModel::new(tasks, balances).map(|model| Self::new(model, report))
             }
         };
         model.and_then(|model| model.validate().map(|()| model)).map_err(de::Error::custom)

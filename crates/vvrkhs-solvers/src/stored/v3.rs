@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::Embedding;
 use vvrkhs_kernels::{Kernel, Matrix};
 
+use crate::gp::calibrate::Balance;
+use crate::gp::gaps::Gaps;
 use crate::gp::kernel::Noise;
 use crate::gp::likelihood::Response;
 use crate::gp::monotone::Shape;
@@ -14,6 +16,7 @@ use crate::rows::TargetMap;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ridge {
     pub(super) tasks: Joint,
+    pub(super) balances: Vec<Balance>,
     pub(super) report: RidgeReport,
 }
 
@@ -25,8 +28,9 @@ pub(super) struct Process {
     pub(super) kernel: Kernel,
     /// The factors on the noise's variance and on the function's, and the usual range of the latter over the former.
     pub(super) spreads: [f64; 4],
-    /// Equally likely residuals, the function's mean variance, and the line that calibrates a mean.
-    pub(super) smearing: (Vec<f64>, f64, [f64; 2]),
+    /// Equally likely residuals, and the function's mean variance.
+    pub(super) smearing: (Vec<f64>, f64),
+    pub(super) gaps: Gaps,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,4 +51,5 @@ pub(super) struct Member {
     pub(super) noise: Noise,
     pub(super) target: TargetMap,
     pub(super) shape: Option<Shape>,
+    pub(super) log_link: Option<f64>,
 }

@@ -25,6 +25,8 @@ pub struct Input {
     pub(super) representation: Representation,
     /// The least and the greatest number or date in training.
     pub(super) range: Option<[f64; 2]>,
+    /// Whether training had too few gaps in it for a model to learn what they mean.
+    pub(super) has_few_gaps: bool,
     /// Finds a category. It is kept, since one row may be asked for among 100,000 categories.
     lookup: OnceLock<Lookup>,
 }
@@ -55,7 +57,14 @@ pub enum Encoding {
 
 impl Input {
     pub(super) fn new(name: String, encoding: Encoding, representation: Representation) -> Self {
-        Self { name, encoding, representation, range: None, lookup: OnceLock::new() }
+        Self {
+            name,
+            encoding,
+            representation,
+            range: None,
+            has_few_gaps: false,
+            lookup: OnceLock::new(),
+        }
     }
 
     pub(super) fn with_range(self, range: Option<[f64; 2]>) -> Self {
@@ -168,8 +177,8 @@ impl Input {
 
 impl PartialEq for Input {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.encoding, self.representation, self.range)
-            == (&other.name, &other.encoding, other.representation, other.range)
+        (&self.name, &self.encoding, self.representation, self.range, self.has_few_gaps)
+            == (&other.name, &other.encoding, other.representation, other.range, other.has_few_gaps)
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Observations {
     pub weight_kind: WeightKind,
     /// The column of `x` that is time, if one is.
     pub time: Option<usize>,
+    /// The column of `x` that is the exposure, if one is.
+    pub exposure: Option<usize>,
     /// A number for each row's group, if the table has the schema's group column.
     pub groups: Option<Vec<usize>>,
     /// The index of each row's task, if a column names the tasks.
@@ -47,6 +49,7 @@ impl Observations {
         };
         let data = self.weights.iter().fold(data, |data, weights| data.weights(weights));
         let data = self.time.into_iter().fold(data.weight_kind(self.weight_kind), Data::time);
+        let data = self.exposure.into_iter().fold(data, Data::exposure);
         let data = self.groups.iter().fold(data, |data, groups| data.groups(groups));
         let data = self.kinds.iter().fold(data, |data, kinds| data.kinds(kinds));
         self.tasks.iter().fold(data, |data, tasks| data.tasks(tasks))
@@ -192,6 +195,7 @@ impl Schema {
             weights: weight_parser.map(|_| weights),
             weight_kind: self.weight_kind,
             time: self.time_column(),
+            exposure: self.exposure_column(),
             groups: groups.map(|field| group_numbers(field, &rows)).transpose()?,
             tasks: tasks.transpose()?,
             kinds: (self.representation() == Representation::Codes).then(|| self.kinds()),

@@ -19,6 +19,7 @@ pub(super) enum Role {
     Group,
     Task,
     Time,
+    Exposure,
     Ignored,
     Categorical,
     Numeric,
@@ -48,6 +49,11 @@ impl Roles {
     /// Names the input of dates or numbers by which later rows are to be predicted from earlier ones.
     pub fn time(self, column: impl Into<String>) -> Self {
         self.with(column, Role::Time)
+    }
+
+    /// Names the input of [exposures](crate::Data::exposure), over which each target is a count or a total.
+    pub fn exposure(self, column: impl Into<String>) -> Self {
+        self.with(column, Role::Exposure)
     }
 
     /// Names the column of groups that validation keeps together.
@@ -91,8 +97,10 @@ impl Roles {
             };
             for index in indices {
                 let (name, part) = (quoted(name), role.name());
-                let is_single =
-                    matches!(role, Role::Weight | Role::Group | Role::Task | Role::Time);
+                let is_single = matches!(
+                    role,
+                    Role::Weight | Role::Group | Role::Task | Role::Time | Role::Exposure
+                );
                 let rival = is_single.then(|| cast.iter().find(|other| other.1 == *role)).flatten();
                 let problem = match (taken[index].replace(*role), rival) {
                     (Some(Role::Ignored), _) if *role == Role::Ignored => continue,
@@ -126,6 +134,7 @@ impl Role {
             Self::Group => "the group",
             Self::Task => "the task column",
             Self::Time => "the time",
+            Self::Exposure => "the exposure",
             Self::Ignored => "ignored",
             Self::Categorical => "a categorical input",
             Self::Numeric => "a numeric input",

@@ -23,6 +23,8 @@ pub struct Schema {
     pub(super) group: Option<String>,
     /// The index of the input that is time.
     pub(super) time: Option<usize>,
+    /// The index of the input that is the exposure.
+    pub(super) exposure: Option<usize>,
     /// By name, the columns that were not written as programs write them.
     pub(super) notations: BTreeMap<String, Notation>,
 }
@@ -62,6 +64,7 @@ impl Schema {
             weight_kind: WeightKind::default(),
             group: None,
             time: None,
+            exposure: None,
             notations: BTreeMap::new(),
         }
     }
@@ -126,9 +129,19 @@ impl Schema {
         self.time.map(|index| self.places()[index].start)
     }
 
-    /// Encoded rows, with what the schema knows of their time column and weights.
+    /// The input over which each target is a count or a total.
+    pub fn exposure(&self) -> Option<&Input> {
+        self.exposure.map(|index| &self.inputs[index])
+    }
+
+    pub(super) fn exposure_column(&self) -> Option<usize> {
+        self.exposure.map(|index| self.places()[index].start)
+    }
+
+    /// Encoded rows, with what the schema knows of their time, exposure and weights.
     #[doc(hidden)]
     pub fn describe<'a>(&self, data: Data<'a>) -> Data<'a> {
+        let data = self.exposure_column().into_iter().fold(data, Data::exposure);
         self.time_column().into_iter().fold(data.weight_kind(self.weight_kind), Data::time)
     }
 
@@ -139,12 +152,18 @@ impl Schema {
     }
 
     /// Warns of how many of these encoded rows have a number or date outside its training range by over a quarter of
-    /// that range. Schemas from the first format know no ranges.
+    /// that range, and of their gaps in columns that had few. Schemas from the first format know no ranges.
     #[doc(hidden)]
     pub fn count_far_rows<'a>(&self, x: impl Into<MatrixView<'a>>, warnings: &mut Warnings) {
         let (x, mut bounded, mut column) = (x.into(), Vec::new(), 0);
-        for input in &self.inputs {
-            bounded.extend((input.range.is_some() && column < x.cols()).then_some((column, input)));
+        for (index, input) in self.inputs.iter().enumerate() {
+            // Any exposure is in reach, as the answer is proportional to it.
+            let is_read = column < x.cols() && self.exposure != Some(index);
+            bounded.extend((is_read && input.range.is_some()).then_some((column, input)));
+            if is_read && input.has_few_gaps {
+                let gaps = (0..x.rows()).filter(|&row| x.get(row, column).is_nan()).count();
+                warnings.count(Event::NewGap { column: input.name.clone() }, gaps);
+            }
             column += input.width();
         }
         let far =
@@ -250,6 +269,14 @@ impl Schema {
                 && let Some(gap) = (0..rows.len()).find(|&k| coded[(k, column)].is_nan())
             {
                 return Err(field.refuse(rows[gap], "is a gap, but each row needs a time"));
+            }
+            let is_wrong = |&k: &usize| coded[(k, column)].is_nan() || coded[(k, column)] < 0.0;
+            if self.exposure == Some(column)
+                && let Some(wrong) = (0..rows.len()).find(is_wrong)
+            {
+                return Err(
+                    field.refuse(rows[wrong], "is no exposure: each row needs one of at least 0")
+                );
             }
         }
         Ok(coded)

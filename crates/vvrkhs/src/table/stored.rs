@@ -36,6 +36,12 @@ pub(crate) struct StoredSchema {
     /// Since format 2, if they are not counts.
     #[serde(default)]
     weight_kind: Option<WeightKind>,
+    /// Since format 3.
+    #[serde(default)]
+    exposure: Option<usize>,
+    /// Since format 3: the index of each input that had few gaps or none.
+    #[serde(default)]
+    few_gaps: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,7 +89,18 @@ pub(super) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 impl From<Schema> for StoredSchema {
     fn from(schema: Schema) -> Self {
         let codes = schema.representation() == Representation::Codes;
-        let Schema { inputs, targets, tasks, weight, weight_kind, group, time, notations } = schema;
+        let Schema {
+            inputs,
+            targets,
+            tasks,
+            weight,
+            weight_kind,
+            group,
+            time,
+            exposure,
+            notations,
+        } = schema;
+        let few_gaps = (0..inputs.len()).filter(|&k| inputs[k].has_few_gaps).collect();
         let ranges =
             inputs.iter().enumerate().filter_map(|(k, input)| Some((k, input.range?))).collect();
         let input = |Input { name, encoding, .. }| match encoding {
@@ -104,6 +121,8 @@ impl From<Schema> for StoredSchema {
             codes,
             ranges,
             time,
+            exposure,
+            few_gaps,
             weight_kind: Some(weight_kind).filter(|&kind| kind != WeightKind::Counts),
             notations: notations.into_iter().map(notation).collect(),
         }
@@ -125,6 +144,8 @@ impl TryFrom<StoredSchema> for Schema {
             ranges,
             time,
             weight_kind,
+            exposure,
+            few_gaps,
         } = stored;
         let representation = if codes { Representation::Codes } else { Representation::Indicators };
         let input = |(name, encoding): (String, StoredEncoding)| {
@@ -150,10 +171,16 @@ impl TryFrom<StoredSchema> for Schema {
             (name, Notation { reading, unit })
         };
         let mut inputs = inputs.into_iter().map(input).collect::<Result<Vec<_>, Error>>()?;
-        let mut indices = ranges.iter().map(|range| range.0).chain(time);
+        let mut indices = ranges
+            .iter()
+            .map(|range| range.0)
+            .chain(time)
+            .chain(exposure)
+            .chain(few_gaps.iter().copied());
         if let Some(index) = indices.find(|&index| index >= inputs.len()) {
             return Err(Error::invalid("the index of an input", index, "there are not so many"));
         }
+        few_gaps.iter().for_each(|&index| inputs[index].has_few_gaps = true);
         for (index, range) in ranges {
             check::range("the range of an input", range)?;
             inputs[index].range = Some(range);
@@ -161,6 +188,7 @@ impl TryFrom<StoredSchema> for Schema {
         Ok(Self {
             inputs,
             time,
+            exposure,
             weight_kind: weight_kind.unwrap_or_default(),
             targets,
             tasks: tasks.map(|(column, names)| Tasks { column, names }),

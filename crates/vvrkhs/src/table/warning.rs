@@ -12,6 +12,7 @@ pub struct Warnings {
 #[derive(Clone, Debug)]
 pub(super) enum Event {
     Filled { column: String },
+    NewGap { column: String },
     Unseen { column: String, example: String },
     WithoutPercent { column: String },
     Far { column: String },
@@ -55,6 +56,7 @@ impl Event {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Filled { column: a }, Self::Filled { column: b })
+            | (Self::NewGap { column: a }, Self::NewGap { column: b })
             | (Self::WithoutPercent { column: a }, Self::WithoutPercent { column: b })
             | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
             (Self::Far { .. }, Self::Far { .. }) | (Self::NoTarget, Self::NoTarget) => true,
@@ -71,6 +73,10 @@ impl Event {
                     quoted(column)
                 )
             }
+            Self::NewGap { column } => format!(
+                "column {} has {count} missing cell{s}, but had few or no gaps in training; a default model averages over its values",
+                quoted(column)
+            ),
             Self::Unseen { column, example } => format!(
                 "column {} has {count} cell{s} of unseen categories, such as {}",
                 quoted(column),

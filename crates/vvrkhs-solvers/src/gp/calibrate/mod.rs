@@ -3,12 +3,12 @@
 //! Answers for rows that a kernel was learned on are too good, by a factor that the held-out rows show: the optimism. With
 //! that as one more parameter, every row informs the rest of the calibration.
 
-mod means;
+mod balance;
 mod optimism;
 mod probabilities;
 mod spreads;
 
-pub(super) use means::line;
+pub(crate) use balance::{Balance, LeftOut};
 pub use optimism::Trial;
 pub use probabilities::{Calibration, Outcome};
 pub(super) use spreads::Residual;

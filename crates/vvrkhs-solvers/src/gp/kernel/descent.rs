@@ -203,10 +203,12 @@ impl Objective<'_> {
         let ties = &observations.counts.ties;
         let in_log_noise = |(i, alphas): (usize, &[f64])| {
             let square = linalg::dot(alphas, alphas) / alphas.len() as f64;
-            ((regression.precisions[i] - square) * regression.noises[i] + ties[i]) / 2.0
+            let own = state.likelihood.noise_slope(&observations, &regression.leave_one_out, i);
+            own.unwrap_or((regression.precisions[i] - square) * regression.noises[i] / 2.0)
+                + ties[i] / 2.0
         };
         let slopes = Vec::from_iter(alphas.iter_rows().enumerate().map(in_log_noise));
-        self.noise.add_gradient(rows, &slopes, &mut gradient);
+        self.noise.add_gradient(values, rows, &slopes, &mut gradient);
         if let Some(curvature) = state.curvature {
             let cost = |step: f64| -> f64 {
                 let map = self.map(state, values, step);

@@ -14,7 +14,7 @@ use super::table::TableKernel;
 use super::warp::Warps;
 use super::{calendar, cycles, radial};
 use crate::defaults::effects;
-use crate::defaults::learning::{CURVATURE, RAMPS};
+use crate::defaults::learning::{CURVATURE, NOISE_START, RAMPS};
 use crate::gp::likelihood::{Likelihood, Scale};
 use crate::rows::{Counts, Sample};
 
@@ -69,18 +69,22 @@ impl<'a> Learner<'a> {
         drop(marginals);
 
         let is_amount = profile.scale == Scale::Amounts;
-        let warps =
-            |j: usize| Warps::new(&sample.y.column(j), &sample.weights, profile.has_outliers);
+        let warps = |j: usize| {
+            Warps::new(&sample.y.column(j), &sample.weights_in_totals(), profile.has_outliers)
+        };
         let mut warps = Vec::from_iter((0..sample.y.cols()).map(warps));
         if profile.scale == Scale::Shared {
             Warps::share_unit(&mut warps);
         }
-        let is_heteroscedastic = settings.is_heteroscedastic && is_amount;
+        // From too little noise, descent would find a function that passes through every count.
+        let noise =
+            if profile.scale == Scale::Relative { warps[0].relate_to_mean() } else { NOISE_START };
+        let is_heteroscedastic = settings.is_heteroscedastic && profile.scale.has_noise();
         let objective = Objective {
             sample,
             likelihood: settings.likelihood,
             covariance: &*covariance,
-            noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, &sample.weights),
+            noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, sample, noise),
             warps,
             curvature: (settings.warps_target && is_amount)
                 .then(|| parameters.add(1, CURVATURE).start),

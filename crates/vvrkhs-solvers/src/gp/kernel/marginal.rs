@@ -29,9 +29,10 @@ pub(super) struct Amounts {
     pub(super) is_time: bool,
 }
 
-/// Of the columns that vary. Time comes first.
+/// Of the columns that vary. Time comes first, and an exposure has none.
 pub(super) fn marginals(sample: &Sample) -> Vec<Marginal> {
-    let others = (0..sample.x.cols()).filter(|&column| Some(column) != sample.time);
+    let others = (0..sample.x.cols())
+        .filter(|&column| ![sample.time, sample.exposure].contains(&Some(column)));
     let columns = Vec::from_iter(sample.time.into_iter().chain(others));
     parallel::map(columns.len(), |k| of_column(sample, columns[k])).into_iter().flatten().collect()
 }

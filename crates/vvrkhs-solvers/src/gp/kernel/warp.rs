@@ -37,15 +37,17 @@ impl Warps {
         let at_top = 1.0 - sorted.shares.iter().nth_back(1).unwrap_or(&0.0);
         // Stretching an end of the range raises the likelihood of rows that are tied there without limit, and
         // explains nothing. So the larger their share, the straighter the warp.
-        let most = |tied_share: f64| 100.0 * (1.0 - tied_share).powi(10);
-        let limits = [-most(at_top), most(sorted.shares[0])];
-        Self {
-            limits,
-            quantiles,
-            range: [sorted.values[0], sorted.values[sorted.values.len() - 1]],
-            centre,
-            deviation,
-        }
+        // Nor may the logarithm's origin come nearer to an end than the hundredth of the rows beside it are.
+        let most = |tied_share: f64, room: f64| {
+            let most = if room > 0.0 { (deviation / room).max(100.0) } else { 100.0 };
+            most * (1.0 - tied_share).powi(10)
+        };
+        let range = [sorted.values[0], sorted.values[sorted.values.len() - 1]];
+        let limits = [
+            -most(at_top, range[1] - sorted.quantile(0.99)),
+            most(sorted.shares[0], sorted.quantile(0.01) - range[0]),
+        ];
+        Self { limits, quantiles, range, centre, deviation }
     }
 
     /// Measures several targets in their mean variance.
@@ -53,6 +55,11 @@ impl Warps {
         let variance =
             all.iter().map(|warps| warps.deviation.powi(2)).sum::<f64>() / all.len() as f64;
         all.iter_mut().for_each(|warps| warps.deviation = variance.sqrt());
+    }
+
+    /// Measures the target in its mean, and gives its variance in those units.
+    pub(super) fn relate_to_mean(&mut self) -> f64 {
+        (std::mem::replace(&mut self.deviation, self.centre) / self.centre).powi(2).max(1e-6)
     }
 
     /// One deviation from the near end of the range, the slope has fallen by a factor of 1 + |curvature|.

@@ -6,6 +6,7 @@ mod contaminated;
 mod gaussian;
 mod indicators;
 mod observations;
+mod poisson;
 mod probit;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,19 @@ pub(crate) trait Likelihood: Sync {
     /// The Gaussian observation that moves the cavity as `y` does. Both are in deviations of the noise.
     fn site(&self, _y: f64, _cavity: Normal) -> Site {
         Site { shift: 0.0, factor: 1.0 }
+    }
+
+    /// The same in the function's units, under noise of this variance. Only a likelihood that has a unit of its own needs it.
+    fn observe(&self, y: f64, noise: f64, Normal { mean, variance }: Normal) -> Site {
+        let deviation = noise.sqrt();
+        let cavity = Normal { mean: mean / deviation, variance: variance / noise };
+        let site = self.site(y / deviation, cavity);
+        Site { shift: site.shift * deviation, ..site }
+    }
+
+    /// The derivative of a row's cost in its log noise, given the function without it, if its site would misstate that.
+    fn noise_slope(&self, _: &Observations, _left_out: &Marginals, _row: usize) -> Option<f64> {
+        None
     }
 
     /// For classes: each one's log probability before calibration, up to a constant. The `means` are in the targets'
@@ -52,10 +66,18 @@ pub(crate) struct Profile {
 pub(crate) enum Scale {
     /// Each target has its own unit. It may be warped, and its noise may vary.
     Amounts,
+    /// The target is its ratio to its mean, less 1, and the function is the logarithm of that ratio. Its noise may vary.
+    Relative,
     /// The targets have one unit.
     Shared,
     /// The function is never seen, so its noise only sets its unit.
     Latent,
+}
+
+impl Scale {
+    pub(crate) fn has_noise(self) -> bool {
+        matches!(self, Self::Amounts | Self::Relative)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -64,7 +86,7 @@ pub(crate) struct Normal {
     pub(crate) variance: f64,
 }
 
-/// An observation at the target plus `shift` deviations of the noise, with `factor` times its variance.
+/// An observation at the target plus `shift`, with `factor` times the variance of the noise.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Site {
     pub(crate) shift: f64,
@@ -79,6 +101,8 @@ pub enum Response {
     Gaussian,
     /// For the centre of a distribution, which an outlier should not move.
     Contaminated,
+    /// For the mean of a count or an amount, which is never negative.
+    Poisson,
     /// A class that is positive or not.
     Probit,
     /// The number of one of so many classes.
@@ -90,6 +114,7 @@ impl Response {
         match self {
             Self::Gaussian => Box::new(Gaussian),
             Self::Contaminated => Box::new(contaminated::Contaminated),
+            Self::Poisson => Box::new(poisson::Poisson),
             Self::Probit => Box::new(probit::Probit),
             Self::Indicators(classes) => Box::new(indicators::Indicators(classes)),
         }

@@ -67,8 +67,8 @@ impl Observations {
     pub(crate) fn first_sites(&self, likelihood: &dyn Likelihood) -> Vec<Site> {
         let is_latent = likelihood.profile().scale == Scale::Latent;
         let site = |(y, noise): (&[f64], &f64)| {
-            let variance = if is_latent { 1.0 } else { 1.0 / noise };
-            likelihood.site(y[0] / noise.sqrt(), Normal { mean: 0.0, variance })
+            let variance = if is_latent { *noise } else { 1.0 };
+            likelihood.observe(y[0], *noise, Normal { mean: 0.0, variance })
         };
         self.targets.iter_rows().zip(&self.noises).map(site).collect()
     }
@@ -78,7 +78,7 @@ impl Observations {
         let variance =
             |(i, site): (usize, &Site)| site.factor * self.noises[i] / self.counts.weights[i];
         Marginals {
-            means: self.targets.mapped(|i, _, y| y + self.sites[i].shift * self.noises[i].sqrt()),
+            means: self.targets.mapped(|i, _, y| y + self.sites[i].shift),
             variances: self.sites.iter().enumerate().map(variance).collect(),
         }
     }
@@ -103,12 +103,8 @@ impl Observations {
     pub(crate) fn propagate(&mut self, likelihood: &dyn Likelihood, leave_one_out: &Marginals) {
         let cavities = self.cavities(leave_one_out, |i| (self.counts.weights[i] - 1.0).max(0.0));
         for (i, old) in self.sites.iter_mut().enumerate() {
-            let (noise, deviation) = (self.noises[i], self.noises[i].sqrt());
-            let cavity = Normal {
-                mean: cavities.means[(i, 0)] / deviation,
-                variance: cavities.variances[i] / noise,
-            };
-            let new = likelihood.site(self.targets[(i, 0)] / deviation, cavity);
+            let cavity = Normal { mean: cavities.means[(i, 0)], variance: cavities.variances[i] };
+            let new = likelihood.observe(self.targets[(i, 0)], self.noises[i], cavity);
             // In logarithms of the variance, since an outlier's has many decades to go.
             let factor = new.factor * (old.factor / new.factor).powf(0.1);
             let (of_new, of_old) = (0.9 / new.factor, 0.1 / old.factor);

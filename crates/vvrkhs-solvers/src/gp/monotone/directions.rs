@@ -24,6 +24,10 @@ impl Directions {
         self.0.is_empty()
     }
 
+    pub(crate) fn constrains(&self, column: usize) -> bool {
+        self.0.iter().any(|direction| direction.0 == column)
+    }
+
     /// Refuses any, unless the fit has the process that keeps them.
     pub fn require_process(&self, has_process: bool) -> Result<()> {
         if has_process || self.is_empty() {
@@ -38,6 +42,7 @@ impl Directions {
         for (k, &(column, _)) in self.0.iter().enumerate() {
             check::require(column < sample.x.cols(), NAME, column, "x has no such column")?;
             check::require(k == 0 || self.0[k - 1].0 != column, NAME, column, "it cannot be both")?;
+            check::require(sample.exposure != Some(column), NAME, column, "it is the exposure")?;
             let is_ordered = sample.kind(column) != ColumnKind::Category
                 || !sample.x.column(column).iter().any(|&code| code > 1.0);
             check::require(is_ordered, NAME, column, "more than two categories have no order")?;

@@ -62,7 +62,7 @@ impl Joint {
         let inner = if tasks.len() > 1 { context.silent() } else { *context };
         let mut own = parallel::try_fork(tasks.len(), |task| {
             context.step("fitting each task", task, Some(tasks.len()))?;
-            tasks[task].settings.fit(&tasks[task].rows, holdout, &inner)
+            tasks[task].settings.fit_suited(&tasks[task].rows, holdout, &inner)
         })?;
         let mut joint = Self::apart(own.iter().map(|fit| fit.process.clone() as _).collect());
         if tasks.len() > 1 {
@@ -106,7 +106,7 @@ impl<'a> Fitter<'a> {
         let targets = |(sample, fit): (&&Sample, &ProcessFit)| {
             let mapped = sample.y.as_slice().iter().map(|&y| fit.process.target().forward(y));
             let counts = Counts::new(sample).weights;
-            let is_mean = tasks[0].settings.response == Response::Gaussian;
+            let is_mean = tasks[0].settings.response != Response::Contaminated;
             [mapped.collect(), if is_mean { in_own_units(counts, fit) } else { counts }]
         };
         Self {

@@ -7,6 +7,7 @@ mod tally;
 mod values;
 
 use serde::{Deserialize, Serialize};
+use vvrkhs_solvers::internal::FEW_GAPS;
 
 use super::frame::Field;
 use super::notation::{Dialect, Notation};
@@ -123,7 +124,7 @@ impl Survey {
                 Some(Role::Ignored | Role::Group | Role::Task) => continue,
                 Some(Role::Target | Role::Weight) => profile.numbers.settle(name, &habits[0])?.0,
                 None if !is_named(index, name, profile, warnings)? => continue,
-                None | Some(Role::Categorical | Role::Numeric | Role::Time) => {
+                None | Some(Role::Categorical | Role::Numeric | Role::Time | Role::Exposure) => {
                     let Some(Settled { encoding, notation, range }) =
                         input(name, profile, role, &habits, warnings)?
                     else {
@@ -133,9 +134,14 @@ impl Survey {
                     header.field(name)?;
                     schema.time =
                         schema.time.or((role == Some(Role::Time)).then_some(schema.inputs.len()));
-                    schema
-                        .inputs
-                        .push(Input::new(name.clone(), encoding, representation).with_range(range));
+                    schema.exposure = schema
+                        .exposure
+                        .or((role == Some(Role::Exposure)).then_some(schema.inputs.len()));
+                    let mut input =
+                        Input::new(name.clone(), encoding, representation).with_range(range);
+                    input.has_few_gaps =
+                        rows.usable.saturating_sub(profile.filled_cells()) < FEW_GAPS;
+                    schema.inputs.push(input);
                     notation
                 }
             };
@@ -196,7 +202,11 @@ fn input(
     warnings: &mut Warnings,
 ) -> Result<Option<Settled>> {
     let unusable = |problem| TableError::UnusableInput { column: name.to_owned(), problem };
-    match if role == Some(Role::Numeric) { Kind::Number } else { profile.kind(name) } {
+    match if matches!(role, Some(Role::Numeric | Role::Exposure)) {
+        Kind::Number
+    } else {
+        profile.kind(name)
+    } {
         Kind::Number => {
             if role.is_none() && profile.is_numeric_identifier(name) {
                 let remark = "looks like an identifier, but is used as an input; ignore it if so";

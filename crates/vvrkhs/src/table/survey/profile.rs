@@ -145,6 +145,14 @@ impl Profile {
         }
     }
 
+    /// Those of the usable rows that are not gaps.
+    pub(super) fn filled_cells(&self) -> usize {
+        match self.tally.texts().filter(|_| self.is_declared) {
+            Some(texts) => texts.values().map(|found| found.rows).sum(),
+            None => self.present,
+        }
+    }
+
     pub(super) fn kind(&self, name: &str) -> Kind<'_> {
         let kind = match (self.is_declared, self.present) {
             (true, 0) if self.tally.texts().is_some_and(|texts| texts.is_empty()) => Kind::Empty,

@@ -1,0 +1,56 @@
+//! Which likelihood a mean is fitted under.
+
+use vvrkhs_kernels::internal::stats;
+use vvrkhs_kernels::{Context, Result};
+
+use super::fit::ProcessFit;
+use super::likelihood::Response;
+use super::regressor::Regressor;
+use super::settings::ProcessSettings;
+use crate::defaults::counts::{LEAST_ZEROS, NOISY, SMALL};
+use crate::rows::{Sample, TrainingSet};
+use crate::select::Holdout;
+
+impl ProcessSettings {
+    /// Poisson's, for counts and amounts: targets that are never negative, and have an exposure or are often 0. A warp
+    /// serves other skewed targets better, as it tames their large values.
+    pub fn of_mean(sample: &Sample, seed: u64) -> Self {
+        let y = sample.y.as_slice();
+        let zeros =
+            stats::mean(&Vec::from_iter(y.iter().map(|&y| f64::from(y == 0.0))), &sample.weights);
+        let is_count = y.iter().all(|&y| y >= 0.0)
+            && y.iter().any(|&y| y > 1e-100)
+            && (sample.exposure.is_some() || zeros >= LEAST_ZEROS);
+        Self::new(if is_count { Response::Poisson } else { Response::Gaussian }, seed)
+    }
+
+    /// As [`fit`](Self::fit). But a target with many zeros that the inputs mostly explain may be a measurement with a
+    /// floor, whose logarithm has no smooth shape. The held-out rows then decide between Poisson's likelihood and Gauss's.
+    pub(super) fn fit_suited(
+        &self,
+        rows: &TrainingSet<'_>,
+        holdout: &Holdout,
+        context: &Context<'_>,
+    ) -> Result<ProcessFit> {
+        let (fit, sample) = (self.fit(rows, holdout, context)?, &rows.sample);
+        if self.response != Response::Poisson || sample.exposure.is_some() {
+            return Ok(fit);
+        }
+        let (y, weights) = (sample.y.as_slice(), &sample.weights);
+        let centre = stats::mean(y, weights);
+        let deviance = |means: Vec<f64>| {
+            let term = |(y, mean): (&f64, f64)| {
+                let [y, mean] = [*y, mean.max(0.0)].map(|value| value / centre + SMALL);
+                y * (y / mean).ln() - y + mean
+            };
+            stats::mean(&Vec::from_iter(y.iter().zip(means).map(term)), weights)
+        };
+        let held_out = |fit: &ProcessFit| deviance(fit.process.means_of(&fit.held_out));
+        if held_out(&fit) >= NOISY * deviance(vec![centre; y.len()]) {
+            return Ok(fit);
+        }
+        let other =
+            Self { response: Response::Gaussian, ..self.clone() }.fit(rows, holdout, context)?;
+        Ok(if held_out(&other) < held_out(&fit) { other } else { fit })
+    }
+}
