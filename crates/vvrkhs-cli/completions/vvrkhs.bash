@@ -457,7 +457,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__classify)
-            opts="-o -q -h --target --positive --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
+            opts="-o -q -h --target --positive --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -500,6 +500,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -627,7 +631,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__curves)
-            opts="-o -q -h --target --grid --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
+            opts="-o -q -h --target --grid --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -670,6 +674,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -765,7 +773,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__density)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --anchors --theta-length-scale --smoothing --folds --uncalibrated --contaminated --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --anchors --theta-length-scale --smoothing --folds --uncalibrated --contaminated --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -804,6 +812,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -915,7 +927,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__expectile)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -954,6 +966,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1189,7 +1205,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__quantile)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1228,6 +1244,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1316,6 +1336,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --decreasing)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exposure)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1363,7 +1387,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__ridge)
-            opts="-o -q -h --target --task-column --output --plot --weight --weight-kind --group --ignore --categorical --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --coupling --threads --memory --quiet --help"
+            opts="-o -q -h --target --task-column --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --coupling --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1406,6 +1430,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1494,6 +1522,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --decreasing)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exposure)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

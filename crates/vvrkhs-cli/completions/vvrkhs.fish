@@ -64,6 +64,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -97,6 +98,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l increasing -d 'Inputs with which no answer may fall' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l decreasing -d 'Inputs with which no answer may rise' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l exposure -d 'Each target is a count or a total over this much time, money or population, and its mean is proportional to it' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l coupling -d 'How alike the tasks are, from 0 (independent) to 1 (the same) [default: learned]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
@@ -115,6 +117,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -148,6 +151,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l time -d 'The dates or numbers by which later rows are predicted from earlier ones. Validation then goes forward, and the level may drift' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l increasing -d 'Inputs with which no answer may fall' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l decreasing -d 'Inputs with which no answer may rise' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l exposure -d 'Each target is a count or a total over this much time, money or population, and its mean is proportional to it' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l anchors -d 'How many values of θ to train at, or exactly which' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l theta-length-scale -d 'The length scale of a Gaussian kernel on θ' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l smoothing -d 'The width over which the corner of the loss is rounded' -r
@@ -172,6 +176,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -227,6 +232,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -275,6 +281,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -330,6 +337,7 @@ survey\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l group -d 'A column of groups, which validation never splits' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l ignore -d 'Columns to leave out' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
 comma\t''"
@@ -390,7 +398,7 @@ literal\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write: as Parquet if the name ends in .parquet, gzipped if in .gz' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write, in the format that the name says: .csv or .tsv, also with .gz or .zst, .parquet or .feather' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r

@@ -9,7 +9,7 @@ use vvrkhs::{Classes, Error, Model, ModelFile};
 use crate::arguments::{ModelAndData, wrong_call};
 use crate::chart::thinned;
 use crate::console::Console;
-use crate::reader::Reader;
+use crate::reader::{Origin, Reader};
 use crate::text::{counted, first_few};
 
 pub(crate) fn load_model(path: &Path) -> Result<ModelFile> {
@@ -47,7 +47,7 @@ impl Dataset {
         source: &ModelAndData,
         console: &Console,
     ) -> Result<Self> {
-        let reader = Reader::whole(&source.file, console)?;
+        let reader = Reader::whole(&Origin::for_model(&source.file, file), console)?;
         let schema = schema_for(file, &reader, &source.target)?;
         if schema.outputs().len() != file.model().outputs() {
             bail!(
@@ -63,7 +63,7 @@ impl Dataset {
         source: &ModelAndData,
         console: &Console,
     ) -> Result<Self> {
-        let reader = Reader::whole(&source.file, console)?;
+        let reader = Reader::whole(&Origin::for_model(&source.file, file), console)?;
         let schema = schema_for(file, &reader, &source.target)?;
         let inputs = Self::new(reader, schema.clone().with_targets([""; 0]), None, console)?;
         Ok(Self { schema, ..inputs })

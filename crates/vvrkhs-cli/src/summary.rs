@@ -103,6 +103,9 @@ fn input_in_brief(input: &Input) -> String {
         Encoding::Categories { shares, .. } => {
             format!("{} (text, {})", input.name(), counted(shares.len(), "value"))
         }
+        Encoding::Text { topics, .. } => {
+            format!("{} (free text, {})", input.name(), counted(topics.count(), "topic"))
+        }
         _ => input.name().into(),
     }
 }
@@ -313,8 +316,11 @@ pub(crate) fn json(file: &ModelFile) -> Value {
         Encoding::Date { fill, .. } => {
             json!({ "name": input.name(), "type": "date", "fill": fill })
         }
-        Encoding::Categories { shares, .. } => {
-            json!({ "name": input.name(), "type": "categories", "shares": shares })
+        Encoding::Categories { shares, is_ordered, .. } => {
+            json!({ "name": input.name(), "type": "categories", "shares": shares, "ordered": is_ordered })
+        }
+        Encoding::Text { shares, topics, .. } => {
+            json!({ "name": input.name(), "type": "text", "shares": shares, "topics": topics.count() })
         }
         _ => json!({ "name": input.name() }),
     };

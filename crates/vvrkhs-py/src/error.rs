@@ -83,4 +83,4 @@ macro_rules! value_errors {
     )+};
 }
 
-value_errors!(FileError, serde_json::Error, numpy::AsSliceError);
+value_errors!(FileError, serde_json::Error, numpy::AsSliceError, arrow_schema::ArrowError);

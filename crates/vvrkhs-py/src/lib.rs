@@ -4,6 +4,7 @@
 //! arrays. `cargo xtask codegen` writes the signatures to `python/vvrkhs/_native.pyi`.
 
 mod arrays;
+mod column;
 mod error;
 mod explain;
 mod fit;
@@ -40,6 +41,8 @@ use named_tuple;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::column::Column;
+    #[pymodule_export]
     use crate::explain::Explainer;
     #[pymodule_export]
     use crate::fit::{answer, fit, fit_sharded, merge};
@@ -52,7 +55,7 @@ mod _native {
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::table::{Schema, needs_numbers, survey};
+    use crate::table::{Schema, representation, survey};
     #[pymodule_export]
     use crate::theory::{Bennett, LearningRate, certify, fitted_bound, model_bounds, sharp_bound};
 

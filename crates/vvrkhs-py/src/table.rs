@@ -1,63 +1,27 @@
-//! Typed columns, and the schema that turns them into a model's inputs.
+//! The schema that turns a frame's columns into a model's inputs.
 
-use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use vvrkhs::table::{self, Encoding, Representation, Roles, Survey, Table, Warnings};
+use vvrkhs::table::{self, Encoding, Input, Representation, Roles, Survey, Table, Warnings};
 use vvrkhs::{ColumnKind, Error};
 
 use crate::arrays::{Array, Output, Vector, view};
+use crate::column::{Column, table};
 use crate::error::{Exception, Result};
 use crate::fit::estimator;
-use crate::named_tuple;
 use crate::work::Resources;
 
-/// No frame's column is named so.
-const WEIGHTS: &str = "\0weights";
+const REPRESENTATIONS: [(&str, Representation); 3] = [
+    ("codes", Representation::Codes),
+    ("indicators", Representation::Indicators),
+    ("outliers", Representation::Outliers),
+];
 
-named_tuple! {
-    Column<'py> {
-        name: String,
-        kind: String,
-        numbers: Option<Vector<'py>>,
-        integers: Option<PyReadonlyArray1<'py, i64>>,
-        names: Vec<String>,
-        ticks_per_second: u32,
-    }
-}
-
-impl Column<'_> {
-    fn typed(&self) -> Result<table::Column> {
-        if let Some(numbers) = &self.numbers {
-            return Ok(table::Column::numbers(numbers.as_slice()?));
-        }
-        let integers = self.integers.as_ref().map(|cells| cells.as_slice()).transpose()?;
-        let integers =
-            integers.into_iter().flatten().map(|&cell| (cell != i64::MIN).then_some(cell));
-        let codes = integers.clone().map(|code| usize::try_from(code?).ok());
-        Ok(match self.kind.as_str() {
-            "integers" => table::Column::integers(integers),
-            "moments" => table::Column::timestamps(integers, self.ticks_per_second),
-            "flags" => table::Column::flags(codes.map(|code| Some(code? == 1))),
-            "categories" => table::Column::categories(&self.names, codes)?,
-            "texts" => {
-                table::Column::texts(codes.map(|code| {
-                    code.and_then(|code| self.names.get(code)).map_or("", String::as_str)
-                }))
-            }
-            other => return Err(Exception::value(format!("`{other}` is no kind of column"))),
-        })
-    }
-}
-
-fn named(columns: &[Column<'_>]) -> Result<Vec<(String, table::Column)>> {
-    columns.iter().map(|column| Ok((column.name.clone(), column.typed()?))).collect()
-}
-
-/// Whether these settings refer to columns of plain numbers.
+/// How these settings need categories and gaps: as "codes", or as plain numbers of some kind.
 #[pyfunction]
-pub fn needs_numbers(task: &str, settings: &str) -> Result<bool> {
-    Ok(estimator(task, settings)?.representation() == Representation::Indicators)
+pub fn representation(task: &str, settings: &str) -> Result<&'static str> {
+    let needed = estimator(task, settings)?.representation();
+    Ok(REPRESENTATIONS.iter().find(|known| known.1 == needed).expect("all are listed").0)
 }
 
 /// What learning a schema needs to know of some rows.
@@ -66,7 +30,7 @@ pub fn needs_numbers(task: &str, settings: &str) -> Result<bool> {
 #[expect(clippy::too_many_arguments, reason = "each is a role that Python names")]
 pub fn survey<'py>(
     py: Python<'py>,
-    columns: Vec<Column<'py>>,
+    columns: Vec<(String, Py<Column>)>,
     weights: Option<Vector<'py>>,
     numeric: Vec<String>,
     time: Option<String>,
@@ -78,15 +42,15 @@ pub fn survey<'py>(
         .map_err(|error| Exception::value(format!("weight_kind: {error}")))?;
     let roles = time.into_iter().fold(Roles::new().weight_kind(weight_kind), Roles::time);
     let roles = exposure.into_iter().fold(roles, Roles::exposure);
-    let (mut columns, mut roles) =
-        (named(&columns)?, numeric.into_iter().fold(roles, Roles::numeric));
-    if let Some(weights) = weights {
-        columns.push((WEIGHTS.into(), table::Column::numbers(weights.as_slice()?)));
-        roles = roles.weight(WEIGHTS);
-    }
-    Ok(py
-        .detach(|| Survey::of(&Table::from_columns(columns)?.after(first_row), &roles))?
-        .to_bytes())
+    let roles = numeric.into_iter().fold(roles, Roles::numeric);
+    let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+    py.detach(|| {
+        let table = table(&columns)?.after(first_row);
+        if table.names().is_empty() {
+            return Err(Exception::value("X has no columns"));
+        }
+        Ok(Survey::weighted(&table, &roles, weights)?.to_bytes())
+    })
 }
 
 #[pyclass(frozen, module = "vvrkhs._native")]
@@ -117,14 +81,15 @@ impl Schema {
 
     /// The schema of a table whose parts have these surveys, and any warnings.
     #[staticmethod]
-    fn learn(surveys: Vec<PyBackedBytes>, as_numbers: bool) -> Result<(Self, Vec<String>)> {
+    fn learn(surveys: Vec<PyBackedBytes>, representation: &str) -> Result<(Self, Vec<String>)> {
         let mut parts = surveys.iter().map(|bytes| Survey::from_bytes(bytes));
         let mut whole = parts.next().ok_or_else(|| Exception::value("X has no rows"))??;
         parts.try_for_each(|part| whole.merge(part?))?;
-        let representation =
-            if as_numbers { Representation::Indicators } else { Representation::Codes };
+        let known = REPRESENTATIONS.iter().find(|known| known.0 == representation);
+        let (_, representation) =
+            known.ok_or_else(|| Exception::value("no such representation"))?;
         let mut warnings = Warnings::new();
-        let schema = whole.schema(representation, &mut warnings)?.without_weight();
+        let schema = whole.schema(*representation, &mut warnings)?;
         Ok((schema.into(), warnings.messages().collect()))
     }
 
@@ -133,31 +98,38 @@ impl Schema {
         self.schema.inputs().iter().map(|input| input.name()).collect()
     }
 
-    /// The name of each number or date, and its place among the encoded inputs.
+    /// Where each input stands among columns of these names.
+    fn positions(&self, names: Vec<String>) -> Result<Vec<usize>> {
+        let header = Table::new(names)?;
+        self.schema.inputs().iter().map(|input| Ok(header.position(input.name())?)).collect()
+    }
+
+    /// Where each input starts among the encoded ones.
     #[getter]
-    fn amounts(&self) -> Vec<(&str, usize)> {
-        let places = self.schema.inputs().iter().zip(self.schema.places());
-        let amounts =
-            places.filter(|(input, _)| !matches!(input.encoding(), Encoding::Categories { .. }));
-        amounts.map(|(input, place)| (input.name(), place.start)).collect()
+    fn places(&self) -> Vec<usize> {
+        self.schema.places().into_iter().map(|place| place.start).collect()
+    }
+
+    /// Whether each input is a "number", a "date" or "labels".
+    #[getter]
+    fn kinds(&self) -> Vec<&'static str> {
+        let kind = |input: &Input| match input.encoding() {
+            Encoding::Number { .. } => "number",
+            Encoding::Date { .. } => "date",
+            _ => "labels",
+        };
+        self.schema.inputs().iter().map(kind).collect()
+    }
+
+    /// Whether each input's values have an order.
+    #[getter]
+    fn are_ordered(&self) -> Vec<bool> {
+        self.schema.inputs().iter().map(Input::is_ordered).collect()
     }
 
     #[getter]
-    fn dates(&self) -> Vec<&str> {
-        self.schema
-            .inputs()
-            .iter()
-            .filter(|input| matches!(input.encoding(), Encoding::Date { .. }))
-            .map(|input| input.name())
-            .collect()
-    }
-
-    /// The name and encoded place of each input whose values have an order.
-    #[getter]
-    fn ordered(&self) -> Vec<(&str, usize)> {
-        let places = self.schema.inputs().iter().zip(self.schema.places());
-        let ordered = places.filter(|(input, _)| !matches!(input.encoding(), Encoding::Categories { shares, .. } if shares.len() > 2));
-        ordered.map(|(input, place)| (input.name(), place.start)).collect()
+    fn predates_arrow(&self) -> bool {
+        self.schema.predates_arrow()
     }
 
     /// Any warning of encoded rows that lie far outside the training data.
@@ -177,12 +149,12 @@ impl Schema {
     fn encode<'py>(
         &self,
         py: Python<'py>,
-        columns: Vec<Column<'py>>,
+        columns: Vec<(String, Py<Column>)>,
         first_row: usize,
         resources: Resources<'py>,
     ) -> Result<(Output, Vec<String>)> {
         let (table, mut warnings) =
-            (Table::from_columns(named(&columns)?)?.after(first_row), Warnings::new());
+            (py.detach(|| table(&columns))?.after(first_row), Warnings::new());
         self.schema.reserve(table.rows(), &resources.budget())?;
         let x = py.detach(|| self.schema.encode(&table, &mut warnings))?;
         Ok((x.into(), warnings.messages().collect()))

@@ -145,3 +145,38 @@ def test_errors_name_the_row_in_the_whole_table():
         vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X), y[1:])
     with pytest.raises(ValueError, match="no rows"):
         vvrkhs.dask.fit(MultiTaskRidge(), da.from_array(X[:0]), y[:0])
+
+
+@pytest.mark.parametrize("step", ["merge", "shuffle"])
+def test_answers_line_up_with_a_frame_that_was_shuffled(step):
+    X, y = table(600)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+    model, levels = InfiniteQuantileRegressor(**CENTRES).fit(frame, y), [0.1, 0.9]
+    rows = dd.from_pandas(frame.assign(key=np.arange(600) % 41), 8)
+    keys = dd.from_pandas(pd.DataFrame({"key": range(41), "more": 0}), 8)
+    rows = rows.merge(keys, broadcast=False) if step == "merge" else rows.shuffle("key")
+    bands = vvrkhs.dask.predict(model, rows[["c", "b", "a"]], quantiles=levels)
+    found = rows.assign(median=vvrkhs.dask.predict(model, rows), high=bands["0.9"]).compute()
+    expected = model.predict(found[["a", "b", "c"]], [0.5, 0.9])
+    assert_allclose(found[["median", "high"]], expected)
+
+
+def test_each_partition_has_draws_of_its_own():
+    model, same = InfiniteQuantileRegressor(**CENTRES).fit(*table(100)), np.zeros((20, 3))
+    for X in (da.from_array(same, (10, 3)), dd.from_pandas(pd.DataFrame(same), 2)):
+        first, again = (
+            np.asarray(vvrkhs.dask.predict(model, X, "sample", n_samples=3, random_state=1))
+            for _ in range(2)
+        )
+        assert_array_equal(first, again)
+        assert len(np.unique(first)) == first.size
+
+
+def test_tasks_are_cut_as_the_rows_are():
+    (X, y), tasks = table(60), np.tile(["p", "q", "q"], 20)
+    model = MultiTaskRidge(**CENTRES).fit(X, y + (tasks == "p"), tasks=tasks)
+    array, frame = da.from_array(X, (25, 3)), dd.from_pandas(pd.DataFrame(X).assign(t=tasks), 4)
+    for rows in (array, frame[[0, 1, 2]]):
+        for given in (tasks, da.from_array(tasks, 7), frame["t"]):
+            found = vvrkhs.dask.predict(model, rows, tasks=given).compute()
+            assert_allclose(found, model.predict(X, tasks=tasks))

@@ -14,9 +14,11 @@ from numpy.testing import assert_array_equal
 import vvrkhs
 
 
-def program(*arguments):
+def program(*arguments, stderr=None):
     command = [os.environ.get("VVRKHS_PROGRAM", "vvrkhs"), *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, stderr=stderr, text=True
+    ).stdout
 
 
 def predictions(model, data):

@@ -119,11 +119,12 @@ pub fn one_row(options: &Options) -> Result<Table> {
         "classes",
         "level sets",
     ]);
-    let mut worst = 0.0_f64;
+    let mut worst = [0.0_f64; 3];
     for rows in [1400, 7000] {
         let seconds =
             Side::Python("latency.one_row").run(&problem(options.size(rows)))?.predictions;
-        for (input, seconds) in ["array", "pandas"].into_iter().zip(seconds.iter_rows()) {
+        let inputs = ["array", "pandas", "mixed pandas"].into_iter().zip(&mut worst);
+        for ((input, worst), seconds) in inputs.zip(seconds.iter_rows()) {
             table.row(
                 [
                     cells![rows, input],
@@ -131,9 +132,11 @@ pub fn one_row(options: &Options) -> Result<Table> {
                 ]
                 .concat(),
             );
-            worst = seconds[1..].iter().fold(worst, |worst, ours| worst.max(ours / seconds[0]));
+            *worst = seconds[1..].iter().fold(*worst, |worst, ours| worst.max(ours / seconds[0]));
         }
     }
-    table.at_most("the slowest, over one LightGBM regressor of 300 trees", worst, 1.5);
+    let [array, frame, mixed] = worst;
+    table.at_most("the slowest, over one LightGBM regressor of 300 trees", array.max(frame), 1.5);
+    table.at_most("the same for a mixed frame", mixed, 1.0);
     Ok(table)
 }

@@ -34,11 +34,22 @@ struct Work {
     has_small_row: bool,
     /// The largest ratio that any one table may have.
     most_ratio: Option<f64>,
+    /// The largest score, and the largest time over the peer's.
+    most_score_and_time: Option<[f64; 2]>,
 }
 
 const fn work(name: &'static str, folder: &'static str, protocol: Protocol) -> Work {
     let timed_peer = "catboost";
-    Work { name, folder, protocol, timed_peer, edges: None, has_small_row: false, most_ratio: None }
+    Work {
+        name,
+        folder,
+        protocol,
+        timed_peer,
+        edges: None,
+        has_small_row: false,
+        most_ratio: None,
+        most_score_and_time: None,
+    }
 }
 
 const WORKS: [Work; 13] = [
@@ -58,7 +69,11 @@ const WORKS: [Work; 13] = [
     Work { most_ratio: Some(1.01), ..work("large", "large", protocol::ridge_or_classes) },
     Work { most_ratio: Some(1.01), ..work("whole", "whole", protocol::ridge_or_classes) },
     Work { timed_peer: "lightgbm", ..work("wide", "wide", protocol::ridge_or_classes) },
-    work("text", "text", protocol::ridge_or_classes),
+    Work {
+        most_ratio: Some(1.05),
+        most_score_and_time: Some([0.98, 1.0 / 3.0]),
+        ..work("text", "text", protocol::ridge_or_classes)
+    },
     Work { most_ratio: Some(1.05), ..work("counts", "counts", protocol::counts) },
     Work {
         timed_peer: "ets",
@@ -290,6 +305,11 @@ fn report(work: &Work, entries: &[Entry], table: &mut Table) {
     }
     if let Some(most) = work.most_ratio {
         table.at_most(&format!("{}, worst table", work.name), worst_ratio, most);
+    }
+    if let Some([score, time]) = work.most_score_and_time {
+        let ours = Summary::new(&Vec::from_iter(entries), |entry| entry.ours);
+        table.at_most(&format!("{}, score", work.name), ours.score, score);
+        table.at_most(&format!("{}, time over the peer's", work.name), ours.time_ratio, time);
     }
     if is_area(entries[0].measure) {
         let area = 1.0 - score::mean(entries.iter().map(|entry| entry.ours.loss));

@@ -138,6 +138,9 @@ pub(crate) struct Common {
     /// Inputs to read as categories, even if they hold numbers
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = TABLE)]
     pub(crate) categorical: Vec<String>,
+    /// Inputs to read as free text, even if they look like identifiers or labels
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = TABLE)]
+    pub(crate) text: Vec<String>,
     #[command(flatten)]
     pub(crate) file: DataFile,
 

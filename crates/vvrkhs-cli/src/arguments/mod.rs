@@ -74,7 +74,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct DataFile {
-    /// A CSV file with a header, plain or gzipped; a Parquet file or a folder of them; or - for standard input
+    /// A CSV file with a header, also as .gz or .zst; a Parquet or Feather file or a folder of them; or - for standard input
     pub(crate) data: PathBuf,
     #[command(flatten)]
     pub(crate) dialect: Dialect,
@@ -173,7 +173,7 @@ pub(crate) struct Thetas {
 pub(crate) struct Predict {
     #[command(flatten)]
     pub(crate) source: ModelAndData,
-    /// Where to write: as Parquet if the name ends in .parquet, gzipped if in .gz
+    /// Where to write, in the format that the name says: .csv or .tsv, also with .gz or .zst, .parquet or .feather
     #[arg(long, short, value_name = "FILE", default_value = "-")]
     pub(crate) output: PathBuf,
     #[command(flatten)]

@@ -8,12 +8,14 @@ use vvrkhs::table::{Representation, Roles, Survey};
 
 use crate::arguments::{DataFile, Dialect};
 use crate::console::Console;
-use crate::reader::Reader;
+use crate::reader::{Origin, Reader};
 
 /// Row by row in the model's order. The first column names the true class, and the header each decision.
 pub(super) fn read(path: &Path, classes: &Classes, console: &Console) -> Result<Vec<f64>> {
-    let reader =
-        Reader::whole(&DataFile { data: path.into(), dialect: Dialect::default() }, console)?;
+    let reader = Reader::whole(
+        &Origin::new(&DataFile { data: path.into(), dialect: Dialect::default() }),
+        console,
+    )?;
     let (labels, name) =
         (Vec::from_iter(classes.labels().iter().map(ToString::to_string)), reader.name());
     let header = reader.table().names();

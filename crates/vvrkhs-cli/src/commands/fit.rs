@@ -73,6 +73,7 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
         .weight_kind(common.weight_kind.unwrap_or_default());
     let roles = common.group.iter().fold(roles, Roles::group);
     let roles = listed(&common.ignore).fold(roles, Roles::ignore);
+    let roles = listed(&common.text).fold(roles, Roles::text);
     Ok(listed(&common.categorical).fold(roles, Roles::categorical))
 }
 

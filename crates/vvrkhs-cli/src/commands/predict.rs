@@ -23,7 +23,7 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
     let model = file.model();
     let answers = Answers::new(model, arguments, console)?;
 
-    let mut reader = Reader::open(&Origin::new(&source.file), Blanks::Keep, console)?;
+    let mut reader = Reader::open(&Origin::for_model(&source.file, &file), Blanks::Keep, console)?;
     let (schema, keep) = (schema_for(&file, &reader, &source.target)?, reader.columns_named(keep));
     let width = reader.table().names().len() + model.columns() + answers.width();
     let (mut writer, mut warnings, mut done) = (None, Warnings::new(), 0);

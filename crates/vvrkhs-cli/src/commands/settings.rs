@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytes;
 use toml::{Table, Value};
 use vvrkhs::internal::{Settings, Task};
-use vvrkhs::table::{Encoding, Schema};
+use vvrkhs::table::Schema;
 use vvrkhs::{AnchorChoice, Coupling, LengthScale};
 
 use crate::arguments::{Common, Estimator, Infinite, Lambda, Supervised, wrong_call};
@@ -71,10 +71,9 @@ pub(super) fn add_columns(
     {
         let place = |column: &String| {
             let index = input_named(schema, reader, column).with_context(|| format!("--{name}"))?;
-            let is_ordered = !matches!(schema.inputs()[index].encoding(), Encoding::Categories { shares, .. } if shares.len() > 2);
             ensure!(
-                is_ordered,
-                "--{name}: `{column}` holds categories, and more than two have no order"
+                schema.inputs()[index].is_ordered(),
+                "--{name}: `{column}` holds categories, and more than two have no order unless the file declares one"
             );
             Ok(schema.places()[index].start)
         };

@@ -19,7 +19,7 @@ use std::cell::Cell;
 use anyhow::Result;
 use vvrkhs::internal::Kind;
 use vvrkhs::solvers::internal::HeldOutAnswers;
-use vvrkhs::table::{Encoding, Observations, Schema};
+use vvrkhs::table::{Observations, Schema};
 use vvrkhs::{Matrix, Model};
 
 use crate::arguments::{Drawing, wrong_call};
@@ -78,7 +78,7 @@ impl Scene<'_> {
 pub(crate) fn along(drawing: &Drawing, schema: &Schema, reader: &Reader) -> Result<Option<usize>> {
     let Some(name) = &drawing.along else { return Ok(None) };
     let input = input_named(schema, reader, name)?;
-    if let Encoding::Categories { .. } = schema.inputs()[input].encoding() {
+    if schema.inputs()[input].labels().is_some() {
         return Err(wrong_call(format!(
             "`{name}` holds categories: `explain --along` draws a bar for each"
         )));

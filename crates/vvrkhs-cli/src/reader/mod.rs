@@ -1,17 +1,16 @@
-//! Reads a table, whole or in batches, from text as people save it or from Parquet.
+//! Reads a table, whole or in batches, from text as people save it or from Parquet or Feather.
 
+mod arrow;
 mod hints;
 mod layout;
 mod lines;
 mod origin;
-mod parquet;
 mod records;
 mod text;
 
 use anyhow::{Context, Result};
 use vvrkhs::table::{Table, TableError, Warnings};
 
-use crate::arguments::DataFile;
 use crate::console::Console;
 pub(crate) use origin::Origin;
 
@@ -50,8 +49,8 @@ impl Reader {
     }
 
     /// Opens the file and reads all its rows.
-    pub(crate) fn whole(file: &DataFile, console: &Console) -> Result<Self> {
-        let mut reader = Self::open(&Origin::new(file), Blanks::Skip, console)?;
+    pub(crate) fn whole(origin: &Origin, console: &Console) -> Result<Self> {
+        let mut reader = Self::open(origin, Blanks::Skip, console)?;
         reader.read(usize::MAX, console)?;
         reader.warn_of_total(console);
         Ok(reader)

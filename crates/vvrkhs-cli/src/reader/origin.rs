@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use flate2::read::MultiGzDecoder;
 use tempfile::{NamedTempFile, TempPath};
-use vvrkhs::table::Table;
+use vvrkhs::ModelFile;
+use vvrkhs::table::{Table, Warnings};
 
-use super::parquet::Parquet;
+use super::arrow::{Arrow, Format, Former};
 use super::text::Text;
 use super::{Blanks, Source};
 use crate::arguments::{DataFile, Dialect, is_standard_stream};
@@ -23,11 +24,17 @@ pub(crate) struct Origin {
     /// Of a pipe, which could not be read again.
     copy: Option<TempPath>,
     pub(super) dialect: Dialect,
+    former: Option<Former>,
 }
 
 impl Origin {
     pub(crate) fn new(file: &DataFile) -> Self {
-        Self { path: file.data.clone(), copy: None, dialect: file.dialect.clone() }
+        Self { path: file.data.clone(), copy: None, dialect: file.dialect.clone(), former: None }
+    }
+
+    /// One that is read as this model's training table was.
+    pub(crate) fn for_model(file: &DataFile, model: &ModelFile) -> Self {
+        Self { former: Former::of(model), ..Self::new(file) }
     }
 
     /// One that can be read more than once.
@@ -62,23 +69,45 @@ impl Origin {
             (Box::new(source), table)
         }
         let (path, name) = (self.copy.as_deref().unwrap_or(&self.path), self.name());
+        let (former, mut warnings) = (self.former.clone(), Warnings::new());
         if path.is_dir() && !self.is_pipe() {
-            return Parquet::folder(path, &name, console).map(boxed);
+            let opened = Arrow::folder(path, former, &mut warnings);
+            console.warn_about(&name, &warnings);
+            return opened.map(boxed);
         }
-        let (mut bytes, mut signature) = (bytes(path)?, Vec::new());
-        bytes.by_ref().take(4).read_to_end(&mut signature)?;
-        let bytes: Bytes = Box::new(Cursor::new(signature.clone()).chain(bytes));
-        let text = |bytes| Text::open(bytes, &self.dialect, blanks, &name, console).map(boxed);
-        match &signature[..] {
-            b"PAR1" if self.is_pipe() => Parquet::file(&copied(bytes)?, &name, console).map(boxed),
-            b"PAR1" => Parquet::file(path, &name, console).map(boxed),
-            [0x1f, 0x8b, ..] => text(Box::new(MultiGzDecoder::new(bytes))),
-            b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => bail!(
-                "this is an Excel workbook or a zip archive: save the sheet as \"CSV UTF-8\", or unpack the archive"
-            ),
-            _ => text(bytes),
-        }
+        let (mut bytes, mut start) = (bytes(path)?, Vec::new());
+        bytes.by_ref().take(10).read_to_end(&mut start)?;
+        let bytes: Bytes = Box::new(Cursor::new(start.clone()).chain(bytes));
+        let Some(format) = Format::of(&start) else {
+            let text = Text::open(unpacked(bytes, &start)?, &self.dialect, blanks, &name, console);
+            return text.map(boxed);
+        };
+        let copy = self.is_pipe().then(|| copied(bytes)).transpose()?;
+        let opened = Arrow::file(copy.as_deref().unwrap_or(path), format, former, &mut warnings);
+        console.warn_about(&name, &warnings);
+        opened.map(boxed)
     }
+}
+
+/// The text in bytes that have this start.
+fn unpacked(bytes: Bytes, start: &[u8]) -> Result<Bytes> {
+    let packer = match start {
+        [0x1f, 0x8b, ..] => return Ok(Box::new(MultiGzDecoder::new(bytes))),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => return Ok(Box::new(zstd::Decoder::new(bytes)?)),
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => bail!(
+            "this is an Excel workbook or a zip archive: save the sheet as \"CSV UTF-8\", or unpack the archive"
+        ),
+        [b'F', b'E', b'A', b'1', 0, ..] => {
+            bail!("this is Feather's first version: write it again with a recent Arrow")
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => "xz",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y'] => "bzip2",
+        [0x04, 0x22, 0x4d, 0x18, ..] => "lz4",
+        _ => return Ok(bytes),
+    };
+    bail!(
+        "this is compressed with {packer}\nhint: unpack it, or pipe `{packer} -dc FILE` to DATA given as -"
+    )
 }
 
 fn bytes(path: &Path) -> io::Result<Bytes> {

@@ -1,4 +1,4 @@
-//! Rows as CSV that is safe to open in a spreadsheet.
+//! Rows as delimited text that is safe to open in a spreadsheet.
 
 use std::borrow::Cow;
 
@@ -7,9 +7,14 @@ use super::{Cells, Columns};
 /// What a spreadsheet may take to end a cell, whichever delimiter the file was written with.
 const SEPARATORS: [char; 5] = [',', ';', '\t', '\r', '\n'];
 
-pub(super) fn to_csv(columns: &Columns<'_>, rows: usize, with_header: bool) -> Vec<u8> {
+pub(super) fn to_csv(
+    columns: &Columns<'_>,
+    rows: usize,
+    delimiter: char,
+    with_header: bool,
+) -> Vec<u8> {
     let (mut csv, mut digits) = (String::new(), zmij::Buffer::new());
-    let ending = |column| if column + 1 == columns.len() { '\n' } else { ',' };
+    let ending = |column| if column + 1 == columns.len() { '\n' } else { delimiter };
     if with_header {
         for (column, (name, _)) in columns.iter().enumerate() {
             csv += &text_field(name, column == 0);
@@ -30,6 +35,15 @@ pub(super) fn to_csv(columns: &Columns<'_>, rows: usize, with_header: bool) -> V
 
 /// Text as a field that no spreadsheet runs, even one that splits at semicolons or tabs.
 fn text_field(text: &str, starts_line: bool) -> Cow<'_, str> {
+    // Other control characters would command a terminal, or end the text early for a reader.
+    let is_control = |c: char| c.is_control() && !SEPARATORS.contains(&c);
+    if text.contains(is_control) {
+        let visible =
+            |c: char| if is_control(c) { c.escape_default().to_string() } else { c.into() };
+        return text_field(&String::from_iter(text.chars().map(visible)), starts_line)
+            .into_owned()
+            .into();
+    }
     if !text.contains(SEPARATORS) && !text.contains('"') {
         return inert(text);
     }

@@ -26,9 +26,17 @@ from .kernels import Kernel, OperatorKernel, from_dict
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-_FITTED = ("_model", "_encoder", "_finds_columns")
+_FITTED = ("_model", "_encoder", "_finds_columns", "_loaded_order")
 # Parameters that describe the table, or the running of a fit.
-_NO_SETTINGS = ("time", "exposure", "monotonic_cst", "weight_kind", "n_jobs", "max_memory", "verbose")
+_NO_SETTINGS = (
+    "time",
+    "exposure",
+    "monotonic_cst",
+    "weight_kind",
+    "n_jobs",
+    "max_memory",
+    "verbose",
+)
 _RUST_NAMES = {"lam": "lambda", "tol": "tolerance"}
 
 
@@ -125,22 +133,23 @@ class Estimator(Explained, BaseEstimator):
         groups: ArrayLike | None,
         tasks: ArrayLike | None = None,
     ) -> Self:
+        X = _frames.taken(X)
         printer = self._begin(X, y)
-        table, as_numbers = self._table(X, reset=True), self._needs_numbers()
+        table, representation = self._table(X, reset=True), self._representation()
         self._learn_labels(y, tasks)
         rows = self._rows(np.empty((len(table), 0)), y, sample_weight, groups, tasks)
         # If no row counts, the fit will say why.
         weights = counts if (counts := counted(rows)).any() else None
-        survey = _encoder.survey(table, self._roles(), weights, as_numbers)
-        self._learn_columns([survey], as_numbers)
+        survey = _encoder.survey(table, self._roles(), weights, representation)
+        self._learn_columns([survey], representation)
         x, remarks = self._encoder.encode(table, self._resources())
         _encoder.warn(remarks)
         rows = rows._replace(x=x, schema=self._encoder.schema)
         self._finish(self._fit_rows(rows, self._outputs(y), self._resources(printer)), y, printer)
         return self
 
-    def _needs_numbers(self) -> bool:
-        return _native.needs_numbers(self._task, _bridge.to_json(self._settings()))
+    def _representation(self) -> str:
+        return _native.representation(self._task, _bridge.to_json(self._settings()))
 
     def _all_settings(self) -> str:
         """With those that name columns, once it is known which are inputs."""
@@ -156,7 +165,6 @@ class Estimator(Explained, BaseEstimator):
         for name in [name for name in vars(self) if name in _FITTED or name.endswith("_")]:
             delattr(self, name)
         validate_data(self, X, y, skip_check_array=True)
-        # Before 1.9, scikit-learn does not see the names in a Polars frame.
         if names := _frames.names(X):
             self.feature_names_in_ = np.array(names, dtype=object)
         return Printer(type(self).__name__) if self.verbose else None
@@ -174,11 +182,13 @@ class Estimator(Explained, BaseEstimator):
         if isinstance(given, Integral) and -len(columns) <= int(given) < len(columns):
             return columns[int(given)]
         if not isinstance(given, str | None):
-            raise ValueError(f"{role} is {given!r}, but it must be the name or place of a column of X")
+            raise ValueError(
+                f"{role} is {given!r}, but it must be the name or place of a column of X"
+            )
         return given
 
-    def _learn_columns(self, surveys: list[bytes], as_numbers: bool) -> None:
-        schema, remarks = _native.Schema.learn(surveys, as_numbers)
+    def _learn_columns(self, surveys: list[bytes], representation: str) -> None:
+        schema, remarks = _native.Schema.learn(surveys, representation)
         _encoder.warn(remarks)
         self._encoder = Encoder(schema, self._columns(), hasattr(self, "feature_names_in_"))
 
@@ -200,12 +210,16 @@ class Estimator(Explained, BaseEstimator):
 
     def _table(self, X: Any, reset: bool) -> Any:
         """A frame as it is, and anything else as an array, once scikit-learn's rules are met."""
+        X = _frames.taken(X)
         if not reset and self._is_ready(X):
             return X
         if _frames.is_frame(X):
             if not reset and _frames.is_pandas(X) and not hasattr(self, "_finds_columns"):
                 validate_data(self, X, skip_check_array=True, reset=False)
             return X
+        # A model of 0.2.0 took an array of times for its ticks.
+        if _frames.holds_times(X) and (reset or self._knows_times()):
+            return _bridge.unmasked(X)
         if not reset and hasattr(self, "_encoder") and not self._encoder.schema.is_numeric:
             cells = np.asarray(X, dtype=object)
             if cells.ndim == 2:
@@ -213,6 +227,9 @@ class Estimator(Explained, BaseEstimator):
         # The library's own check for infinity says where it is.
         numbers = _bridge.unmasked(X)
         return validate_data(self, numbers, dtype=np.float64, ensure_all_finite=False, reset=reset)
+
+    def _knows_times(self) -> bool:
+        return hasattr(self, "_encoder") and not self._encoder.schema.predates_arrow
 
     def _rows(
         self,

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from ._native import Schema
 
 Array = NDArray[np.float64]
-
-# NumPy's NaT is this integer too.
-GAP = np.iinfo(np.int64).min
 
 # Counting reads several files, which would double the time of a small prediction.
 _cores = cache(cpu_count)
@@ -35,17 +32,6 @@ class Rows(NamedTuple):
     groups: NDArray[np.uintp] | None = None
     tasks: NDArray[np.uintp] | None = None
     schema: "Schema | None" = None
-
-
-class Column(NamedTuple):
-    """A gap is NaN among numbers, and `GAP` among integers, ticks or indices into `names`."""
-
-    name: str
-    kind: Literal["numbers", "integers", "moments", "flags", "categories", "texts"]
-    numbers: Array | None = None
-    integers: NDArray[np.int64] | None = None
-    names: Sequence[str] = ()
-    ticks_per_second: int = 1
 
 
 class Query(NamedTuple):
@@ -67,6 +53,8 @@ def floats(values: ArrayLike) -> Array:
 
 def unmasked(values: Any) -> Any:
     """With NaN wherever a mask, or a frame's own mark, says that a number is missing."""
+    if _kind(values) in "mM":
+        return np.ma.filled(values, "NaT") if np.ma.isMaskedArray(values) else np.asarray(values)
     if isinstance(values, np.ma.MaskedArray):
         return np.ma.filled(
             values.astype(np.float64 if values.dtype.kind in "biuf" else object), np.nan
@@ -76,10 +64,23 @@ def unmasked(values: Any) -> Any:
     return values
 
 
+def _kind(values: Any) -> str:
+    """NumPy's letter for the type of an array, a series or a frame."""
+    return np.asarray(values).dtype.kind if hasattr(values, "__array__") else "O"
+
+
+def _amounts(values: Any) -> Any:
+    """As a table reads them: durations in seconds, and dates in days since 1970. NaT is a gap."""
+    values = unmasked(values)
+    if (kind := _kind(values)) == "M":
+        return (values - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+    return values / np.timedelta64(1, "s") if kind == "m" else values
+
+
 def matrix(values: ArrayLike, name: str) -> Array:
     """A matrix, with a vector taken as one column. The library judges the entries."""
     array = check_array(
-        unmasked(values),
+        _amounts(values),
         dtype=np.float64,
         ensure_2d=False,
         ensure_all_finite=False,
@@ -89,7 +90,7 @@ def matrix(values: ArrayLike, name: str) -> Array:
 
 
 def vector(values: ArrayLike, name: str) -> Array:
-    array = np.asarray(unmasked(values))
+    array = np.asarray(_amounts(values))
     if array.ndim != 1:
         raise ValueError(f"{name} has the shape {array.shape}, but it must have one dimension")
     return floats(array)

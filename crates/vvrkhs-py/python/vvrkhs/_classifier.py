@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils import column_or_1d
+from sklearn.metrics import accuracy_score
+from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _bridge, _labels, _native
@@ -82,19 +83,28 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """The probability of each of `classes_`."""
-        return self._ask(X, Query("probabilities"))[:, self._model_order]
+        return self._ask(X, Query("probabilities"))[:, np.argsort(self._model_order)]
 
     def predict_set(self, X: ArrayLike, coverage: float = 0.9) -> NDArray[np.bool_]:
         """Whether each of `classes_` is in a set that holds the true one with this probability.
 
         It is for three or more classes, after `calibrate`.
         """
-        return self._ask(X, Query("sets", [coverage])).astype(bool)
+        return self._ask(X, Query("sets", [coverage]))[:, np.argsort(self._model_order)].astype(
+            bool
+        )
 
     def decision_function(self, X: ArrayLike) -> Array:
         """The probability of `classes_[1]` less that of `classes_[0]`, or each of more classes'."""
         probabilities = self.predict_proba(X)
         return np.diff(probabilities)[:, 0] if len(self.classes_) == 2 else probabilities
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows with a label whose label is predicted."""
+        predicted, (labels, is_there) = self.predict(X), _labels.observed(y)
+        check_consistent_length(predicted, is_there, sample_weight)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[is_there]
+        return float(accuracy_score(labels, predicted[is_there], sample_weight=weights))
 
     @staticmethod
     def theta_for_costs(false_negative: float, false_positive: float) -> float:
@@ -117,9 +127,11 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         return self._calibrate(X, y, sample_weight)
 
     @property
-    def _model_order(self) -> slice:
-        """The model has a negative class first."""
-        return slice(None, None, -1 if self.pos_label_ == self.classes_[0] else 1)
+    def _model_order(self) -> NDArray[np.intp]:
+        """Where each of the model's classes is in `classes_`. Of two, the negative comes first."""
+        if hasattr(self, "_loaded_order"):
+            return self._loaded_order
+        return np.arange(len(self.classes_))[:: -1 if self.pos_label_ == self.classes_[0] else 1]
 
     def _cheapest(self, costs: ArrayLike, theta: object) -> Query:
         matrix, shape = _bridge.matrix(costs, "costs"), (len(self._fitted.classes),) * 2
@@ -127,7 +139,8 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
             raise ValueError("give only one of theta and costs")
         if matrix.shape != shape:
             raise ValueError(f"costs has the shape {matrix.shape}, but it must be {shape}")
-        return Query("cheapest", matrix[self._model_order, self._model_order].ravel().tolist())
+        order = self._model_order
+        return Query("cheapest", matrix[np.ix_(order, order)].ravel().tolist())
 
     def _outputs(self, y: Any) -> int:
         return len(self.classes_)
@@ -168,6 +181,7 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
 
     def _restore(self, model: _native.Model) -> None:
         labels = np.array(model.classes)
-        self.classes_ = np.sort(labels) if len(labels) == 2 else labels
+        self.classes_ = np.sort(labels)
+        self._loaded_order: NDArray[np.intp] = np.searchsorted(self.classes_, labels)
         self.pos_label_ = labels[1] if len(labels) == 2 else None
         super()._restore(model)

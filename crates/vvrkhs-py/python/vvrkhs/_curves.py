@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import MultiOutputMixin, RegressorMixin
+from sklearn.base import MultiOutputMixin
 
 from . import _bridge
 from ._base import Estimator
 from ._bridge import Array, Query
+from ._scores import Regressor
 from .kernels import Kernel, from_dict
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class CurveRegressor(MultiOutputMixin, RegressorMixin, Estimator):
+class CurveRegressor(MultiOutputMixin, Regressor, Estimator):
     """Curves that are observed on a grid, and predicted at any θ. Whatever is not set is tuned.
 
     Parameters

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
 from . import _bridge, _native
 from ._bridge import Array, Query, Resources, Rows
 from ._infinite import SupervisedEstimator
+from ._scores import Regressor
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteTaskRegressor(RegressorMixin, SupervisedEstimator):
+class InfiniteTaskRegressor(Regressor, SupervisedEstimator):
     """One fit for a whole family of tasks, given by a loss. Whatever is not set is tuned.
 
     Parameters
@@ -53,9 +53,9 @@ class InfiniteTaskRegressor(RegressorMixin, SupervisedEstimator):
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"loss": None}
 
-    def _needs_numbers(self) -> bool:
+    def _representation(self) -> str:
         # The classifier has just the settings that all infinite tasks share.
-        return _native.needs_numbers("classify", _bridge.to_json(self._settings()))
+        return _native.representation("classify", _bridge.to_json(self._settings()))
 
     def _targets(self, y: ArrayLike) -> Array:
         return super()._targets(column_or_1d(_bridge.unmasked(y), warn=True))

@@ -18,6 +18,16 @@ class Encoder(NamedTuple):
     columns: list[str]
     by_name: bool
 
+    @property
+    def names(self) -> list[str]:
+        """The inputs as the training table spelt them, spaces and all."""
+        return [self.columns[position] for position in self.schema.positions(self.columns)]
+
+    def places(self, *kinds: str) -> dict[str, int]:
+        """The inputs of these kinds, each with its place among the encoded ones."""
+        inputs = zip(self.names, self.schema.places, self.schema.kinds, strict=True)
+        return {name: place for name, place, kind in inputs if kind in kinds}
+
     def encode(
         self, table: Any, resources: Resources, first_row: int = 0
     ) -> tuple[Array, list[str]]:
@@ -29,10 +39,8 @@ class Encoder(NamedTuple):
                 raise ValueError(f"X has the shape {table.shape}, but the model needs {called}")
             if self._is_encoded(table):
                 return _bridge.floats(table), []
-        # Other columns may be of any type. A name that is not there as such may be in another case.
-        wanted = set(self.schema.names)
-        read = wanted if wanted <= set(called) else set(called)
-        places = [place for place, name in enumerate(called) if name in read]
+        # Other columns may be of any type.
+        places = sorted(set(self.schema.positions(called)))
         return self.schema.encode(_frames.columns(table, called, places), first_row, resources)
 
     def directions(self, constraints: Any) -> dict[str, list[int] | None]:
@@ -44,14 +52,17 @@ class Encoder(NamedTuple):
                 shape, count = np.shape(constraints), len(self.columns)
                 raise ValueError(f"monotonic_cst has the shape {shape}, but X has {count} columns")
             constraints = dict(zip(self.columns, constraints, strict=True))
-        places = dict(self.schema.ordered)
+        names = self.names
+        inputs = zip(names, self.schema.places, self.schema.are_ordered, strict=True)
+        places = {name: place for name, place, is_ordered in inputs if is_ordered}
         for name, sign in constraints.items():
             if name not in self.columns:
                 raise ValueError(f"monotonic_cst has {name!r}, which is no column of X")
             if sign not in (-1, 0, 1):
                 raise ValueError(f"monotonic_cst has {sign!r} for {name!r}, but takes -1, 0 or 1")
-            if sign and name in self.schema.names and name not in places:
-                raise ValueError(f"{name!r} holds categories, and more than two have no order")
+            if sign and name in names and name not in places:
+                problem = "more than two have no order unless their type declares one"
+                raise ValueError(f"{name!r} holds categories, and {problem}")
         return {
             setting: [place for name, place in places.items() if constraints.get(name) == sign]
             or None
@@ -74,16 +85,16 @@ class Roles(NamedTuple):
 
 
 def survey(
-    table: Any, roles: Roles, weights: Array | None, as_numbers: bool, first_row: int = 0
+    table: Any, roles: Roles, weights: Array | None, representation: str, first_row: int = 0
 ) -> bytes:
     """What the schema is learned from. Settings that count the columns get every numeric one."""
     columns = _frames.columns(table, roles.columns, range(len(roles.columns)))
     numeric = [
-        column.name
-        for column in columns
-        if as_numbers
-        and column.name not in ("", roles.time, roles.exposure)
-        and column.kind in ("numbers", "integers", "flags")
+        name
+        for name, column in columns
+        if representation != "codes"
+        and name not in ("", roles.time, roles.exposure)
+        and column.is_numeric
     ]
     return _native.survey(
         columns, weights, numeric, roles.time, roles.exposure, roles.weight_kind, first_row

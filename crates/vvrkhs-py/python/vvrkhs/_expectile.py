@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
 from . import _bridge
 from ._bridge import Array, Query
 from ._infinite import SupervisedEstimator
+from ._scores import Regressor
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteExpectileRegressor(RegressorMixin, SupervisedEstimator):
+class InfiniteExpectileRegressor(Regressor, SupervisedEstimator):
     """Every conditional expectile from one fit, none crossing. Whatever is not set is tuned.
 
     The θ-expectile is the mean under which errors above it weigh θ, and those below 1 − θ. The

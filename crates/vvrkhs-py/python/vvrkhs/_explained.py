@@ -56,18 +56,20 @@ class Explained:
         For categories the values are names. `output` is the place of a target or class.
         """
         explainer, name = self._explainer(), self._column_name(column)
-        if name not in explainer.names:
-            raise ValueError(f"{column!r} is none of the model's inputs {explainer.names}")
-        index = explainer.names.index(name)
-        found = json.loads(explainer.effect(index, output, self._resources()))
+        if name not in (names := self._input_names(explainer)):
+            raise ValueError(f"{column!r} is none of the model's inputs {names}")
+        found = json.loads(explainer.effect(names.index(name), output, self._resources()))
         found["values"] = found.pop("categories", found["values"])
         effect = {key: np.array(values) for key, values in found.items()}
-        if hasattr(self, "_encoder") and name in self._encoder.schema.dates:
+        if hasattr(self, "_encoder") and name in self._encoder.places("date"):
             effect["values"] = np.round(effect["values"] * 86_400).astype("datetime64[s]")
         return effect
 
     def _column_name(self, column: str | int) -> str:
         return column if isinstance(column, str) else self._columns()[column]
+
+    def _input_names(self, explainer: _native.Explainer) -> list[str]:
+        return self._encoder.names if hasattr(self, "_encoder") else explainer.names
 
     def _explainer(self, x: Array | None = None) -> _native.Explainer:
         if explainer := _explainer(self._fitted):
@@ -92,5 +94,5 @@ class Explained:
         """With 0 for each column that the model left out."""
         spread = np.zeros((*of_inputs.shape[:-1], self.n_features_in_))
         places = {name: place for place, name in enumerate(self._columns())}
-        spread[..., [places[name] for name in explainer.names]] = of_inputs
+        spread[..., [places[name] for name in self._input_names(explainer)]] = of_inputs
         return spread

@@ -1,32 +1,77 @@
-"""The columns of pandas and Polars frames, and of arrays, in the types that they came in."""
+"""The columns of frames and arrays as Arrow's, whose types the library alone interprets."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._bridge import GAP, Column, floats
 from ._labels import gaps
+from ._native import Column
 
-_TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_WORDS = {"f": ("Float64", np.float64), "i": ("Int64", np.int64), "u": ("UInt64", np.uint64)}
+_TIMES = {"M": "Timestamp", "m": "Duration"}
+
+
+@dataclass
+class Frame:
+    """Rows whose columns are found by name, and are converted only if they are needed."""
+
+    names: list[str]
+    shape: tuple[int, int]
+    column: Callable[[int], Column]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+
+def taken(table: Any) -> Any:
+    """Any frame but pandas' as a `Frame`. A lazy one is computed, and a stream is read."""
+    kind = type(table)
+    if kind is np.ndarray or is_pandas(table):
+        return table
+    if hasattr(kind, "to_dask_array") and table.ndim == 2:
+        return by_name(table.compute())
+    if hasattr(kind, "collect_schema") and hasattr(kind, "collect"):
+        table = table.collect()
+    if _is_polars(table):
+        return Frame(table.columns, table.shape, lambda place: _from_polars(table.to_series(place)))
+    if hasattr(type(table), "__arrow_c_stream__") and not hasattr(kind, "dtype"):
+        found = Column.of_frame(table)
+        shape = (found[0][1].rows if found else 0, len(found))
+        return Frame([name for name, _ in found], shape, lambda place: found[place][1])
+    return table
+
+
+def by_name(table: Any) -> Any:
+    """A pandas frame as one whose columns may come in any order, which scikit-learn forbids."""
+    if is_pandas(table) and (called := names(table)):
+        return Frame(called, table.shape, lambda place: _from_pandas(table.iloc[:, place]))
+    return table
 
 
 def is_pandas(table: object) -> bool:
     return isinstance(table, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
+def _is_polars(table: object) -> bool:
+    return isinstance(table, getattr(sys.modules.get("polars"), "DataFrame", ()))
+
+
 def is_frame(table: object) -> bool:
-    return is_pandas(table) or isinstance(
-        table, getattr(sys.modules.get("polars"), "DataFrame", ())
-    )
+    return isinstance(table, Frame) or is_pandas(table)
+
+
+def holds_times(table: object) -> bool:
+    return isinstance(table, np.ndarray) and table.ndim == 2 and table.dtype.kind in _TIMES
 
 
 def names(table: Any) -> list[str] | None:
     """As in scikit-learn, columns have names only if all are strings."""
-    if not is_frame(table):
-        return None
-    found: list[Any] = table.columns.tolist() if is_pandas(table) else table.columns
+    if not is_pandas(table):
+        return table.names if isinstance(table, Frame) else None
+    found: list[Any] = table.columns.tolist()
     return found if all(isinstance(name, str) for name in found) else None
 
 
@@ -34,104 +79,104 @@ def placeholders(count: int) -> list[str]:
     return [f"x{column}" for column in range(count)]
 
 
-def columns(table: Any, called: Sequence[str], places: Sequence[int]) -> list[Column]:
+def columns(table: Any, called: Sequence[str], places: Sequence[int]) -> list[tuple[str, Column]]:
     """The columns at these places, where `called` has a name for each column of the table."""
     # Making a series of each column takes pandas as long as a row's answer takes us.
     if is_pandas(table) and all(kind == np.float64 for kind in table.dtypes.tolist()):
         table = table.to_numpy()
-    if is_pandas(table):
-        series = [column for _, column in table.items()]
-        return [_from_pandas(called[place], series[place]) for place in places]
-    if is_frame(table):
-        return [_from_polars(called[place], table.to_series(place)) for place in places]
-    return [_from_array(called[place], table[:, place]) for place in places]
+    series = [column for _, column in table.items()] if is_pandas(table) else None
+
+    def column(place: int) -> Column:
+        try:
+            if series is not None:
+                return _from_pandas(series[place])
+            return table.column(place) if is_frame(table) else _from_array(table[:, place])
+        except _Unreadable as error:
+            advice = "but a model reads numbers, dates, categories and text"
+            raise ValueError(f"column `{called[place]}` holds {error}, {advice}") from None
+
+    return [(called[place], column(place)) for place in places]
 
 
-def _from_pandas(name: str, series: Any) -> Column:
-    import pandas as pd
-
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        labels = [_label(label) for label in series.cat.categories]
-        return Column(name, "categories", integers=_integers(series.cat.codes), names=labels)
-    if isinstance(series.dtype, pd.PeriodDtype):
-        series = series.dt.to_timestamp()
-    held = pd.api.types.infer_dtype(series, skipna=True)
-    if series.dtype.kind == "M" or held in ("date", "datetime", "datetime64"):
-        if series.dtype.kind != "M" or not isinstance(series.dtype, np.dtype):
-            series = pd.Series(pd.to_datetime(series.to_numpy(object), utc=True)).dt.tz_localize(
-                None
-            )
-        return _from_array(name, series.to_numpy())
-    if series.dtype.kind == "m" or held == "timedelta":
-        return _from_pandas(name, pd.to_timedelta(series).dt.total_seconds())
-    if held == "boolean":
-        return Column(name, "flags", integers=_integers(series.astype("Int64").fillna(GAP)))
-    if series.dtype.kind == "i":
-        return Column(name, "integers", integers=series.to_numpy(np.int64, na_value=GAP).copy())
-    if held in ("floating", "integer", "mixed-integer-float", "decimal", "empty"):
-        numbers = (
-            series.astype(object).where(series.notna(), np.nan)
-            if series.dtype == object
-            else series
-        )
-        return Column(name, "numbers", floats(numbers.to_numpy(np.float64, na_value=np.nan)))
-    if held == "complex":
-        raise _unreadable(name, "complex numbers")
-    try:
-        codes, labels = pd.factorize(series)
-    except TypeError as error:
-        raise _unreadable(name, "lists or records") from error
-    return Column(
-        name, "texts", integers=_integers(codes), names=[_label(label) for label in labels]
-    )
+class _Unreadable(Exception):
+    """What a column holds that Arrow has no type for."""
 
 
-def _from_polars(name: str, series: Any) -> Column:
+def _from_polars(series: Any) -> Column:
+    """Polars exports a few types in forms of its own."""
     import polars as pl
 
+    if series.dtype == pl.Object:
+        return _from_array(series.to_numpy())
+    if series.dtype == pl.Null:
+        series = series.cast(pl.Float64)
+    elif str(series.dtype) in ("Int128", "UInt128"):
+        series = series.cast(pl.String)
+    return Column.of_stream(series)
+
+
+def _from_pandas(series: Any) -> Column:
+    """pandas needs PyArrow to export a column, so those that NumPy holds go by their buffers."""
+    import pandas as pd
+
     kind = series.dtype
-    if kind in (pl.Date, pl.Datetime):
-        ticks = _integers(series.dt.epoch("us").fill_null(GAP))
-        return Column(name, "moments", integers=ticks, ticks_per_second=_TICKS["us"])
-    if kind in (pl.Duration, pl.Time):
-        return _from_polars(name, series.cast(pl.Duration("us")).dt.total_microseconds() / 1e6)
-    if kind == pl.Boolean or (kind.is_signed_integer() and kind != pl.Int128):
-        cells = _integers(series.cast(pl.Int64).fill_null(GAP))
-        return Column(name, "flags" if kind == pl.Boolean else "integers", integers=cells)
-    if kind.is_numeric() or kind == pl.Null:
-        return Column(name, "numbers", floats(series.cast(pl.Float64).to_numpy()))
-    if kind not in (pl.String, pl.Categorical, pl.Enum):
-        raise _unreadable(name, str(kind))
-    texts = series.cast(pl.String)
-    labels = texts.drop_nulls().unique().to_list()
-    codes = _integers(texts.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(GAP))
-    return Column(name, "texts" if kind == pl.String else "categories", None, codes, labels)
+    if isinstance(kind, np.dtype) and kind.kind in "fiumM":
+        return _from_array(series.to_numpy())
+    if isinstance(series.array, pd.arrays.ArrowExtensionArray):
+        return Column.of_stream(series.array.__arrow_array__())
+    if isinstance(kind, pd.CategoricalDtype):
+        labels = [_label(label) for label in kind.categories.tolist()]
+        return Column.of_categories(labels, _packed(series.array.codes, np.int64), kind.ordered)
+    if isinstance(kind, pd.PeriodDtype):
+        return _from_pandas(series.dt.to_timestamp())
+    held, missing = pd.api.types.infer_dtype(series), _packed(pd.isna(series.array), bool)
+    if held in ("date", "datetime", "datetime64"):
+        return _from_pandas(pd.to_datetime(series, utc=True).dt.tz_localize(None))
+    if held in ("timedelta", "timedelta64"):
+        return _from_pandas(pd.to_timedelta(series))
+    if held == "boolean":
+        return Column.of_flags(_packed(series.to_numpy(bool, na_value=False), bool), missing)
+    if kind.kind in _WORDS:
+        return _from_numbers(series.to_numpy(_WORDS[kind.kind][1], na_value=0), missing)
+    if held in ("floating", "mixed-integer-float", "decimal", "empty"):
+        return _from_numbers(np.where(missing, 0, series.to_numpy(object)).astype(float), missing)
+    return _from_objects(series.to_numpy(object), missing)
 
 
-def _from_array(name: str, cells: Any) -> Column:
-    if cells.dtype.kind in "biuf":
-        return Column(name, "numbers", floats(cells))
-    if cells.dtype.kind == "M":
-        unit = np.datetime_data(cells.dtype)[0]
-        unit = unit if unit in _TICKS else "s"
-        ticks = _integers(cells.astype(f"datetime64[{unit}]").view(np.int64))
-        return Column(name, "moments", integers=ticks, ticks_per_second=_TICKS[unit])
-    texts = ["" if gap else _label(cell) for cell, gap in zip(cells, gaps(cells), strict=True)]
-    return Column(name, "texts", integers=np.arange(len(texts)), names=texts)
+def _from_array(cells: Any) -> Column:
+    if cells.dtype.kind in _WORDS:
+        return _from_numbers(cells, None)
+    if cells.dtype.kind not in _TIMES:
+        return _from_objects(cells, gaps(cells))
+    unit = np.datetime_data(cells.dtype)[0]
+    unit = unit if unit in ("ms", "us", "ns") else "s"
+    ticks = _packed(cells, f"{cells.dtype.kind}8[{unit}]")
+    arrow_type = f"{_TIMES[cells.dtype.kind]}({unit})"
+    return Column.of_words(arrow_type, ticks.view(np.int64), np.isnat(ticks))
 
 
-def _integers(cells: Any) -> Any:
-    return np.require(np.asarray(cells), np.int64, ["C", "A"])
+def _from_numbers(cells: Any, missing: Any) -> Column:
+    arrow_type, widest = _WORDS[cells.dtype.kind]
+    return Column.of_words(arrow_type, _packed(cells, widest).view(np.int64), missing)
+
+
+def _from_objects(cells: Any, missing: Any) -> Column:
+    pairs = zip(cells.tolist(), missing.tolist(), strict=True)
+    return Column.of_texts(["" if gap else _label(cell) for cell, gap in pairs])
+
+
+def _packed(cells: Any, dtype: Any) -> Any:
+    return np.require(np.asarray(cells), dtype, ["C", "A"])
 
 
 def _label(value: object) -> str:
     """A gap turns a column of integers into floats, which must name the same categories."""
+    if type(value) is str:
+        return value
+    if isinstance(value, list | dict | set | np.ndarray):
+        raise _Unreadable("lists or records")
+    if isinstance(value, complex):
+        raise _Unreadable("complex numbers")
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _unreadable(name: str, what: str) -> ValueError:
-    return ValueError(
-        f"column `{name}` holds {what}, but a model reads numbers, dates and categories"
-    )

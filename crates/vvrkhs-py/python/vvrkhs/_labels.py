@@ -45,6 +45,8 @@ def gaps(cells: Any) -> NDArray[np.bool_]:
     """Where an array has no value."""
     if cells.dtype.kind == "f":
         return np.asarray(np.isnan(cells))
+    if cells.dtype.kind in "mM":
+        return np.asarray(np.isnat(cells))
     if cells.dtype != object:
         return np.zeros(cells.shape, bool)
     return np.array([_is_missing(cell) for cell in cells.ravel()], bool).reshape(cells.shape)

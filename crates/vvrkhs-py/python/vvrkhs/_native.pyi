@@ -2,13 +2,14 @@
 from os import PathLike
 from typing import Any, Final, SupportsFloat, SupportsIndex, final
 
-from _typeshed import SupportsGetItem
+from _typeshed import Incomplete, SupportsGetItem
 
-from vvrkhs._bridge import Array, Column, Query, Resources, Rows
+from vvrkhs._bridge import Array, Query, Resources, Rows
 
 __all__ = [
     "VERSION",
     "Bennett",
+    "Column",
     "Explainer",
     "LearningRate",
     "Mercer",
@@ -26,8 +27,8 @@ __all__ = [
     "is_operator",
     "merge",
     "model_bounds",
-    "needs_numbers",
     "operator_gram",
+    "representation",
     "sharp_bound",
     "survey",
 ]
@@ -61,6 +62,42 @@ class Bennett:
         """
         A bound on the probability that the mean of `samples` copies is off by `deviation` or more.
         """
+
+@final
+class Column:
+    @property
+    def is_numeric(self, /) -> bool:
+        """
+        Whether its cells are numbers or flags by their type.
+        """
+    @staticmethod
+    def of_categories(
+        names: SupportsGetItem[int, str], codes: Incomplete, is_ordered: bool
+    ) -> Column:
+        """
+        A negative code is a gap.
+        """
+    @staticmethod
+    def of_flags(flags: Incomplete, gaps: Incomplete) -> Column: ...
+    @staticmethod
+    def of_frame(frame: Any) -> list[tuple[str, Column]]:
+        """
+        The name and the column of each field of an Arrow stream.
+        """
+    @staticmethod
+    def of_stream(cells: Any) -> Column:
+        """
+        The Arrow stream of one column.
+        """
+    @staticmethod
+    def of_texts(texts: SupportsGetItem[int, str]) -> Column: ...
+    @staticmethod
+    def of_words(arrow_type: str, words: Incomplete, gaps: Incomplete | None) -> Column:
+        """
+        The bits of an Arrow type that has 64 of them, such as `Float64` or `Duration(ns)`.
+        """
+    @property
+    def rows(self, /) -> int: ...
 
 @final
 class Explainer:
@@ -169,6 +206,11 @@ class Model:
     def theta_for_sensitivity(self, /, sensitivity: SupportsFloat | SupportsIndex) -> float: ...
     def theta_for_specificity(self, /, specificity: SupportsFloat | SupportsIndex) -> float: ...
     def update(self, /, rows: Rows, resources: Resources) -> Model: ...
+    @property
+    def warnings(self, /) -> list[str]:
+        """
+        What the fit has left out of the data.
+        """
     def with_classes(
         self, /, labels: SupportsGetItem[int, bool | SupportsIndex | SupportsFloat | str]
     ) -> Model: ...
@@ -179,16 +221,14 @@ class Schema:
     def __getnewargs__(self, /) -> tuple[bytes]: ...
     def __new__(cls, /, bytes: bytes) -> Schema: ...
     @property
-    def amounts(self, /) -> list[tuple[str, int]]:
+    def are_ordered(self, /) -> list[bool]:
         """
-        The name of each number or date, and its place among the encoded inputs.
+        Whether each input's values have an order.
         """
-    @property
-    def dates(self, /) -> list[str]: ...
     def encode(
         self,
         /,
-        columns: SupportsGetItem[int, Column],
+        columns: SupportsGetItem[int, tuple[str, Column]],
         first_row: SupportsIndex,
         resources: Resources,
     ) -> tuple[Array, list[str]]:
@@ -204,9 +244,14 @@ class Schema:
         """
         Whether finite numbers are encoded as themselves.
         """
+    @property
+    def kinds(self, /) -> list[str]:
+        """
+        Whether each input is a "number", a "date" or "labels".
+        """
     @staticmethod
     def learn(
-        surveys: SupportsGetItem[int, bytes | bytearray], as_numbers: bool
+        surveys: SupportsGetItem[int, bytes | bytearray], representation: str
     ) -> tuple[Schema, list[str]]:
         """
         The schema of a table whose parts have these surveys, and any warnings.
@@ -214,10 +259,16 @@ class Schema:
     @property
     def names(self, /) -> list[str]: ...
     @property
-    def ordered(self, /) -> list[tuple[str, int]]:
+    def places(self, /) -> list[int]:
         """
-        The name and encoded place of each input whose values have an order.
+        Where each input starts among the encoded ones.
         """
+    def positions(self, /, names: SupportsGetItem[int, str]) -> list[int]:
+        """
+        Where each input stands among columns of these names.
+        """
+    @property
+    def predates_arrow(self, /) -> bool: ...
 
 def answer(request: bytes, rows: Rows, first_row: SupportsIndex, resources: Resources) -> bytes: ...
 def certify(
@@ -272,15 +323,15 @@ def model_bounds(
     delta: SupportsFloat | SupportsIndex,
     resources: Resources,
 ) -> tuple[str, str]: ...
-def needs_numbers(task: str, settings: str) -> bool:
+def operator_gram(kernel: str, x: Array, resources: Resources) -> Array: ...
+def representation(task: str, settings: str) -> str:
     """
-    Whether these settings refer to columns of plain numbers.
+    How these settings need categories and gaps: as "codes", or as plain numbers of some kind.
     """
 
-def operator_gram(kernel: str, x: Array, resources: Resources) -> Array: ...
 def sharp_bound(assumptions: str, lam: SupportsFloat | SupportsIndex | None) -> str: ...
 def survey(
-    columns: SupportsGetItem[int, Column],
+    columns: SupportsGetItem[int, tuple[str, Column]],
     weights: Array | None,
     numeric: SupportsGetItem[int, str],
     time: str | None,

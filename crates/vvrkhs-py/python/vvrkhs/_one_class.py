@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import joblib
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._bridge import Array, Query
+from . import _frames, _native
+from ._bridge import Array, Query, Resources, Rows
 from ._infinite import InfiniteEstimator
 
 if TYPE_CHECKING:
@@ -28,7 +31,7 @@ class InfiniteOneClassSVM(OutlierMixin, InfiniteEstimator):
         rows that are more isolated than any in training are flagged.
     contaminated : bool
         Whether the training rows hold outliers, which must then not hide each other. `fit_predict`
-        sets it, unless it is set already.
+        takes them to, unless this is set.
     cross_calibrate : bool
         Whether a share `nu` of new rows is flagged, and not of the training rows. It is on unless
         the fit is plain or contaminated.
@@ -76,10 +79,19 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
         return self._fit(X, None, sample_weight, groups)
 
     def fit_predict(self, X: ArrayLike, y: object = None, **arguments: Any) -> NDArray[np.int64]:
-        """Fit, and flag the outliers among these very rows."""
-        if self.contaminated is None:
-            self.contaminated = True
-        return self.fit(X, y, **arguments).predict(X)
+        """Fit, and flag the outliers among these very rows.
+
+        scikit-learn requires that `fit` and `predict` then repeat this answer. So the estimator
+        goes on taking these rows, and no others, for contaminated.
+        """
+        table, stated = _frames.taken(X), self.contaminated
+        self.contaminated = True if stated is None else stated
+        try:
+            self.fit(table, y, **arguments)
+        finally:
+            self.contaminated = stated
+        self._screened: str = joblib.hash(self._inputs(table))
+        return self.predict(table)
 
     def predict(self, X: ArrayLike, nu: ArrayLike | None = None) -> NDArray[np.int64]:
         """−1 for an outlier and 1 for an inlier, with a column for each `nu` of a list."""
@@ -107,6 +119,12 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
     ) -> Self:
         """Relabel the sets in place, so that a share `nu` of these held-out rows is flagged."""
         return self._calibrate(X, None, sample_weight)
+
+    def _fit_rows(self, rows: Rows, outputs: int, resources: Resources) -> _native.Model:
+        fitter = copy.copy(self)
+        if self.contaminated is None and hasattr(self, "_screened"):
+            fitter.contaminated = self._screened == joblib.hash(rows.x) or None
+        return InfiniteEstimator._fit_rows(fitter, rows, outputs, resources)
 
     def _is_raw(self) -> bool:
         check_is_fitted(self)

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
 from sklearn.utils import Tags, column_or_1d
 
 from . import _bridge
 from ._base import rust_names
 from ._bridge import Array, Query
 from ._infinite import SupervisedEstimator
+from ._scores import Regressor
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteQuantileRegressor(RegressorMixin, SupervisedEstimator):
+class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
 
     A Gaussian process first fits the mean. The parameters, but for `mean`, belong to the second

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
-from sklearn.metrics import r2_score
 from sklearn.utils.metaestimators import available_if
 
 from . import _bridge, _labels, _native
 from ._base import Estimator
 from ._bridge import Array, Query
+from ._scores import r2
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -137,14 +137,11 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
 
     def predict(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> Array:
         """A column for each task or, given `tasks`, that task's value in each row."""
-        if tasks is None:
-            return self._shaped(self._ask(X, Query("outputs")))
-        wanted = _labels.positions(tasks, self._task_labels(), "tasks").tolist()
-        return self._ask(X, Query("tasks", integers=wanted))[:, 0]
+        return self._by_task(X, "outputs" if tasks is None else "tasks", tasks)
 
-    def predict_std(self, X: ArrayLike) -> Array:
-        """The standard deviation of a new observation of each task, noise included."""
-        return self._shaped(self._ask(X, Query("deviations")))
+    def predict_std(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> Array:
+        """The standard deviation of a new observation, noise included, shaped as `predict` is."""
+        return self._by_task(X, "deviations" if tasks is None else "task_deviations", tasks)
 
     def predict_cov(self, X: ArrayLike, *, noise: bool = False) -> Array:
         """The posterior covariances of the function or, with `noise`, of new observations.
@@ -207,26 +204,20 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
         tasks: ArrayLike | None = None,
     ) -> float:
         """The mean over the columns of `y` of R² on their observed entries."""
-        predicted = _bridge.matrix(self.predict(X, tasks=tasks), "the predictions")
-        actual = self._targets(y)
-        if actual.shape != predicted.shape:
-            raise ValueError(f"y has the shape {actual.shape}, but predictions {predicted.shape}")
-        weights = np.ones(len(actual)) if sample_weight is None else np.asarray(sample_weight)
-        scores = [
-            r2_score(actual[seen, j], predicted[seen, j], sample_weight=weights[seen])
-            for j, seen in enumerate(~np.isnan(actual.T))
-            if seen.any()
-        ]
-        if not scores:
-            raise ValueError("y has only NaN, but a score needs an observed target")
-        return float(np.mean(scores))
+        return r2(y, self.predict(X, tasks=tasks), sample_weight)
 
     def _amounts(self) -> list[tuple[int, int]]:
         """For each number or date that the model reads, its places in X and among the inputs."""
         if not hasattr(self, "_encoder"):
             return [(column, column) for column in range(self.n_features_in_)]
-        columns = self._encoder.columns
-        return [(columns.index(name), place) for name, place in self._encoder.schema.amounts]
+        columns, amounts = self._encoder.columns, self._encoder.places("number", "date")
+        return [(columns.index(name), place) for name, place in amounts.items()]
+
+    def _by_task(self, X: ArrayLike, query: str, tasks: ArrayLike | None) -> Array:
+        if tasks is None:
+            return self._shaped(self._ask(X, Query(query)))
+        wanted = _labels.positions(tasks, self._task_labels(), "tasks").tolist()
+        return self._ask(X, Query(query, integers=wanted))[:, 0]
 
     def _shaped(self, outputs: Array) -> Array:
         return outputs[:, 0] if self._returns_vector else outputs

@@ -39,7 +39,7 @@ def fan(
     """
     if estimator._task not in ("quantile", "expectile"):
         raise ValueError(f"a fan is of quantiles or expectiles, not of {type(estimator).__name__}")
-    x, amounts = estimator._inputs(X), dict(estimator._encoder.schema.amounts)
+    x, amounts = estimator._inputs(X), estimator._encoder.places("number", "date")
     if along is None:
         shares = dict(zip(estimator._columns(), estimator.feature_importances_, strict=True))
         along = max(amounts, key=shares.__getitem__, default="")
@@ -161,7 +161,7 @@ def _reliability(estimator: Estimator, x: Array, y: ArrayLike) -> tuple[Any, Any
 
 
 def _shown(estimator: Estimator, name: str, values: Array) -> Any:
-    is_date = name in estimator._encoder.schema.dates
+    is_date = name in estimator._encoder.places("date")
     return np.round(values * 86_400).astype("datetime64[s]") if is_date else values
 
 

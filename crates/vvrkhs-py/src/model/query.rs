@@ -26,6 +26,7 @@ impl Query {
             ("outputs", ..) => Question::Outputs,
             ("tasks", _, tasks) => Question::OutputOf(tasks),
             ("deviations", ..) => Question::Deviations,
+            ("task_deviations", _, tasks) => Question::DeviationOf(tasks),
             ("covariance", _, &[noise]) => Question::Covariance(if noise == 1 {
                 Uncertainty::Observations
             } else {

@@ -69,7 +69,11 @@ impl Estimator {
     /// How a table's categories and gaps should reach this estimator: as indicators and filled in, if a setting
     /// refers to columns of plain numbers.
     pub fn representation(&self) -> Representation {
-        if self.0.needs_numbers() { Representation::Indicators } else { Representation::Codes }
+        match self.task() {
+            Task::Density => Representation::Outliers,
+            _ if self.0.needs_numbers() => Representation::Indicators,
+            _ => Representation::Codes,
+        }
     }
 
     /// The same settings for so many targets or, in a classifier, classes. A ridge needs no telling.

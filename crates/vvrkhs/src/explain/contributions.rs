@@ -7,7 +7,6 @@
 use super::Explainer;
 use super::reference::{by_frequency, sorted};
 use crate::kernels::internal::{check, linalg, parallel, stats};
-use crate::table::Encoding;
 use crate::{Matrix, MatrixView, Model, Question, Result};
 
 /// Each step costs two predictions. In a wider table, the inputs that do least share the last one.
@@ -188,8 +187,7 @@ impl Explainer {
 
     fn reach(&self, input: usize) -> Result<Reach> {
         let place = self.places[input].clone();
-        let is_category =
-            matches!(self.schema.inputs()[input].encoding(), Encoding::Categories { .. });
+        let is_category = self.schema.inputs()[input].labels().is_some();
         let all = if is_category { Vec::new() } else { sorted(&self.reference, place.start) };
         let mut values = Vec::from_iter(
             (0..PROBES)

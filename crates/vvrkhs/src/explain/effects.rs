@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::Explainer;
 use super::reference::sorted;
 use crate::kernels::internal::{check, stats};
-use crate::table::{Encoding, Representation};
 use crate::{Matrix, Model, Question, Report, Result};
 
 /// The rows that are averaged over, and the first of them that show the posterior's part in the uncertainty.
@@ -22,7 +21,7 @@ const STRETCHES: f64 = 8.0;
 pub struct Effect {
     /// The numbers, days or codes that were tried.
     pub values: Vec<f64>,
-    /// For categories, the names of those codes: the 25 commonest.
+    /// For categories and texts that repeat, the names of those codes: the 25 commonest.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub categories: Vec<String>,
     /// The mean answer at each, less its mean over the input's own distribution.
@@ -73,8 +72,11 @@ impl Explainer {
 
     /// The values to try, their names, and the share of the rows at or nearest to each.
     fn tried(&self, input: usize) -> (Vec<f64>, Vec<String>, Vec<f64>) {
-        if let Encoding::Categories { shares } = self.schema.inputs()[input].encoding() {
-            let mut codes = Vec::from_iter(0..shares.len());
+        if let Some(shares) = self.schema.inputs()[input].labels() {
+            let mut codes = Vec::from_iter((0..shares.len()).filter(|&code| shares[code].1 > 0.0));
+            if codes.is_empty() {
+                return (vec![shares.len() as f64], vec!["(any text)".into()], vec![1.0]);
+            }
             codes.sort_by(|&a, &b| shares[b].1.total_cmp(&shares[a].1));
             codes.truncate(POINTS);
             codes.sort_unstable();
@@ -109,17 +111,18 @@ impl Explainer {
 
     /// Each row with each value.
     fn varied(&self, input: usize, values: &[f64], rows: &Matrix) -> Matrix {
-        let (place, encoding) =
-            (self.places[input].clone(), self.schema.inputs()[input].encoding());
+        let (place, input) = (self.places[input].clone(), &self.schema.inputs()[input]);
+        let encoded = |&value: &f64| match input.labels() {
+            None => vec![value],
+            Some(labels) if value < labels.len() as f64 => input.encode_label(value as usize),
+            Some(_) => self.typical[place.clone()].to_vec(),
+        };
+        let cells = Vec::from_iter(values.iter().map(encoded));
         Matrix::from_fn(rows.rows() * values.len(), rows.cols(), |k, column| {
-            match (encoding, values[k % values.len()]) {
-                _ if !place.contains(&column) => rows[(k / values.len(), column)],
-                (Encoding::Categories { shares }, code)
-                    if self.schema.representation() == Representation::Indicators =>
-                {
-                    f64::from(code as usize + place.end == column + shares.len())
-                }
-                (_, value) => value,
+            if place.contains(&column) {
+                cells[k % values.len()][column - place.start]
+            } else {
+                rows[(k / values.len(), column)]
             }
         })
     }

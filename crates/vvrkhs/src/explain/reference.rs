@@ -6,7 +6,7 @@ use crate::itl::shard::Shards;
 use crate::kernels::internal::check;
 use crate::kernels::internal::random::Random;
 use crate::solvers::internal::{Intake, Sample};
-use crate::table::{Encoding, Schema};
+use crate::table::Schema;
 use crate::{Context, Data, Matrix, MatrixView, Model, Result};
 
 /// They fix an importance to about 5% of itself.
@@ -73,14 +73,12 @@ pub(super) fn sorted(rows: &Matrix, column: usize) -> Vec<f64> {
     values
 }
 
-/// The median of each number, and the commonest of each category.
+/// The median of each number, and the commonest of each category and text.
 pub fn typical_row(schema: &Schema, rows: &Matrix) -> Vec<f64> {
     let of_input =
-        |(input, place): (&crate::table::Input, std::ops::Range<usize>)| match input.encoding() {
-            Encoding::Categories { .. } => {
-                rows.row(by_frequency(rows, place.clone())[0].0)[place].to_vec()
-            }
-            _ => {
+        |(input, place): (&crate::table::Input, std::ops::Range<usize>)| match input.labels() {
+            Some(_) => rows.row(by_frequency(rows, place.clone())[0].0)[place].to_vec(),
+            None => {
                 let values = sorted(rows, place.start);
                 vec![values.get(values.len() / 2).copied().unwrap_or(f64::NAN)]
             }

@@ -7,7 +7,8 @@ use super::column::{Cells, Texts};
 use super::lookup::Lookup;
 use super::notation::{Clues, Dialect};
 use super::written::Quantity;
-use super::{Column, DateOrder, DecimalMark, MAX_COLUMNS, Place, Result, TableError, quoted};
+use super::{Column, DateOrder, DecimalMark, Place, Result, TableError, quoted};
+use super::{MAX_COLUMNS, MAX_TEXT_BYTES};
 
 /// Rows under named columns, which hold text or are typed.
 ///
@@ -33,6 +34,8 @@ struct Held {
     clues: [OnceLock<Clues>; 2],
     /// The first batch that showed this speaks for all later ones.
     earlier_clues: [Option<Clues>; 2],
+    /// Why the column is no input, unless it is given a role.
+    aside: Option<String>,
 }
 
 impl Held {
@@ -53,13 +56,14 @@ impl Table {
                 "the table has more than {MAX_COLUMNS} columns, the limit"
             )));
         }
-        let names: Vec<String> = (0..names.len()).map(|index| names.get(index).into()).collect();
+        let names: Vec<String> = names.iter().map(Into::into).collect();
         let cells = Cells::Texts(Texts::default());
         let empty = Held {
             cells,
             shown: OnceLock::new(),
             clues: Default::default(),
             earlier_clues: [None, None],
+            aside: None,
         };
         Ok(Self {
             lookup: Lookup::new(&names),
@@ -106,6 +110,12 @@ impl Table {
     pub fn after(mut self, rows_before: usize) -> Self {
         self.rows_before = rows_before;
         self
+    }
+
+    /// Keeps a column from being an input, unless it is given a role. The `reason` follows its name in a warning.
+    #[doc(hidden)]
+    pub fn set_aside(&mut self, index: usize, reason: &str) {
+        self.columns[index].aside = Some(reason.into());
     }
 
     /// Adds a row of text, one cell for each column. Errors about the row will cite `line`, its line in a file.
@@ -162,13 +172,6 @@ impl Table {
         self.rows
     }
 
-    /// The memory that the rows take.
-    #[doc(hidden)]
-    pub fn bytes(&self) -> usize {
-        let cells: usize = self.columns.iter().map(|column| column.cells.bytes()).sum();
-        cells + size_of_val(&self.lines[..])
-    }
-
     /// The columns' names.
     pub fn names(&self) -> &[String] {
         &self.names
@@ -194,6 +197,12 @@ impl Table {
     pub fn place(&self, row: usize) -> Place {
         assert!(row < self.rows, "the table has no row with the index {row}");
         Place { row: self.rows_before + row + 1, line: self.lines.get(row).copied().flatten() }
+    }
+
+    /// The index of the one column that goes by this name.
+    #[doc(hidden)]
+    pub fn position(&self, name: &str) -> Result<usize> {
+        Ok(self.field(name)?.index)
     }
 
     pub(super) fn field(&self, name: &str) -> Result<Field<'_>> {
@@ -238,10 +247,19 @@ impl<'a> Field<'a> {
 
     /// Whether the cell has no value, where `is_mark` knows the texts that say so.
     pub(super) fn lacks(self, row: usize, is_mark: fn(&str) -> bool) -> bool {
-        match self.cells().written(row) {
-            Some(text) => is_mark(text),
-            None => self.cells().value(row).is_some_and(f64::is_nan),
+        self.cells().lacks(row, is_mark)
+    }
+
+    pub(super) fn reason_aside(self) -> Option<&'a str> {
+        self.table.columns[self.index].aside.as_deref()
+    }
+
+    /// Refuses a cell that is too long for a text.
+    pub(super) fn check_length(self, row: usize) -> Result<()> {
+        if self.cells().written(row).is_some_and(|text| text.len() > MAX_TEXT_BYTES) {
+            return Err(self.refuse(row, &format!("has over {MAX_TEXT_BYTES} bytes, the limit")));
         }
+        Ok(())
     }
 
     /// What this batch alone shows of how the column is written.

@@ -1,8 +1,8 @@
-//! Named columns of numbers, dates and categories, and how they become the matrix that estimators take.
+//! Named columns of numbers, dates, categories and text, and how they become the matrix that estimators take.
 //!
-//! A [`Table`] is built from typed [`Column`]s, or from rows of text. A [`Survey`] of it, whole or batch by batch, gives a
-//! [`Schema`], which is stored with the model. That finds its columns in later tables by name, and reads them as it did in
-//! training.
+//! A [`Table`] is built from typed [`Column`]s, from rows of text or, with the feature `arrow-60`, from Arrow's
+//! record batches. A [`Survey`] of it, whole or batch by batch, gives a [`Schema`], which is stored with the model. That finds
+//! its columns in later tables by name, and reads them as it did in training.
 //!
 //! ```
 //! use vvrkhs::table::{Column, Representation, Roles, Survey, Table, Warnings};
@@ -24,6 +24,8 @@
 //! # Ok::<(), vvrkhs::table::TableError>(())
 //! ```
 
+#[cfg(feature = "arrow-60")]
+mod arrow;
 mod column;
 mod error;
 mod frame;
@@ -32,11 +34,13 @@ mod input;
 mod lookup;
 mod notation;
 mod observations;
+mod order;
 mod parser;
 mod roles;
 mod schema;
 mod stored;
 mod survey;
+mod text;
 mod usable;
 mod warning;
 mod written;
@@ -49,9 +53,13 @@ pub use observations::Observations;
 pub use roles::Roles;
 pub use schema::{Representation, Schema};
 pub use survey::Survey;
+pub use text::Topics;
 pub use warning::Warnings;
 pub use written::{DateOrder, DecimalMark};
 
+#[cfg(feature = "arrow-60")]
+#[doc(hidden)]
+pub use arrow::Purpose;
 pub(crate) use lookup::{listed, natural_order, quoted};
 pub(crate) use stored::StoredSchema;
 #[doc(hidden)]
@@ -63,6 +71,10 @@ type Result<T, E = TableError> = std::result::Result<T, E>;
 pub const MAX_COLUMNS: usize = 20_000;
 /// The most categories that one input may have.
 pub const MAX_CATEGORIES: usize = 100_000;
+/// The most bytes that one cell of an input may have.
+pub const MAX_TEXT_BYTES: usize = 100_000;
+/// The most bytes of free text that one input may have, over all its training rows.
+pub const MAX_COLUMN_BYTES: usize = 1_000_000_000;
 /// The most tasks that a task column may name.
 pub const MAX_TASKS: usize = 4_096;
 /// The most numbers that a table may be encoded as at once.

@@ -11,6 +11,8 @@ pub(super) struct Notation {
     /// How to read a cell that has two readings.
     pub(super) reading: Option<Reading>,
     pub(super) unit: String,
+    /// Whether cells with colons must have three parts, or two. Beside `1:02:10`, `59:45` may be minutes or hours.
+    pub(super) has_seconds: Option<bool>,
 }
 
 /// Whether a cell with `unit` belongs in a column whose unit is `usual`. A sum of money is the same without its sign.

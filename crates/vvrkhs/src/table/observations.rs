@@ -7,7 +7,7 @@ use vvrkhs_kernels::ColumnKind;
 use super::frame::Field;
 use super::lookup::Lookup;
 use super::parser::Parser;
-use super::usable::{RowCounts, usable_rows};
+use super::usable::{RowCounts, Weights, usable_rows};
 use super::warning::Event;
 use super::written::{Quantity, is_gap, is_missing};
 use super::{Representation, Result, Schema, Table, Warnings, listed};
@@ -171,7 +171,8 @@ impl Schema {
             self.weight.as_ref().and_then(|name| Some(numbers(name, table.field(name).ok()?)));
         let weight_parser = weight_parser.transpose()?;
         let is_mark = if classes.is_some() { is_missing } else { is_gap };
-        let (rows, counts) = usable_rows(table, &targets, is_mark, weight_parser.as_ref())?;
+        let weights = weight_parser.as_ref().map_or(Weights::Equal, Weights::Column);
+        let (rows, counts) = usable_rows(table, &targets, is_mark, weights)?;
         warnings.count(Event::NoTarget, counts.without_target);
         let (rows, weights): (Vec<usize>, Vec<f64>) = rows.into_iter().unzip();
 

@@ -6,7 +6,7 @@ use super::column::Cells;
 use super::frame::Field;
 use super::notation::{Clues, Notation, admits};
 use super::warning::Event;
-use super::written::{Quantity, Reading, is_gap};
+use super::written::{Quantity, Reading, SECONDS, convert, is_gap};
 use super::{Result, TableError, Warnings, quoted};
 
 /// A column, and the one way in which all its cells are read.
@@ -16,6 +16,7 @@ pub(super) struct Parser<'a> {
     reading: Reading,
     /// The unit in training, or `None` to pass over any.
     unit: Option<&'a str>,
+    has_seconds: Option<bool>,
 }
 
 impl<'a> Parser<'a> {
@@ -44,14 +45,16 @@ impl<'a> Parser<'a> {
             .or(clues.presumed(quantity, dialect))
             .ok_or_else(|| clues.question(quantity, field.name()))?;
         let unit = trained.get(name).map_or("", |notation| &notation.unit);
-        Ok(Self { field, quantity, reading, unit: Some(unit) })
+        let has_seconds = trained.get(name).and_then(|notation| notation.has_seconds);
+        Ok(Self { field, quantity, reading, unit: Some(unit), has_seconds })
     }
 
     /// Reads numbers as well as one batch allows, before the notation of the whole column is known.
     pub(super) fn provisional(field: Field<'a>) -> Self {
         let quantity = Quantity::Number;
         let reading = field.table.dialect.given(quantity).or(field.clues(quantity).proven());
-        Self { field, quantity, reading: reading.unwrap_or(Reading::First), unit: None }
+        let reading = reading.unwrap_or(Reading::First);
+        Self { field, quantity, reading, unit: None, has_seconds: None }
     }
 
     /// The cell's finite value, or NaN if it is a gap.
@@ -62,7 +65,7 @@ impl<'a> Parser<'a> {
             Some(value)
                 if matches!(cells, Cells::Dates(_)) == (self.quantity == Quantity::Date) =>
             {
-                value
+                self.typed_in_unit(row, value)?
             }
             Some(_) => return Err(self.unreadable(row)),
             None => self.parse(row, warnings)?,
@@ -78,12 +81,34 @@ impl<'a> Parser<'a> {
         self.field.refuse(row, rule)
     }
 
+    /// A plain number is taken to be in the column's unit. Where that is none, a time counts in seconds.
+    fn typed_in_unit(&self, row: usize, value: f64) -> Result<f64> {
+        match (self.field.cells().unit(), self.unit.unwrap_or_default()) {
+            ("", _) => Ok(value),
+            (unit, usual) => convert(value, unit, if usual.is_empty() { SECONDS } else { usual })
+                .ok_or_else(|| self.in_another_unit(row, usual)),
+        }
+    }
+
+    fn in_another_unit(&self, row: usize, usual: &str) -> TableError {
+        self.refuse(row, &format!("is not in {}, the unit of the column", quoted(usual)))
+    }
+
     fn parse(&self, row: usize, warnings: &mut Warnings) -> Result<f64> {
         let text = self.field.text(row);
         let Some(written) = self.quantity.read(&text) else {
             return if is_gap(&text) { Ok(f64::NAN) } else { Err(self.unreadable(row)) };
         };
         let value = written.value(self.reading).ok_or_else(|| self.unreadable(row))?;
+        if let (Some(clock), Some(has_seconds)) = (written.clock, self.has_seconds)
+            && clock.has_seconds != has_seconds
+        {
+            let rule = "mixes times of two parts and of three, and two may be h:mm or m:ss: write all as h:mm:ss";
+            return Err(self.refuse(row, rule));
+        }
+        if let Some(converted) = self.unit.and_then(|usual| convert(value, written.unit, usual)) {
+            return Ok(converted);
+        }
         match (self.unit, written.unit) {
             (Some(usual), unit) if value != 0.0 && !admits(usual, unit) => match (usual, unit) {
                 ("%", "") => {
@@ -94,10 +119,7 @@ impl<'a> Parser<'a> {
                     let rule = "is not a number as the column had them in training, with no unit";
                     return Err(self.refuse(row, rule));
                 }
-                _ => {
-                    let rule = format!("is not in {}, the unit of the column", quoted(usual));
-                    return Err(self.refuse(row, &rule));
-                }
+                _ => return Err(self.in_another_unit(row, usual)),
             },
             _ => {}
         }

@@ -23,6 +23,7 @@ pub(super) enum Role {
     Ignored,
     Categorical,
     Numeric,
+    Text,
 }
 
 impl Roles {
@@ -79,6 +80,11 @@ impl Roles {
     /// Reads an input as numbers, and keeps it even if it is empty or looks like an index.
     pub fn numeric(self, column: impl Into<String>) -> Self {
         self.with(column, Role::Numeric)
+    }
+
+    /// Reads an input as free text, whatever its cells look like.
+    pub fn text(self, column: impl Into<String>) -> Self {
+        self.with(column, Role::Text)
     }
 
     fn with(mut self, column: impl Into<String>, role: Role) -> Self {
@@ -138,6 +144,7 @@ impl Role {
             Self::Ignored => "ignored",
             Self::Categorical => "a categorical input",
             Self::Numeric => "a numeric input",
+            Self::Text => "an input of text",
         }
     }
 }

@@ -27,17 +27,21 @@ pub struct Schema {
     pub(super) exposure: Option<usize>,
     /// By name, the columns that were not written as programs write them.
     pub(super) notations: BTreeMap<String, Notation>,
+    pub(super) predates_arrow: bool,
 }
 
 /// How categories and gaps reach an estimator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Representation {
-    /// One number for each input. A category is its code and a gap is NaN, so the estimator needs [`Schema::kinds`].
+    /// One number for each input, and a text's topics. A category is its code and a gap is NaN, so the estimator needs
+    /// [`Schema::kinds`].
     Codes,
     /// A 0 or 1 for each category, or for the second alone if there are two. A gap is filled with the training median,
     /// or with the categories' shares. Any kernel can take these.
     Indicators,
+    /// As `Indicators`, but an unseen category lies as far from all others as new ones were rare in training.
+    Outliers,
 }
 
 /// The column that names each row's task, and the tasks in the order of the model's outputs.
@@ -66,6 +70,7 @@ impl Schema {
             time: None,
             exposure: None,
             notations: BTreeMap::new(),
+            predates_arrow: false,
         }
     }
 
@@ -98,10 +103,10 @@ impl Schema {
         self
     }
 
-    /// The same schema, for tables whose weights come apart from them.
+    /// Whether the model was fitted by 0.2.0 or earlier, which took some types for their bare numbers or bytes.
     #[doc(hidden)]
-    pub fn without_weight(self) -> Self {
-        Self { weight: None, ..self }
+    pub fn predates_arrow(&self) -> bool {
+        self.predates_arrow
     }
 
     /// The input columns, in the model's order.
@@ -147,12 +152,13 @@ impl Schema {
 
     /// A column of dates, if there is one and none is the time.
     pub(crate) fn dates_without_time(&self) -> Option<&str> {
-        let dates = self.inputs.iter().find(|input| input.kind() == ColumnKind::Date);
+        let dates =
+            self.inputs.iter().find(|input| matches!(input.encoding, Encoding::Date { .. }));
         dates.filter(|_| self.time.is_none()).map(Input::name)
     }
 
     /// Warns of how many of these encoded rows have a number or date outside its training range by over a quarter of
-    /// that range, and of their gaps in columns that had few. Schemas from the first format know no ranges.
+    /// that range (more in a wide table), and of their gaps in columns that had few. Schemas of format 1 know no ranges.
     #[doc(hidden)]
     pub fn count_far_rows<'a>(&self, x: impl Into<MatrixView<'a>>, warnings: &mut Warnings) {
         let (x, mut bounded, mut column) = (x.into(), Vec::new(), 0);
@@ -166,8 +172,9 @@ impl Schema {
             }
             column += input.width();
         }
-        let far =
-            |row: usize| bounded.iter().find(|(column, input)| input.is_far(x.get(row, *column)));
+        let far = |row: usize| {
+            bounded.iter().find(|(column, input)| input.is_far(x.get(row, *column), bounded.len()))
+        };
         let mut found = (0..x.rows()).filter_map(far);
         if let Some((_, input)) = found.next() {
             warnings.count(Event::Far { column: input.name.clone() }, 1 + found.count());
@@ -200,8 +207,7 @@ impl Schema {
 
     /// The kind of each column of the encoded inputs.
     pub fn kinds(&self) -> Vec<ColumnKind> {
-        let kinds = |input: &Input| std::iter::repeat_n(input.kind(), input.width());
-        self.inputs.iter().flat_map(kinds).collect()
+        self.inputs.iter().flat_map(Input::kinds).collect()
     }
 
     /// The inputs of every row, as the model takes them. Columns are matched by name, and others are passed over.
@@ -215,13 +221,14 @@ impl Schema {
         self.tasks.as_ref().map(|tasks| tasks.encode(table, 0..table.rows())).transpose()
     }
 
-    /// Refuses, before they are made, indicators for so many rows that the context's memory cannot hold them.
+    /// Refuses, before they are made, indicators or topics for so many rows that the context's memory cannot hold them.
     #[doc(hidden)]
     pub fn reserve(&self, rows: usize, context: &Context<'_>) -> vvrkhs_kernels::Result<()> {
         let Some(widest) = self.inputs.iter().max_by_key(|input| input.width()) else {
             return Ok(());
         };
-        let work = format!("an indicator for each category of {}", quoted(&widest.name));
+        let work =
+            format!("the {} numbers for each cell of {}", widest.width(), quoted(&widest.name));
         context.reserve(&work, rows as f64 * (self.width() - self.inputs.len()) as f64)
     }
 
@@ -231,24 +238,24 @@ impl Schema {
         self.inputs.iter().map(Input::width).sum()
     }
 
-    /// From one number for each input to what the model takes.
+    /// From codes to what the model takes.
     #[doc(hidden)]
     pub fn expand(&self, coded: Matrix) -> Result<Matrix> {
         check_size(coded.rows(), self.width())?;
         Ok(match self.representation() {
             Representation::Codes => coded,
-            Representation::Indicators => indicators::expand(&self.inputs, &coded),
+            _ => indicators::expand(&self.inputs, &coded),
         })
     }
 
-    /// These rows with one number for each input, whatever the representation.
+    /// These rows with a code for each category, whatever the representation.
     pub(super) fn code(
         &self,
         table: &Table,
         rows: &[usize],
         warnings: &mut Warnings,
     ) -> Result<Matrix> {
-        let width = self.inputs.len();
+        let width = self.inputs.iter().map(Input::coded_width).sum();
         check_size(rows.len(), width)?;
         let fields =
             self.inputs.iter().map(|input| table.field(&input.name)).collect::<Result<Vec<_>>>()?;
@@ -261,17 +268,19 @@ impl Schema {
                 return Err(TableError::invalid(problem));
             }
         }
-        let mut coded = Matrix::zeros(rows.len(), width);
-        for (column, (input, field)) in self.inputs.iter().zip(fields).enumerate() {
-            let places = coded.as_mut_slice().iter_mut().skip(column).step_by(width);
+        let (mut coded, mut end) = (Matrix::zeros(rows.len(), width), 0);
+        for (index, (input, field)) in self.inputs.iter().zip(fields).enumerate() {
+            let column = end;
+            end += input.coded_width();
+            let places = coded.as_mut_slice().chunks_mut(width).map(|row| &mut row[column..end]);
             input.code(field, &self.notations, rows.iter().copied().zip(places), warnings)?;
-            if self.time == Some(column)
+            if self.time == Some(index)
                 && let Some(gap) = (0..rows.len()).find(|&k| coded[(k, column)].is_nan())
             {
                 return Err(field.refuse(rows[gap], "is a gap, but each row needs a time"));
             }
             let is_wrong = |&k: &usize| coded[(k, column)].is_nan() || coded[(k, column)] < 0.0;
-            if self.exposure == Some(column)
+            if self.exposure == Some(index)
                 && let Some(wrong) = (0..rows.len()).find(is_wrong)
             {
                 return Err(

@@ -10,7 +10,7 @@ use vvrkhs_kernels::internal::check;
 use super::notation::Notation;
 use super::schema::Tasks;
 use super::written::Reading;
-use super::{Encoding, Input, Representation, Result, Schema, TableError};
+use super::{Encoding, Input, Representation, Result, Schema, TableError, Topics};
 use crate::WeightKind;
 
 #[derive(Serialize, Deserialize)]
@@ -42,14 +42,36 @@ pub(crate) struct StoredSchema {
     /// Since format 3: the index of each input that had few gaps or none.
     #[serde(default)]
     few_gaps: Vec<usize>,
+    /// Since format 3: whether the model was fitted on types as Arrow gives them.
+    #[serde(default)]
+    arrow: bool,
+    /// Since format 3, for level sets: by the index of each input of categories, the rows between new ones.
+    #[serde(default)]
+    novelties: Option<Vec<(usize, f64)>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum StoredEncoding {
-    Number { fill: Option<f64> },
-    Date { fill: f64 },
-    Categories { shares: Vec<(String, f64)> },
+    Number {
+        fill: Option<f64>,
+    },
+    Date {
+        fill: f64,
+    },
+    Categories {
+        shares: Vec<(String, f64)>,
+    },
+    /// Since format 3, as is the next.
+    Ranks {
+        shares: Vec<(String, f64)>,
+    },
+    Text {
+        shares: Vec<(String, f64)>,
+        pieces: Vec<(u32, u8)>,
+        loadings: Vec<i8>,
+        scales: Vec<f64>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +79,9 @@ enum StoredEncoding {
 struct StoredNotation {
     comma_or_month_first: Option<bool>,
     unit: String,
+    /// Since format 3.
+    #[serde(default)]
+    has_seconds: Option<bool>,
 }
 
 impl Schema {
@@ -88,7 +113,7 @@ pub(super) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 
 impl From<Schema> for StoredSchema {
     fn from(schema: Schema) -> Self {
-        let codes = schema.representation() == Representation::Codes;
+        let (representation, arrow) = (schema.representation(), !schema.predates_arrow);
         let Schema {
             inputs,
             targets,
@@ -99,18 +124,29 @@ impl From<Schema> for StoredSchema {
             time,
             exposure,
             notations,
+            ..
         } = schema;
+        let novelty = |(k, input): (usize, &Input)| Some((k, input.rows_per_novelty?));
+        let novelties = (representation == Representation::Outliers)
+            .then(|| inputs.iter().enumerate().filter_map(novelty).collect());
         let few_gaps = (0..inputs.len()).filter(|&k| inputs[k].has_few_gaps).collect();
         let ranges =
             inputs.iter().enumerate().filter_map(|(k, input)| Some((k, input.range?))).collect();
         let input = |Input { name, encoding, .. }| match encoding {
             Encoding::Number { fill } => (name, StoredEncoding::Number { fill }),
             Encoding::Date { fill } => (name, StoredEncoding::Date { fill }),
-            Encoding::Categories { shares } => (name, StoredEncoding::Categories { shares }),
+            Encoding::Categories { shares, is_ordered: false } => {
+                (name, StoredEncoding::Categories { shares })
+            }
+            Encoding::Categories { shares, .. } => (name, StoredEncoding::Ranks { shares }),
+            Encoding::Text { shares, topics: Topics { pieces, loadings, scales } } => {
+                let (pieces, loadings) = (pieces.to_vec(), loadings.to_vec());
+                (name, StoredEncoding::Text { shares, pieces, loadings, scales })
+            }
         };
-        let notation = |(name, Notation { reading, unit })| {
+        let notation = |(name, Notation { reading, unit, has_seconds })| {
             let comma_or_month_first = reading.map(|reading| reading == Reading::Second);
-            (name, StoredNotation { comma_or_month_first, unit })
+            (name, StoredNotation { comma_or_month_first, unit, has_seconds })
         };
         Self {
             inputs: inputs.into_iter().map(input).collect(),
@@ -118,7 +154,9 @@ impl From<Schema> for StoredSchema {
             tasks: tasks.map(|Tasks { column, names }| (column, names)),
             weight,
             group,
-            codes,
+            codes: representation == Representation::Codes,
+            arrow,
+            novelties,
             ranges,
             time,
             exposure,
@@ -146,18 +184,33 @@ impl TryFrom<StoredSchema> for Schema {
             weight_kind,
             exposure,
             few_gaps,
+            arrow,
+            novelties,
         } = stored;
-        let representation = if codes { Representation::Codes } else { Representation::Indicators };
+        let representation = match (codes, &novelties) {
+            (true, _) => Representation::Codes,
+            (false, None) => Representation::Indicators,
+            (false, Some(_)) => Representation::Outliers,
+        };
+        let novelties = novelties.unwrap_or_default();
+        let are_shares =
+            |shares: &[(String, f64)]| shares.iter().all(|(_, share)| (0.0..=1.0).contains(share));
+        let categories = |shares: Vec<(String, f64)>, is_ordered| {
+            (!shares.is_empty() && are_shares(&shares), Encoding::Categories { shares, is_ordered })
+        };
         let input = |(name, encoding): (String, StoredEncoding)| {
             let (sound, encoding) = match encoding {
                 StoredEncoding::Number { fill } => {
                     (fill.is_none_or(f64::is_finite), Encoding::Number { fill })
                 }
                 StoredEncoding::Date { fill } => (fill.is_finite(), Encoding::Date { fill }),
-                StoredEncoding::Categories { shares } => {
-                    let sound = !shares.is_empty()
-                        && shares.iter().all(|(_, share)| (0.0..=1.0).contains(share));
-                    (sound, Encoding::Categories { shares })
+                StoredEncoding::Categories { shares } => categories(shares, false),
+                StoredEncoding::Ranks { shares } => categories(shares, true),
+                StoredEncoding::Text { shares, pieces, loadings, scales } => {
+                    let topics =
+                        Topics { pieces: pieces.into(), loadings: loadings.into(), scales };
+                    topics.validate()?;
+                    (are_shares(&shares), Encoding::Text { shares, topics })
                 }
             };
             if sound {
@@ -166,14 +219,15 @@ impl TryFrom<StoredSchema> for Schema {
                 Err(Error::invalid("an input", name, "nothing valid fills its gaps"))
             }
         };
-        let notation = |(name, StoredNotation { comma_or_month_first, unit })| {
+        let notation = |(name, StoredNotation { comma_or_month_first, unit, has_seconds })| {
             let reading = comma_or_month_first.map(|second| Reading::BOTH[usize::from(second)]);
-            (name, Notation { reading, unit })
+            (name, Notation { reading, unit, has_seconds })
         };
         let mut inputs = inputs.into_iter().map(input).collect::<Result<Vec<_>, Error>>()?;
         let mut indices = ranges
             .iter()
             .map(|range| range.0)
+            .chain(novelties.iter().map(|novelty| novelty.0))
             .chain(time)
             .chain(exposure)
             .chain(few_gaps.iter().copied());
@@ -185,7 +239,12 @@ impl TryFrom<StoredSchema> for Schema {
             check::range("the range of an input", range)?;
             inputs[index].range = Some(range);
         }
+        for (index, rows) in novelties {
+            check::positive("the rows between new categories", rows)?;
+            inputs[index].rows_per_novelty = Some(rows);
+        }
         Ok(Self {
+            predates_arrow: !arrow,
             inputs,
             time,
             exposure,

@@ -17,12 +17,21 @@ pub(super) struct RowCounts {
     pub(super) usable: usize,
 }
 
+/// Where the rows' weights are.
+#[derive(Clone, Copy)]
+pub(super) enum Weights<'a> {
+    Equal,
+    Column(&'a Parser<'a>),
+    /// Beside the table, one for each row.
+    Given(&'a [f64]),
+}
+
 /// The rows that have a positive weight and, if there are targets, one that `is_mark` does not call missing.
 pub(super) fn usable_rows(
     table: &Table,
     targets: &[Field<'_>],
     is_mark: fn(&str) -> bool,
-    weights: Option<&Parser<'_>>,
+    weights: Weights<'_>,
 ) -> Result<(Vec<WeightedRow>, RowCounts)> {
     let (mut rows, mut without_target) = (Vec::new(), 0);
     for row in 0..table.rows() {
@@ -30,12 +39,14 @@ pub(super) fn usable_rows(
             without_target += 1;
             continue;
         }
-        let weight = weights.map_or(Ok(1.0), |weights| {
-            match weights.value(row, &mut Warnings::new())? {
-                weight if weight >= 0.0 => Ok(weight),
-                _ => Err(weights.refuse(row, "is not a weight, which is a number from 0 up")),
-            }
-        })?;
+        let weight = match weights {
+            Weights::Equal => 1.0,
+            Weights::Given(weights) => weights[row],
+            Weights::Column(cells) => match cells.value(row, &mut Warnings::new())? {
+                weight if weight >= 0.0 => weight,
+                _ => return Err(cells.refuse(row, "is not a weight, which is a number from 0 up")),
+            },
+        };
         if weight > 0.0 {
             rows.push((row, weight));
         }

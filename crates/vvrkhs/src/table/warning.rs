@@ -33,11 +33,13 @@ impl Warnings {
             .chain(self.counted.iter().map(|(event, count)| event.message(*count)))
     }
 
-    pub(super) fn remark(&mut self, column: &str, remark: impl AsRef<str>) {
+    #[doc(hidden)]
+    pub fn remark(&mut self, column: &str, remark: impl AsRef<str>) {
         self.remarks.push(format!("column {} {}", quoted(column), remark.as_ref()));
     }
 
-    pub(super) fn note(&mut self, sentence: String) {
+    #[doc(hidden)]
+    pub fn note(&mut self, sentence: String) {
         self.remarks.push(sentence);
     }
 

@@ -5,3 +5,4 @@ mod labels;
 mod model_file;
 mod scores;
 mod tables;
+mod text;

@@ -1,10 +1,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use vvrkhs::kernels::internal::random::Random;
 use vvrkhs::table::{
-    DecimalMark, MAX_CATEGORIES, MAX_COLUMNS, Observations, Representation, Roles, Schema, Survey,
-    Table, TableError, Warnings,
+    Column, DecimalMark, MAX_CATEGORIES, MAX_COLUMNS, Observations, Representation, Roles, Schema,
+    Survey, Table, TableError, Warnings,
 };
-use vvrkhs::{Classes, Label};
+use vvrkhs::{Classes, Context, Estimator, Label, LevelSetEstimation, Matrix, Question};
 
 /// Rows are parted by `/` with a space on each side, and cells by `|`.
 pub fn table(text: &str) -> Table {
@@ -110,6 +111,52 @@ fn iso_dates_count_days() {
         read(&column(cells), &y()).unwrap().1.x.as_slice(),
         [2.0, 11_017.0, 0.25, 0.5, -0.5]
     );
+}
+
+#[test]
+fn compact_dates_and_those_of_ctime_are_read() {
+    let cells = [
+        "20240131T143000Z",
+        "20240131T153000+0100",
+        "Wed Jan 31 14:30:00 2024",
+        "Wed Jan 31 14:30:00 UTC 2024",
+        "Wed Jan 31 15:30:00 2024 +0100",
+    ];
+    let expected = (19_753.0 * 86_400.0 + 14.5 * 3600.0) / 86_400.0;
+    assert_eq!(read(&column(cells), &y()).unwrap().1.x.as_slice(), [expected; 5]);
+}
+
+#[test]
+fn a_time_of_two_parts_beside_one_of_three_is_hours_only_in_a_time_of_day() {
+    for cells in [["59:45", "1:02:10"], ["22:15", "1:02:10"], ["59:45", "01:02:10"]] {
+        assert_says(read(&column(cells), &y()).unwrap_err(), "may be h:mm or m:ss");
+        let schema = read(&column(["0:30:00", "1:00:00"]), &y()).unwrap().0;
+        let later = schema.encode(&table(&column(&cells[..1])), &mut Warnings::new());
+        assert_says(later.unwrap_err(), "may be h:mm or m:ss");
+    }
+    let hours = read(&column(["14:30", "09:15:36"]), &y()).unwrap().1.x;
+    assert_eq!(hours.as_slice(), [14.5, 9.26]);
+}
+
+#[test]
+fn for_level_sets_a_new_category_is_an_outlier_where_new_ones_were_rare() {
+    let estimator = Estimator::from(LevelSetEstimation::new());
+    let level_of_new = |label: fn(usize) -> String| {
+        let rows = (0..300).map(|row| format!(" / {}|{}", (row as f64).sin(), label(row)));
+        let (rows, warnings) =
+            (table(&format!("x|state{}", String::from_iter(rows))), &mut Warnings::new());
+        let survey = Survey::of(&rows, &Roles::new()).unwrap();
+        let schema = survey.schema(estimator.representation(), warnings).unwrap();
+        let schema = Schema::from_bytes(&schema.to_bytes()).unwrap();
+        let data = schema.observations(&rows, None, warnings).unwrap();
+        let model = estimator.fit(data.data(), &Context::new()).unwrap();
+        let new = schema.encode(&table("x|state / 0.5|FAIL"), warnings).unwrap();
+        model.answer(Question::Level, &new).unwrap()[(0, 0)]
+    };
+    assert!(level_of_new(|_| "OK".into()) < 0.005);
+    assert!(level_of_new(|row| ["OK", "IDLE"][row % 2].into()) < 0.005);
+    assert!(level_of_new(|row| ["OK", "IDLE", "BUSY"][row % 3].into()) < 0.005);
+    assert!(level_of_new(|row| format!("c{}", if row % 2 == 0 { row } else { 1 })) > 0.05);
 }
 
 #[test]
@@ -262,6 +309,23 @@ fn tables_that_cannot_be_used_say_why() {
     for (text, roles, message) in cases {
         assert_says(read(text, &roles).unwrap_err(), message);
     }
+}
+
+#[test]
+fn ordinary_rows_of_a_wide_table_are_seldom_far() {
+    let mut random = Random::new(0);
+    let mut draw = || Matrix::from_fn(100, 2000, |_, _| random.normal().exp());
+    let (train, mut new) = (draw(), draw());
+    let columns = (0..2000).map(|k| (format!("x{k}"), Column::numbers(train.column(k))));
+    let survey = Survey::of(&Table::from_columns(columns).unwrap(), &Roles::new()).unwrap();
+    let schema = survey.schema(Representation::Codes, &mut Warnings::new()).unwrap();
+    new[(0, 7)] = 1e4;
+    let mut warnings = Warnings::new();
+    schema.count_far_rows(&new, &mut warnings);
+    assert_says(
+        String::from_iter(warnings.messages()),
+        "1 row lies far outside the training data, as in column `x7`",
+    );
 }
 
 #[test]

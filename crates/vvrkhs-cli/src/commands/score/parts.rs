@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use vvrkhs::Model;
 use vvrkhs::internal::Figures;
-use vvrkhs::table::{Encoding, Representation, Roles, Survey, Table, Warnings};
+use vvrkhs::table::{Representation, Roles, Survey, Table, Warnings};
 
 use crate::dataset::Dataset;
 
@@ -61,7 +61,7 @@ fn amounts(table: &Table, column: &str) -> Option<Vec<f64>> {
         .ok()?
         .schema(Representation::Codes, &mut Warnings::new())
         .ok()?;
-    if matches!(schema.inputs()[0].encoding(), Encoding::Categories { .. }) {
+    if schema.inputs()[0].labels().is_some() {
         return None;
     }
     Some(schema.encode(table, &mut Warnings::new()).ok()?.into_vec())

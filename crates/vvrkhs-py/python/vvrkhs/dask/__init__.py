@@ -8,7 +8,6 @@ or without one on Dask's local scheduler, and are logged to "vvrkhs.dask" at the
 
 from __future__ import annotations
 
-import copy
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,15 +15,14 @@ from sklearn.base import is_classifier, is_outlier_detector
 
 try:
     import dask.array as da
-    from dask import delayed
 except ImportError as error:
     raise ImportError("vvrkhs.dask needs Dask: install vvrkhs with its `dask` extra") from error
 
-from .. import _bridge, _native
+from .. import _frames, _native
 from .._base import Estimator
-from .._ridge import MultiTaskRidge
 from . import _table
 from ._partitions import Partitions
+from ._predict import predict
 
 __all__ = ["fit", "predict"]
 
@@ -53,12 +51,12 @@ def fit(
         y = None
     parts = _table.aligned(X, y, sample_weight, groups, tasks)
     printer = estimator._begin(_header(X), _header(y))
-    as_numbers = estimator._needs_numbers()
+    representation = estimator._representation()
     estimator._learn_labels(
         _table.distinct([part.y for part in parts]) if is_classifier(estimator) else _header(y),
         None if tasks is None else _table.distinct([part.tasks for part in parts]),
     )
-    estimator._learn_columns(_table.surveys(parts, estimator, as_numbers), as_numbers)
+    estimator._learn_columns(_table.surveys(parts, estimator, representation), representation)
     resources, rows = estimator._resources(printer), sum(part.rows for part in parts)
     partitions = Partitions(_table.encoded(parts, estimator), resources)
     task, outputs = estimator._task, estimator._outputs(_header(y))
@@ -68,45 +66,8 @@ def fit(
     return estimator
 
 
-def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: Any) -> da.Array:
-    """A lazy array of `estimator.method(partition, **arguments)` for each partition of `X`.
-
-    For example, ``predict(model, X, quantiles=[0.05, 0.95])`` or ``method="predict_proba"``.
-    """
-    if isinstance(estimator, MultiTaskRidge) and method in ("predict_cov", "sample"):
-        raise ValueError(f"a ridge's {method} relates all rows, so call it on rows in memory")
-    # One made-up row checks the arguments now, and shows the shape and type of the answer.
-    probe = getattr(_on_numbers(estimator), method)(
-        np.zeros((1, estimator._fitted.columns)), **arguments
-    )
-    shared, empty = delayed(copy.copy(estimator), traverse=False), probe[:0]
-    answers = [
-        da.from_delayed(
-            delayed(_predict)(shared, method, block, arguments, empty),
-            shape=(rows, *empty.shape[1:]),
-            meta=empty,
-        )
-        for rows, block in _table.blocks(X, optimise=True)
-    ]
-    return da.concatenate(answers, allow_unknown_chunksizes=True)
-
-
-def _predict(
-    estimator: Estimator, method: str, block: Any, arguments: dict[str, Any], empty: Any
-) -> Any:
-    return getattr(estimator, method)(block, **arguments) if len(block) else empty
-
-
-def _on_numbers(estimator: Estimator) -> Any:
-    """A copy that takes its inputs as the Rust model does, without names or encoding."""
-    bare: Any = copy.copy(estimator)
-    bare._inputs = _bridge.floats
-    vars(bare).pop("_encoder", None)
-    return bare
-
-
 def _header(collection: Any) -> Any:
     """Something in memory with the same columns, for scikit-learn to read their names from."""
     if isinstance(collection, da.Array):
         return np.empty((0, *collection.shape[1:]))
-    return getattr(collection, "_meta", collection)
+    return _frames.taken(getattr(collection, "_meta", collection))

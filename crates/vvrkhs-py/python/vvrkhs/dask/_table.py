@@ -76,7 +76,7 @@ def blocks(collection: Any, optimise: bool = False) -> Iterator[tuple[float, Del
     """
     if hasattr(collection, "to_dask_array"):
         return ((np.nan, block) for block in collection.to_delayed(optimize_graph=optimise))
-    if _frames.is_frame(collection):
+    if _frames.is_frame(_frames.taken(collection)):
         return iter([(len(collection), delayed(collection, traverse=False))])
     array = (
         collection
@@ -93,11 +93,12 @@ def distinct(labels: list[Delayed | None]) -> NDArray[Any]:
     return np.concatenate([part for part in found if len(part)] or found)
 
 
-def surveys(parts: list[Part], estimator: Estimator, as_numbers: bool) -> list[bytes]:
+def surveys(parts: list[Part], estimator: Estimator, representation: str) -> list[bytes]:
     coder = delayed(copy.copy(estimator), traverse=False)
     return list(
         compute(
-            *(delayed(_survey)(coder, as_numbers, *part) for part in parts), optimize_graph=False
+            *(delayed(_survey)(coder, representation, *part) for part in parts),
+            optimize_graph=False,
         )
     )
 
@@ -118,13 +119,14 @@ def _distinct(block: NDArray[Any]) -> NDArray[Any]:
 
 
 def _table(x: Any) -> Any:
-    return x if _frames.is_frame(x) else _bridge.matrix(x, "X")
+    table = _frames.taken(x)
+    return table if _frames.is_frame(table) or _frames.holds_times(x) else _bridge.matrix(x, "X")
 
 
-def _survey(coder: Estimator, as_numbers: bool, *cells: Any) -> bytes:
+def _survey(coder: Estimator, representation: str, *cells: Any) -> bytes:
     part = Part(*cells)
     weights = counted(coder._rows(np.empty((part.rows, 0)), part.y, part.weights))
-    return _encoder.survey(_table(part.x), coder._roles(), weights, as_numbers, part.first_row)
+    return _encoder.survey(_table(part.x), coder._roles(), weights, representation, part.first_row)
 
 
 def _encoded(coder: Estimator, *cells: Any) -> Rows:

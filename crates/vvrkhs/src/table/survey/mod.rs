@@ -1,6 +1,8 @@
 //! Learns a schema from a table, whole or in parts.
 
+mod excerpts;
 mod histogram;
+mod inputs;
 mod labels;
 mod profile;
 mod tally;
@@ -14,11 +16,13 @@ use super::notation::{Dialect, Notation};
 use super::parser::Parser;
 use super::roles::Role;
 use super::schema::Tasks;
-use super::usable::{RowCounts, usable_rows};
+use super::text::most_topics;
+use super::usable::{RowCounts, Weights, usable_rows};
 use super::written::{Quantity, is_missing};
-use super::{Encoding, Input, Representation, Result, Roles, Schema, Table, TableError, Warnings};
-use super::{MAX_CATEGORIES, MAX_COLUMNS, MAX_TASKS, listed, quoted, stored};
+use super::{MAX_COLUMN_BYTES, MAX_COLUMNS, MAX_TASKS, listed, quoted, stored};
+use super::{Representation, Result, Roles, Schema, Table, TableError, Warnings};
 use crate::{Classes, WeightKind};
+use inputs::Settler;
 use labels::Labels;
 use profile::{Kind, Profile};
 use tally::warn_of_twins;
@@ -45,14 +49,25 @@ struct Findings {
 impl Survey {
     /// Looks at the rows that have a target and a positive weight. There need not be any.
     pub fn of(table: &Table, roles: &Roles) -> Result<Self> {
+        Self::weighted(table, roles, None)
+    }
+
+    /// The same, with any weights that come apart from the table. Panics unless there is one for each row.
+    #[doc(hidden)]
+    pub fn weighted(table: &Table, roles: &Roles, given: Option<&[f64]>) -> Result<Self> {
         let cast = roles.cast(table)?;
         let fields = |role| playing(&cast, role).map(|index| Field { table, index });
         let targets: Vec<_> = fields(Role::Target).collect();
-        let weights = fields(Role::Weight).next().map(Parser::provisional);
-        let (usable, rows) = usable_rows(table, &targets, is_missing, weights.as_ref())?;
+        let column = fields(Role::Weight).next().map(Parser::provisional);
+        let weights = given.map(Weights::Given).or(column.as_ref().map(Weights::Column));
+        let (usable, rows) =
+            usable_rows(table, &targets, is_missing, weights.unwrap_or(Weights::Equal))?;
         let parts = role_of_each(&cast, table.names().len());
+        for field in table.fields().filter(|field| may_be_text(parts[field.index])) {
+            usable.iter().try_for_each(|&(row, _)| field.check_length(row))?;
+        }
         let profile = |field: Field<'_>| Profile::of(field, &usable, parts[field.index]);
-        Ok(Self(Findings {
+        let survey = Self(Findings {
             names: table.names().to_vec(),
             weight_kind: roles.weight_kind,
             dialect: table.dialect,
@@ -64,7 +79,9 @@ impl Survey {
                 None
             },
             cast,
-        }))
+        });
+        survey.check_size()?;
+        Ok(survey)
     }
 
     /// Adds the survey of another part of the table, which has the same columns and roles.
@@ -80,6 +97,22 @@ impl Survey {
         ours.rows.merge(theirs.rows);
         ours.profiles.iter_mut().zip(theirs.profiles).for_each(|(ours, theirs)| ours.merge(theirs));
         ours.labels.iter_mut().zip(theirs.labels).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.check_size()
+    }
+
+    /// Refuses too much free text as soon as it has been met.
+    fn check_size(&self) -> Result<()> {
+        let Findings { names, cast, profiles, .. } = &self.0;
+        for (index, role) in role_of_each(cast, names.len()).into_iter().enumerate() {
+            let (name, profile) = (&names[index], &profiles[index]);
+            if profile.excerpts.bytes > MAX_COLUMN_BYTES
+                && may_be_text(role)
+                && matches!(kind(name, profile, role), Kind::Text { .. })
+            {
+                let problem = format!("has over {MAX_COLUMN_BYTES} bytes of text, the limit");
+                return Err(TableError::UnusableInput { column: name.clone(), problem });
+            }
+        }
         Ok(())
     }
 
@@ -95,7 +128,7 @@ impl Survey {
 
     /// Decides each input's kind and encoding. A cell that does not fit them is an error when it is encoded.
     ///
-    /// An unnamed index, an empty column and a column of identifying text are left out, each with a warning.
+    /// An index, an empty column and a column of identifiers are left out, each with a warning.
     pub fn schema(
         &self,
         representation: Representation,
@@ -117,16 +150,25 @@ impl Survey {
             Habits::of(profiles.iter().map(|column| &column.numbers), Quantity::Number, *dialect),
             Habits::of(profiles.iter().map(|column| &column.dates), Quantity::Date, *dialect),
         ];
+        let roles = role_of_each(cast, names.len());
+        let kinds =
+            Vec::from_iter((0..names.len()).map(|k| kind(&names[k], &profiles[k], roles[k])));
+        let is_text = |&k: &usize| may_be_text(roles[k]) && matches!(kinds[k], Kind::Text { .. });
+        let most_topics = most_topics((0..names.len()).filter(is_text).count());
+        let settler = Settler { habits: &habits, representation, most_topics };
         let header = Table::new(names)?;
-        for (index, role) in role_of_each(cast, names.len()).into_iter().enumerate() {
+        for (index, (role, kind)) in roles.into_iter().zip(kinds).enumerate() {
             let (name, profile) = (&names[index], &profiles[index]);
             let notation = match role {
                 Some(Role::Ignored | Role::Group | Role::Task) => continue,
                 Some(Role::Target | Role::Weight) => profile.numbers.settle(name, &habits[0])?.0,
-                None if !is_named(index, name, profile, warnings)? => continue,
-                None | Some(Role::Categorical | Role::Numeric | Role::Time | Role::Exposure) => {
-                    let Some(Settled { encoding, notation, range }) =
-                        input(name, profile, role, &habits, warnings)?
+                None if !is_offered(index, name, profile, warnings)? => continue,
+                None
+                | Some(
+                    Role::Categorical | Role::Numeric | Role::Text | Role::Time | Role::Exposure,
+                ) => {
+                    let Some((mut input, notation)) =
+                        settler.input(name, profile, (role, kind), warnings)?
                     else {
                         continue;
                     };
@@ -137,8 +179,6 @@ impl Survey {
                     schema.exposure = schema
                         .exposure
                         .or((role == Some(Role::Exposure)).then_some(schema.inputs.len()));
-                    let mut input =
-                        Input::new(name.clone(), encoding, representation).with_range(range);
                     input.has_few_gaps =
                         rows.usable.saturating_sub(profile.filled_cells()) < FEW_GAPS;
                     schema.inputs.push(input);
@@ -186,80 +226,16 @@ fn role_of_each(cast: &[(usize, Role)], columns: usize) -> Vec<Option<Role>> {
     roles
 }
 
-/// How an input is read.
-struct Settled {
-    encoding: Encoding,
-    notation: Notation,
-    range: Option<[f64; 2]>,
+fn may_be_text(role: Option<Role>) -> bool {
+    matches!(role, None | Some(Role::Text))
 }
 
-/// How to read an input, or `None` if it has nothing to offer a model.
-fn input(
-    name: &str,
-    profile: &Profile,
-    role: Option<Role>,
-    [number_habits, date_habits]: &[Habits; 2],
-    warnings: &mut Warnings,
-) -> Result<Option<Settled>> {
-    let unusable = |problem| TableError::UnusableInput { column: name.to_owned(), problem };
-    match if matches!(role, Some(Role::Numeric | Role::Exposure)) {
-        Kind::Number
-    } else {
-        profile.kind(name)
-    } {
-        Kind::Number => {
-            if role.is_none() && profile.is_numeric_identifier(name) {
-                let remark = "looks like an identifier, but is used as an input; ignore it if so";
-                warnings.remark(name, remark);
-            }
-            let (notation, values) = profile.numbers.settle(name, number_habits)?;
-            let encoding = Encoding::Number { fill: Some(values.median()) };
-            return Ok(Some(Settled { encoding, notation, range: values.range() }));
-        }
-        Kind::Date => {
-            let (notation, values) = profile.dates.settle(name, date_habits)?;
-            let encoding = Encoding::Date { fill: values.median() };
-            return Ok(Some(Settled { encoding, notation, range: values.range() }));
-        }
-        kind if role == Some(Role::Time) => {
-            let cause = if let Kind::CategoriesFor(cell) = kind {
-                format!(", because of {}", quoted(cell))
-            } else {
-                String::new()
-            };
-            return Err(unusable(format!(
-                "is the time, but holds neither dates nor numbers{cause}"
-            )));
-        }
-        Kind::Empty => {
-            warnings.remark(name, "has no values and is left out");
-            return Ok(None);
-        }
-        Kind::Identifier if profile.tally.texts().is_none() => {
-            warnings.remark(name, "has too many distinct values for categories, and is left out");
-            return Ok(None);
-        }
-        Kind::Identifier => {
-            let remark = "looks like an identifier, as its text hardly repeats, and is left out";
-            warnings.remark(name, remark);
-            return Ok(None);
-        }
-        Kind::Inconsistent => {
-            return Err(unusable("has text in some parts of the table, and not in others".into()));
-        }
-        Kind::CategoriesFor(cell) => {
-            warnings.remark(name, format!("is read as categories, because of {}", quoted(cell)));
-        }
-        Kind::Categories => {}
+fn kind<'a>(name: &str, profile: &'a Profile, role: Option<Role>) -> Kind<'a> {
+    match role {
+        Some(Role::Numeric | Role::Exposure) => Kind::Number,
+        Some(Role::Text) if profile.excerpts.bytes > 0 => Kind::Text { hardly_repeats: false },
+        _ => profile.kind(name),
     }
-    let too_many = || unusable(format!("has more than {MAX_CATEGORIES} categories, the limit"));
-    let shares = profile.tally.shares().ok_or_else(too_many)?;
-    warn_of_twins(name, &shares, warnings);
-    Ok(Some(Settled {
-        encoding: Encoding::Categories { shares },
-        notation: Notation::default(),
-        range: None,
-    }))
 }
 
 fn tasks(column: &str, profile: &Profile, warnings: &mut Warnings) -> Result<Tasks> {
@@ -271,8 +247,18 @@ fn tasks(column: &str, profile: &Profile, warnings: &mut Warnings) -> Result<Tas
     Ok(Tasks { column: column.into(), names: shares.into_iter().map(|(name, _)| name).collect() })
 }
 
-/// False for the index that R and pandas write first, and for the empty column that a trailing delimiter makes.
-fn is_named(index: usize, name: &str, profile: &Profile, warnings: &mut Warnings) -> Result<bool> {
+/// False for a column that was set aside, for the index that R and pandas write first, and for the empty column that a
+/// trailing delimiter makes.
+fn is_offered(
+    index: usize,
+    name: &str,
+    profile: &Profile,
+    warnings: &mut Warnings,
+) -> Result<bool> {
+    if let Some(reason) = &profile.aside {
+        warnings.remark(name, format!("{reason}, and is left out"));
+        return Ok(false);
+    }
     if !name.is_empty() && name != "...1" && !name.starts_with("Unnamed: ") {
         return Ok(true);
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::excerpts::Excerpts;
 use super::tally::{Occurrences, Tally, distinct};
 use super::values::Values;
 use crate::table::MAX_CATEGORIES;
@@ -9,7 +10,9 @@ use crate::table::column::Cells;
 use crate::table::frame::Field;
 use crate::table::lookup::loosen;
 use crate::table::notation::Clues;
+use crate::table::order::Order;
 use crate::table::roles::Role;
+use crate::table::text::is_language;
 use crate::table::usable::WeightedRow;
 use crate::table::written::{self, Quantity, Written, is_gap};
 
@@ -21,13 +24,18 @@ const MAX_BANDS: usize = 20;
 const MAX_STEPS: usize = 100;
 /// With more distinct fractions and dates than this, a column is measurements, and its texts need not be kept.
 const MAX_MEASUREMENTS: usize = 1000;
+/// Labels with more rows each than this, on average, have enough to learn from without their spelling.
+const ROWS_FOR_A_LABEL: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Profile {
     /// Whether any row, usable or not, has something in it.
     pub(super) is_used: bool,
+    /// Why the column is no input, unless it is given a role.
+    pub(super) aside: Option<String>,
     /// Whether the column came typed as categories, or was named as such.
     is_declared: bool,
+    pub(super) order: Option<Order>,
     /// Whether some cells came as numbers or dates, so that their texts are not tallied.
     has_typed_values: bool,
     /// The cells that are not gaps. The next four count among them.
@@ -37,6 +45,8 @@ pub(super) struct Profile {
     only_digits: usize,
     zero_padded: usize,
     pub(super) tally: Tally,
+    /// Of the cells that are neither numbers nor dates.
+    pub(super) excerpts: Excerpts,
     pub(super) numbers: Values,
     pub(super) dates: Values,
 }
@@ -48,6 +58,10 @@ pub(super) enum Kind<'a> {
     Categories,
     /// Categories, though most cells are numbers or dates, because of this one.
     CategoriesFor(&'a str),
+    /// Names or remarks. Where a model takes no text, they are left out if they hardly repeat.
+    Text {
+        hardly_repeats: bool,
+    },
     Identifier,
     /// Values in some parts of the table, and text in others.
     Inconsistent,
@@ -62,7 +76,13 @@ impl Profile {
         };
         let mut profile = Self {
             is_used: (0..field.table.rows()).any(|row| !field.lacks(row, str::is_empty)),
+            aside: field.reason_aside().map(Into::into),
             is_declared,
+            order: match cells {
+                Cells::Categories { order, .. } if role.is_none() => order.clone(),
+                _ => None,
+            },
+            excerpts: Excerpts::default(),
             has_typed_values: false,
             present: 0,
             like_numbers: 0,
@@ -75,22 +95,29 @@ impl Profile {
         };
         match cells {
             _ if is_declared => {}
+            _ if role == Some(Role::Text) => {
+                let texts = distinct(field, rows, usize::MAX).unwrap_or_default();
+                texts.iter().for_each(|(text, found)| profile.excerpts.add(text, found.rows));
+                profile.present = texts.values().map(|found| found.rows).sum();
+                profile.tally = Tally::new(Some(texts), MAX_CATEGORIES);
+            }
             // A column that the model does not read may still show how the table is written.
             _ if matches!(role, Some(Role::Ignored | Role::Group)) => {
                 profile.numbers.clues = field.own_clues(Quantity::Number).clone();
                 profile.dates.clues = field.own_clues(Quantity::Date).clone();
             }
             Cells::Texts(_) | Cells::Categories { .. } => profile.read_texts(field, rows),
-            Cells::Numbers(_) | Cells::Integers(_) | Cells::Flags(_) | Cells::Dates(_) => {
+            _ => {
                 let weighted = |&(row, weight): &WeightedRow| {
                     Some((cells.value(row).filter(|value| !value.is_nan())?, weight))
                 };
                 let values: Vec<_> = rows.iter().filter_map(weighted).collect();
                 (profile.present, profile.has_typed_values) = (values.len(), !values.is_empty());
                 if let Cells::Dates(_) = cells {
-                    (profile.like_dates, profile.dates) = (values.len(), Values::of_typed(values));
+                    profile.like_dates = values.len();
+                    profile.dates = Values::of_typed(values, "");
                 } else {
-                    profile.numbers = Values::of_typed(values);
+                    profile.numbers = Values::of_typed(values, cells.unit());
                 }
             }
         }
@@ -115,6 +142,7 @@ impl Profile {
             } else {
                 self.like_numbers += count(written::resembles_number(text));
                 self.like_dates += count(written::resembles_date(text));
+                self.excerpts.add(text, found.rows);
             }
         }
         let values = |cells: &[(Written<'_>, Occurrences)], quantity| {
@@ -129,7 +157,13 @@ impl Profile {
 
     pub(super) fn merge(&mut self, other: Self) {
         self.is_used |= other.is_used;
+        self.aside = self.aside.take().or(other.aside);
+        self.order = match (self.is_declared, other.is_declared) {
+            (true, true) => Order::common(self.order.take(), other.order),
+            _ => self.order.take().or(other.order),
+        };
         self.is_declared |= other.is_declared;
+        self.excerpts.merge(other.excerpts);
         self.has_typed_values |= other.has_typed_values;
         self.present += other.present;
         self.like_numbers += other.like_numbers;
@@ -179,7 +213,7 @@ impl Profile {
         }
         let Some(texts) = self.tally.texts() else {
             let is_values = (is_mostly_values || is_most(self.like_numbers)) && !are_codes;
-            return if is_values { kind } else { Kind::Identifier };
+            return if is_values { kind } else { self.text_or(Kind::Identifier, name) };
         };
         let texts: Vec<&str> = texts.keys().map(|text| &**text).filter(|x| !is_gap(x)).collect();
         let fits = |text: &&str| quantity.read(text).is_some_and(|cell| values.admits(cell));
@@ -206,10 +240,18 @@ impl Profile {
         } else if is_most(self.like_numbers) && !are_few(MAX_BANDS) {
             Kind::Number
         } else if are_unique {
-            Kind::Identifier
+            self.text_or(Kind::Identifier, name)
+        } else if texts.len() > MAX_BANDS && ROWS_FOR_A_LABEL * texts.len() >= self.present {
+            self.text_or(Kind::Categories, name)
         } else {
             Kind::Categories
         }
+    }
+
+    fn text_or(&self, otherwise: Kind<'static>, name: &str) -> Kind<'static> {
+        let is_text = !is_identifier_name(name) && is_language(&self.excerpts.texts());
+        let hardly_repeats = matches!(otherwise, Kind::Identifier);
+        if is_text { Kind::Text { hardly_repeats } } else { otherwise }
     }
 
     /// Whole numbers that count the rows, or that never repeat under a name like `id`.

@@ -77,6 +77,18 @@ impl Tally {
         self.texts.as_ref()
     }
 
+    /// The shares of the texts that more than one row has. There are none once the texts are forgotten.
+    pub(super) fn shares_of_repeats(&self) -> Vec<(String, f64)> {
+        let repeats = |text: &String| self.texts.as_ref().is_some_and(|all| all[text].rows > 1);
+        self.shares().into_iter().flatten().filter(|(text, _)| repeats(text)).collect()
+    }
+
+    /// How many rows pass between new texts: the Good–Turing estimate, which goes by the texts that occur once.
+    pub(super) fn rows_per_novelty(&self) -> f64 {
+        let rows = || self.texts.iter().flatten().map(|(_, found)| found.rows);
+        rows().sum::<usize>() as f64 / (1 + rows().filter(|&rows| rows == 1).count()) as f64
+    }
+
     /// Each text with its share of the weight, in an order that depends on the texts alone.
     pub(super) fn shares(&self) -> Option<Vec<(String, f64)>> {
         let texts = self.texts.as_ref()?;

@@ -22,6 +22,9 @@ pub(super) struct Values {
     histograms: [Histogram; 2],
     range: Option<(f64, f64)>,
     has_fractions: bool,
+    /// Whether a cell with colons has three parts, and whether one is no time of day.
+    has_seconds: bool,
+    has_durations: bool,
     pub(super) clues: Clues,
 }
 
@@ -37,6 +40,8 @@ impl Values {
         let mut units: BTreeMap<&str, usize> = BTreeMap::new();
         for (written, found) in cells {
             values.note(written.any_value());
+            values.has_seconds |= written.clock.is_some_and(|clock| clock.has_seconds);
+            values.has_durations |= written.clock.is_some_and(|clock| !clock.is_time_of_day);
             match (written.any_value(), written.unit) {
                 (0.0, "") => values.zeros += found.rows,
                 (_, unit) => *units.entry(unit).or_default() += found.rows,
@@ -47,10 +52,10 @@ impl Values {
     }
 
     /// Of typed cells, each with its weight.
-    pub(super) fn of_typed(cells: Vec<(f64, f64)>) -> Self {
+    pub(super) fn of_typed(cells: Vec<(f64, f64)>, unit: &str) -> Self {
         let mut values = Self::default();
         cells.iter().for_each(|(value, _)| values.note(*value));
-        values.units.insert(String::new(), cells.len());
+        values.units.insert(unit.into(), cells.len());
         let histogram = Histogram::of(cells);
         Self { histograms: [histogram.clone(), histogram], ..values }
     }
@@ -71,6 +76,8 @@ impl Values {
         histograms.for_each(|(ours, theirs)| ours.merge(theirs));
         other.range.into_iter().flat_map(<[f64; 2]>::from).for_each(|end| self.note(end));
         self.has_fractions |= other.has_fractions;
+        self.has_seconds |= other.has_seconds;
+        self.has_durations |= other.has_durations;
         self.clues.merge(other.clues);
     }
 
@@ -120,8 +127,14 @@ impl Values {
             }
             Quantity::Date => !clues.is_silent(),
         };
-        let notation =
-            Notation { reading: is_notable.then_some(reading), unit: self.unit().into() };
+        // A time of day means the same with its seconds and without. `9:15` passes for one, if no cell has seconds.
+        let passes_a_day = self.range.is_some_and(|(_, greatest)| greatest > 24.0);
+        let is_in_doubt = self.has_durations && (self.has_seconds || passes_a_day);
+        let notation = Notation {
+            reading: is_notable.then_some(reading),
+            unit: self.unit().into(),
+            has_seconds: is_in_doubt.then_some(self.has_seconds),
+        };
         Ok((notation, &self.histograms[reading as usize]))
     }
 }

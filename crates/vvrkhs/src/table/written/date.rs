@@ -1,4 +1,4 @@
-//! `2023-09-19`, `19.09.2023`, `Sep 19, 2023 2:30 PM`, `Jan-23`, `2023Q1`.
+//! `2023-09-19`, `19.09.2023`, `Sep 19, 2023 2:30 PM`, `Jan-23`, `2023Q1`, `20230919T143000Z`.
 
 use jiff::civil::{Date, ISOWeekDate, Time, Weekday, date as civil_date};
 use jiff::fmt::temporal::Pieces;
@@ -20,24 +20,38 @@ pub(in crate::table) fn date(text: &str) -> Option<Written<'static>> {
         return None;
     }
     // The compact form 20240131 is left to be a number.
-    if text.as_bytes().get(4) == Some(&b'-')
+    if (text.as_bytes().get(4) == Some(&b'-') || text.as_bytes().get(8) == Some(&b'T'))
         && let Ok(iso) = Pieces::parse(text)
     {
         let time = iso.time().unwrap_or_default();
         let offset = iso.to_numeric_offset().unwrap_or(Offset::UTC);
         return Some(Written::plain(days(iso.date(), time, offset.seconds())));
     }
-    let (day, clock) = split_clock(text);
+    let reordered = with_year_before_clock(text);
+    let (day, clock) = split_clock(reordered.as_deref().unwrap_or(text));
     let (time, offset) = clock.map_or(Some((Time::midnight(), 0)), time_and_offset)?;
     let values = calendar_dates(day)?.map(|date| Some(days(date?, time, offset)));
     // Nobody who parts a date with points puts the month first.
     let customary = day.contains('.').then_some(Reading::First);
-    values.iter().any(Option::is_some).then_some(Written { values, unit: "", customary })
+    values.iter().any(Option::is_some).then_some(Written {
+        values,
+        unit: "",
+        customary,
+        clock: None,
+    })
 }
 
 fn days(date: Date, time: Time, offset_seconds: i32) -> f64 {
     let local = date.to_datetime(time).duration_since(civil_date(1970, 1, 1).into());
     (local - SignedDuration::from_secs(offset_seconds.into())).as_secs_f64() / 86_400.0
+}
+
+/// C's `ctime`, and with it `date` and git, write `Wed Jan 31 14:30:00 2024`.
+fn with_year_before_clock(text: &str) -> Option<String> {
+    let (day, clock) = split_clock(text);
+    let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let year = clock?.split(' ').find(is_year)?;
+    Some(format!("{day} {year} {}", clock?.replacen(&format!(" {year}"), "", 1)))
 }
 
 /// The date, and all from the hour on.

@@ -3,11 +3,13 @@
 //! A cell may have two readings: `1,234` with a decimal point or a decimal comma, `01/02/2024` with the day or the month
 //! first. Nothing here chooses between them, as only the whole column can.
 
+mod clock;
 mod date;
 mod number;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use clock::{CLOCK, Clock, SECONDS, convert};
 pub(super) use date::{date, resembles_date};
 pub(super) use number::{is_currency, number, resembles_number};
 
@@ -88,11 +90,13 @@ pub(super) struct Written<'a> {
     pub(super) unit: &'a str,
     /// The reading that nearly everyone who writes a cell this way means, as with the point in `1.234`.
     pub(super) customary: Option<Reading>,
+    /// How it is written, if with colons.
+    pub(super) clock: Option<Clock>,
 }
 
 impl Written<'_> {
     pub(super) fn plain(value: f64) -> Self {
-        Self { values: [Some(value); 2], unit: "", customary: None }
+        Self { values: [Some(value); 2], unit: "", customary: None, clock: None }
     }
 
     pub(super) fn value(&self, reading: Reading) -> Option<f64> {

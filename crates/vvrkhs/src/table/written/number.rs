@@ -1,7 +1,7 @@
 //! `1,234.5`, `1.234,5`, `(12)`, `$5`, `7%`, `3.5 kg`, `14:30`.
 
 use super::date::date;
-use super::{Reading, Written};
+use super::{Reading, Written, clock};
 
 const CURRENCY_SIGNS: &str = "$€£¥₹₩₽₺₪₫₱₦₴฿¢";
 const CURRENCY_NAMES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD INR KRW SEK NOK DKK PLN CZK HUF RON RUB \
@@ -16,8 +16,8 @@ pub(in crate::table) fn number(text: &str) -> Option<Written<'_>> {
     if let Ok(value) = text.parse::<f64>() {
         return (!value.is_nan()).then(|| bare(text, value));
     }
-    if let Some(hours) = hours(text) {
-        return Some(Written { unit: "h:mm", ..Written::plain(hours) });
+    if let Some(time) = clock::time(text) {
+        return Some(time);
     }
     let whole_text = text;
     let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
@@ -45,7 +45,7 @@ pub(in crate::table) fn number(text: &str) -> Option<Written<'_>> {
     let values = [('.', ','), (',', '.')]
         .map(|(mark, thousands)| unsigned(digits, mark, thousands).map(|value| sign * value));
     let customary = digits.contains('.').then_some(Reading::First);
-    values.iter().any(Option::is_some).then_some(Written { values, unit, customary })
+    values.iter().any(Option::is_some).then_some(Written { values, unit, customary, clock: None })
 }
 
 /// Text that is `value` as it stands. Its point, if it has one, might also part thousands.
@@ -56,6 +56,7 @@ fn bare(text: &str, value: f64) -> Written<'static> {
         values: [Some(value), grouped.map(|grouped| grouped.copysign(value))],
         unit: "",
         customary: Some(Reading::First),
+        clock: None,
     }
 }
 
@@ -123,18 +124,6 @@ fn unsigned(digits: &str, mark: char, thousands: char) -> Option<f64> {
     };
     let point = if fraction.is_empty() { "" } else { "." };
     is_sound.then(|| format!("{}{point}{fraction}", groups.concat()).parse().ok()).flatten()
-}
-
-/// A time of day or a duration, such as `14:30` or `1:05:30.5`.
-fn hours(text: &str) -> Option<f64> {
-    let (hours, rest) = text.split_once(':')?;
-    let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
-    let sixtieths = |part: &str| {
-        let has_two_digits = part.bytes().take_while(u8::is_ascii_digit).count() == 2;
-        part.parse::<f64>().ok().filter(|value| has_two_digits && *value < 60.0)
-    };
-    let hours = f64::from(hours.parse::<u16>().ok()?);
-    Some((hours * 3600.0 + sixtieths(minutes)? * 60.0 + sixtieths(seconds)?) / 3600.0)
 }
 
 /// Whether the text looks as if a number was meant: `12..5`, `<0.1`, `4b`.
