@@ -30,3 +30,9 @@ pub fn coverage(model: &QuantileModel, x: &Matrix, y: &[f64]) -> f64 {
     let intervals = model.interval(x, 0.9).unwrap();
     mean(intervals.iter_rows().zip(y).map(|(ends, y)| f64::from((ends[0]..=ends[1]).contains(y))))
 }
+
+/// The number of events of unit rate that come before this time.
+pub fn poisson(mean: f64, random: &mut Random) -> f64 {
+    let arrivals = std::iter::successors(Some(0.0), |time| Some(time - random.uniform().ln()));
+    arrivals.skip(1).take_while(|&time: &f64| time < mean).count() as f64
+}

@@ -54,7 +54,10 @@ impl Dataset {
                 "the model file does not name its target: say which columns hold it with --target"
             );
         }
-        Self::new(reader, schema, file.model().classes(), console)
+        let mut data = Self::new(reader, schema, file.model().classes(), console)?;
+        let targets = file.model().unseen_as_misses(data.seen.x.view(), data.seen.y.clone());
+        data.seen.y = targets.map_err(|error| data.blame(error))?;
+        Ok(data)
     }
 
     /// The inputs alone.

@@ -1,12 +1,14 @@
 //! What `vvrkhs-itl` builds on. It is outside the compatibility promise.
 
 pub use crate::defaults::gaps::FEW as FEW_GAPS;
-pub use crate::gp::calibrate::{Calibration, Outcome, Trial};
+pub use crate::gp::calibrate::{Balance, Calibration, Outcome, Trial};
 pub use crate::gp::likelihood::Response;
 pub use crate::gp::monotone::Directions;
 pub use crate::gp::tasks::{Joint, JointFit, Task};
-pub use crate::gp::{Classifier, ClassifierFit, Classify, Estimates, ProcessSettings, Regressor};
+pub use crate::gp::{
+    Classifier, ClassifierFit, Classify, Estimates, MeansFit, ProcessSettings, Regressor,
+};
 pub use crate::network::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};
-pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet};
+pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet, exposure_at};
 pub use crate::select::{Folds, HeldOutAnswers, Holdout, KernelSearch};

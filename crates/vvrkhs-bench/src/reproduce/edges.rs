@@ -1,10 +1,11 @@
 //! How the edges of our distributions hold, pooled over tables.
 
 use anyhow::Result;
+use vvrkhs::explain::Explainer;
 use vvrkhs::kernels::internal::stats::{self, Sorted};
 use vvrkhs::score::{ProbabilityScore, TailScore};
 use vvrkhs::table::Observations;
-use vvrkhs::{ColumnKind, Matrix, Question};
+use vvrkhs::{ColumnKind, Matrix, ModelFile, Question};
 
 use crate::protocol::Fit;
 use crate::score;
@@ -17,6 +18,7 @@ const LARGEST_TIE: f64 = 0.05;
 /// What a fit predicted, and so which edges it has.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
+    Means,
     Quantiles,
     Probabilities,
     Forecasts,
@@ -29,6 +31,10 @@ pub(super) struct Edges {
     passed: [f64; 4],
     /// For each far row, whether the 90% interval covers it.
     far: Vec<f64>,
+    /// For each table, how far the means of its training rows are from adding up to their targets.
+    imbalances: Vec<f64>,
+    /// For each continuous target, the share that the 90% interval covers when the most important column is blank.
+    blanked: Vec<f64>,
     /// Among rows given under 0.01 for either class: the errors expected, and those found.
     rare: [f64; 2],
     /// Each table's log loss.
@@ -42,6 +48,7 @@ impl Edges {
         let mut edges = Self::default();
         for fit in fits {
             match kind {
+                Some(Kind::Means) => edges.add_total(fit, Question::Outputs)?,
                 Some(Kind::Quantiles) => edges.add_quantiles(fit)?,
                 Some(Kind::Probabilities) => edges.add_probabilities(fit)?,
                 Some(Kind::Forecasts) => edges.add_forecast(fit),
@@ -57,6 +64,8 @@ impl Edges {
             all.rows += table.rows;
             all.passed = std::array::from_fn(|k| all.passed[k] + table.passed[k]);
             all.rare = std::array::from_fn(|k| all.rare[k] + table.rare[k]);
+            all.imbalances.extend(&table.imbalances);
+            all.blanked.extend(&table.blanked);
             all.far.extend(&table.far);
             all.log_losses.extend(&table.log_losses);
             all.coverages.extend(&table.coverages);
@@ -64,12 +73,32 @@ impl Edges {
         all
     }
 
-    fn add_quantiles(&mut self, Fit { model, train, test, .. }: &Fit) -> Result<()> {
+    /// A total that is near 0 is measured against that of the targets' sizes.
+    fn add_total(&mut self, Fit { model, train, .. }: &Fit, question: Question<'_>) -> Result<()> {
+        let (means, y) = (model.answer(question, &train.x)?, train.y.as_slice());
+        let excess = means.as_slice().iter().zip(y).map(|(mean, y)| mean - y).sum::<f64>();
+        self.imbalances.push(excess.abs() / y.iter().map(|y| y.abs()).sum::<f64>());
+        Ok(())
+    }
+
+    fn add_blanked(&mut self, Fit { model, train, test, .. }: &Fit) -> Result<()> {
+        let importance = Explainer::new(&ModelFile::new(model.clone()), &train.x)?.importance()?;
+        let blank = stats::largest(importance.into_iter(), 1)[0];
+        let x = test.x.mapped(|_, column, value| if column == blank { f64::NAN } else { value });
+        let ends = model.answer(Question::Interval(0.9), &x)?;
+        self.blanked.push(score::coverage(test.y.as_slice(), &ends.column(0), &ends.column(1)));
+        Ok(())
+    }
+
+    fn add_quantiles(&mut self, fit: &Fit) -> Result<()> {
+        self.add_total(fit, Question::Mean)?;
+        let Fit { model, train, test, .. } = fit;
         let (y, quantiles) =
             (test.y.as_slice(), model.answer(Question::Quantiles(&LEVELS), &test.x)?);
         let shares = Sorted::new(train.y.as_slice(), &vec![1.0; train.y.rows()]).shares;
         if shares.iter().zip([0.0].iter().chain(&shares)).all(|(to, from)| to - from <= LARGEST_TIE)
         {
+            self.add_blanked(fit)?;
             self.rows += y.len() as f64;
             for (k, passed) in self.passed.iter_mut().enumerate() {
                 *passed +=
@@ -112,6 +141,17 @@ impl Edges {
                 table.at_most(&name, percent, 0.25);
             }
         }
+        if let Some(worst) = self.imbalances.iter().copied().reduce(f64::max) {
+            table.at_most(
+                &format!("{work}, worst error of a training total, %"),
+                100.0 * worst,
+                2.0,
+            );
+        }
+        if let Some(worst) = self.blanked.iter().copied().reduce(f64::min) {
+            let name = format!("{work}, worst coverage without the most important column, %");
+            table.at_least(&name, 100.0 * worst, 80.0);
+        }
         if !self.far.is_empty() {
             table.at_least(
                 &format!("{work}, coverage of the farthest tenth, %"),
@@ -122,9 +162,9 @@ impl Edges {
         if !self.log_losses.is_empty() {
             let [expected, found] = self.rare;
             table.at_most(
-                &format!("{work}, errors at under 0.01, of {expected:.1} expected"),
-                found,
-                (1.5 * expected + 3.0).floor(),
+                &format!("{work}, errors at under 0.01, over the {expected:.1} expected"),
+                found / expected,
+                1.3,
             );
             let log_loss = score::geometric_mean(self.log_losses.iter().copied());
             table.note(format!("{work}: the geometric mean of the log losses is {log_loss:.4}."));

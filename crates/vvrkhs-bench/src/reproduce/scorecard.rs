@@ -59,7 +59,11 @@ const WORKS: [Work; 13] = [
         has_small_row: true,
         ..work("quantiles", "regression", protocol::quantiles)
     },
-    Work { has_small_row: true, ..work("ridge", "regression", protocol::ridge) },
+    Work {
+        edges: Some(Kind::Means),
+        has_small_row: true,
+        ..work("ridge", "regression", protocol::ridge)
+    },
     Work {
         edges: Some(Kind::Probabilities),
         has_small_row: true,
@@ -74,7 +78,11 @@ const WORKS: [Work; 13] = [
         most_score_and_time: Some([0.98, 1.0 / 3.0]),
         ..work("text", "text", protocol::ridge_or_classes)
     },
-    Work { most_ratio: Some(1.05), ..work("counts", "counts", protocol::counts) },
+    Work {
+        most_ratio: Some(1.05),
+        most_score_and_time: Some([1.0, 1.0]),
+        ..work("counts", "counts", protocol::counts)
+    },
     Work {
         timed_peer: "ets",
         edges: Some(Kind::Forecasts),

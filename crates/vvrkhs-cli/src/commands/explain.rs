@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use serde_json::json;
-use vvrkhs::Model;
 use vvrkhs::explain::{Effect, Explainer, reference_rows};
+use vvrkhs::{Model, Question};
 
 use super::{draw, print_json};
 use crate::arguments::{Explain, wrong_call};
@@ -51,6 +51,7 @@ pub(super) fn run(
     console.clear();
     let answer = match file.model() {
         Model::MultiClass(..) => format!("probability of {}", names[answer]),
+        _ if explainer.main_question() == Question::Mean => format!("mean of {}", names[answer]),
         Model::Quantile(_) | Model::JointQuantile(_) => format!("median of {}", names[answer]),
         _ => names[answer].clone(),
     };
@@ -65,11 +66,17 @@ pub(super) fn run(
             &json!({ "task": file.model().task(), "answer": found.answer, "columns": Vec::from_iter(found.effects.iter().map(column)) }),
         );
     }
+    let as_factors = data.schema.exposure().is_some()
+        && found.effects.iter().all(|(_, effect)| !effect.factors.is_empty());
     let mut table = Grid::headed(
         ["column", "importance"]
             .into_iter()
             .chain(found.spread.as_ref().map(|_| "to the spread"))
-            .chain(["least effect", "greatest effect"]),
+            .chain(if as_factors {
+                ["least factor", "greatest factor"]
+            } else {
+                ["least effect", "greatest effect"]
+            }),
     );
     for (input, effect) in &found.effects {
         let shares = [&found.importance]
@@ -85,7 +92,10 @@ pub(super) fn run(
                     .written(effect.values[k])
                     .unwrap_or_else(|| short(effect.values[k]))
             });
-            format!("{} at {value}", short(effect.effects[k]))
+            format!(
+                "{} at {value}",
+                short(if as_factors { effect.factors[k] } else { effect.effects[k] })
+            )
         };
         table.row(
             [name(*input).to_owned()].into_iter().chain(shares).chain([-1.0, 1.0].map(extreme)),
@@ -93,7 +103,8 @@ pub(super) fn run(
     }
     let mut note = Grid::default();
     note.row([format!(
-        "An effect is the mean change in the {} when that column alone is changed.",
+        "{} the {} when that column alone is changed.",
+        if as_factors { "A factor multiplies" } else { "An effect is the mean change in" },
         found.answer
     )]);
     print(format!("{table}\n{note}"))

@@ -91,3 +91,44 @@ fn the_kind_of_weights_is_saved_and_reaches_calibration() {
     }
     folder.fails("fit quantile data.csv --target y --weight-kind survey", 2, "--weight");
 }
+
+#[test]
+fn an_exposure_is_read_again_and_its_effects_are_factors() {
+    let row = |[x, u, v]: [f64; 3]| {
+        let (zone, rate) = if u < 0.5 { ("town", 30.0) } else { ("country", 10.0) };
+        format!("{zone},{},{}", 0.5 + x, ((0.5 + x) * rate * (0.8 + 0.4 * v)).round())
+    };
+    let folder = Folder::with(table("zone,years,claims", 0..300, row));
+    let summary = folder.ok("fit ridge data.csv --target claims --exposure years -o m");
+    assert_says(&summary, "Exposure");
+    folder.write("new.csv", "years,zone\n100,town\n1,country\n");
+    assert_eq!(folder.run("predict m new.csv").stderr, "");
+    let found = folder.csv("predict m new.csv");
+    assert_near(found.numbers(&found.names[0])[0], 3000.0, 100.0);
+    assert_near(found.numbers(&found.names[0])[1], 10.0, 0.4);
+
+    assert_says(&folder.ok("explain m data.csv"), "greatest factor");
+    let factors =
+        &folder.json("explain m data.csv --along zone")["columns"][0]["effect"]["factors"];
+    assert_near(number(&factors[1]) / number(&factors[0]), 3.0, 0.15);
+    folder.write("gap.csv", "years,zone\n,town\n");
+    folder.fails("predict m gap.csv", 1, "is no exposure");
+    folder.write("gap.csv", "years,zone\n1,\n1,\n");
+    assert_says(&folder.run("predict m gap.csv").stderr, "`zone` has 2 missing cells");
+}
+
+#[test]
+fn a_label_that_training_lacked_is_a_miss_with_a_warning() {
+    let folder = Folder::with(patients(0..200));
+    folder.ok("fit classify data.csv --target state -o m");
+    folder.write("new.csv", patients(200..300) + "0.5,0.5,away\n");
+    folder.write("known.csv", patients(200..300));
+    let [with, without] = ["new", "known"]
+        .map(|name| number(&folder.json(&format!("score m {name}.csv"))["accuracy"]));
+    assert_near(with, without * 100.0 / 101.0, 1e-9);
+    for command in ["score m new.csv", "calibrate m new.csv -o c"] {
+        let outcome = folder.run(command);
+        assert_eq!(outcome.status, Some(0));
+        assert_says(&outcome.stderr, "counted 1 row as missed");
+    }
+}

@@ -103,6 +103,7 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         """The share of the rows with a label whose label is predicted."""
         predicted, (labels, is_there) = self.predict(X), _labels.observed(y)
         check_consistent_length(predicted, is_there, sample_weight)
+        _labels.unseen(labels, self.classes_.tolist())
         weights = None if sample_weight is None else np.asarray(sample_weight)[is_there]
         return float(accuracy_score(labels, predicted[is_there], sample_weight=weights))
 
@@ -170,7 +171,7 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         )
         cells = np.full(len(is_there), known[0], dtype=object)
         cells[is_there] = labels
-        return _bridge.matrix(np.where(is_there, _labels.positions(cells, known, "y"), np.nan), "y")
+        return _bridge.matrix(np.where(is_there, _labels.class_numbers(cells, known), np.nan), "y")
 
     def _named(self, model: _native.Model, y: object) -> _native.Model:
         labels = [

@@ -53,6 +53,7 @@ class Explained:
         """How the mean answer changes as this column alone does.
 
         It has the `values` tried, the `effects` there and their standard errors, `deviations`.
+        Answers that are never negative also have `factors`: each mean over the usual one.
         For categories the values are names. `output` is the place of a target or class.
         """
         explainer, name = self._explainer(), self._column_name(column)

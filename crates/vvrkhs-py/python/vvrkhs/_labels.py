@@ -1,5 +1,6 @@
 """Labels of classes, tasks and groups."""
 
+import warnings
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any
@@ -18,6 +19,24 @@ def distinct(labels: ArrayLike, name: str) -> NDArray[Any]:
     if missing is not None:
         raise ValueError(f"{name} has no label at row {missing}, but every row needs one")
     return np.unique(array)
+
+
+def unseen(labels: ArrayLike, known: Sequence[Any]) -> list[Any]:
+    """The labels of the rows whose class is none of these, with a warning if there are any."""
+    listed, names = column_or_1d(labels).tolist(), set(known)
+    new = [label for label in listed if label not in names and str(label) not in names]
+    if new:
+        rows = f"{len(new)} row{'s' * (len(new) > 1)}"
+        message = f"counted {rows} as missed, for a label that training lacked, such as {new[0]!r}"
+        warnings.warn(message, stacklevel=3)
+    return new
+
+
+def class_numbers(labels: ArrayLike, known: Sequence[Any]) -> NDArray[np.uintp]:
+    """As `positions`, but up to a quarter may be unseen, and get the number after the last."""
+    new = unseen(labels, known)
+    others = set(new) if 4 * len(new) <= len(column_or_1d(labels)) else set()
+    return np.minimum(positions(labels, [*known, *others], "y"), np.uintp(len(known)))
 
 
 def positions(labels: ArrayLike, known: Sequence[Any], name: str) -> NDArray[np.uintp]:

@@ -176,6 +176,7 @@ impl Solver<'_> {
             function.add(1.0, &self.offsets);
             let mut whole = function.clone();
             whole.add(1.0, &self.levels.cavities);
+            self.prior.noise.typical *= self.observations.raise_noise(&*self.likelihood, &whole);
             self.observations.propagate(&*self.likelihood, &whole);
             let mut left = self.observations.gaussian();
             left.add(-1.0, &function);

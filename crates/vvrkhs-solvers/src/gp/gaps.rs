@@ -7,7 +7,7 @@ use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
 use super::estimates::Estimates;
 use crate::defaults::gaps::{DRAWS, FEW, ROWS};
-use crate::rows::Sample;
+use crate::rows::{Counts, Sample};
 
 /// Each such column, with its values at evenly spaced levels. The more gaps training had, the fewer those are: the other
 /// draws stay gaps, and get what the model has learned of them.
@@ -16,9 +16,10 @@ pub(crate) struct Gaps(Vec<(usize, Vec<f64>)>);
 
 impl Gaps {
     pub(super) fn new(sample: &Sample) -> Self {
-        let some = sample.subset(ROWS, 0);
+        let (some, counts) = (sample.subset(ROWS, 0), Counts::new(sample).weights);
         let of_column = |column: usize| {
-            let gaps = sample.x.iter_rows().filter(|row| row[column].is_nan()).count();
+            let gaps = sample.x.iter_rows().zip(&counts).filter(|(row, _)| row[column].is_nan());
+            let gaps = gaps.map(|(_, count)| count.max(1.0)).sum::<f64>() as usize;
             let cells = some.x.column(column).into_iter().zip(some.weights.iter().copied());
             let (values, weights): (Vec<f64>, Vec<f64>) =
                 cells.filter(|cell| !cell.0.is_nan()).unzip();

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, OperatorKernel, Result};
 
@@ -10,10 +9,9 @@ use super::model::RidgeModel;
 use super::posterior::{Covariances, Moment, Posterior};
 use super::report::RidgeReport;
 use super::settings::MultiTaskRidge;
-use crate::defaults::SAMPLE_ROWS;
-use crate::gp::calibrate::{Balance, LeftOut};
-use crate::gp::tasks::{Joint, JointFit, Task};
-use crate::gp::{Estimates, ProcessSettings, Regressor};
+use crate::gp::calibrate::Balance;
+use crate::gp::tasks::{Joint, JointFit};
+use crate::gp::{Estimates, MeansFit, Regressor};
 use crate::rows::{Sample, TrainingSet, exposure_at};
 use crate::select::{HeldOutAnswers, Holdout, Validation};
 use crate::settings::{Route, Status};
@@ -178,45 +176,32 @@ pub(super) fn fit(
         Holdout::new(validation, &rows.sample, settings.seed_or_default())?,
         settings.seed_or_default(),
     );
-    let (mut tasks, mut gross_errors) = (Vec::new(), Vec::new());
-    for task in 0..rows.tasks() {
-        let mut rows = rows.of_task(task)?;
-        let (wrong, exposures) = (rows.sample.gross_errors(), rows.sample.exposures());
-        if !wrong.is_empty() {
-            gross_errors
-                .extend(wrong.iter().map(|&row| (task, exposures[row] * rows.sample.y[(row, 0)])));
-            let others = (0..rows.sample.rows()).filter(|row| !wrong.contains(row));
-            rows = rows.narrowed(rows.sample.select(&Vec::from_iter(others)));
-        }
-        let settings = ProcessSettings {
-            directions: settings.directions(),
-            ..ProcessSettings::of_mean(&rows.sample, seed)
-        };
-        tasks.push(Task { rows, settings });
-    }
-    // What tasks share is of their targets, not of their rates.
-    let shares = settings.coupling.is_none() && rows.sample.exposure.is_none();
-    let JointFit { joint, left_out, held_out, squares: [misfit, norm] } =
-        Joint::fit(rows, &tasks, &holdout, shares, context)?;
+    let MeansFit {
+        tasks,
+        fit: JointFit { joint, held_out, squares: [misfit, norm], .. },
+        balances,
+        gross_errors,
+    } = MeansFit::new(
+        rows,
+        (&settings.directions(), seed),
+        &holdout,
+        settings.coupling.is_none(),
+        context,
+    )?;
 
-    let (mut balances, mut errors, mut answers) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut errors, mut answers) = (Vec::new(), Vec::new());
     for (index, (task, own)) in tasks.iter().zip(&joint.own).enumerate() {
-        context.step("balancing the means", index, Some(tasks.len()))?;
-        let (sample, balance) =
-            (&task.rows.sample, balance(&joint, (index, task), &left_out[index])?);
-        let (exposures, tested) = (sample.exposures(), holdout.rows(sample));
+        let sample = task.rows.sample.clone().into_totals();
+        let (exposures, tested) = (sample.exposures(), holdout.rows(&sample));
         let means = |rows: &[usize]| {
             let rates = own.means_of(&held_out[index].select(rows.iter().copied()));
-            let rates = balance.apply(&sample.x.select_rows(rows), rates);
+            let rates = balances[index].apply(&sample.x.select_rows(rows), rates);
             Vec::from_iter(rates.iter().zip(rows).map(|(rate, &row)| rate * exposures[row]))
         };
-        let totals =
-            Sample { y: sample.y.mapped(|row, _, rate| rate * exposures[row]), ..sample.clone() };
-        errors.push(rmse(&totals.select(&tested), &means(&tested)));
-        answers.push(HeldOutAnswers::new(&totals, &tested, |rows| {
+        errors.push(rmse(&sample.select(&tested), &means(&tested)));
+        answers.push(HeldOutAnswers::new(&sample, &tested, |rows| {
             Ok(Matrix::from_column(means(rows)))
         })?);
-        balances.push(balance);
     }
     let (lambda, is_tested) =
         (typical_noise(&joint.own) * rows.unit / rows.weight, errors.iter().any(Option::is_some));
@@ -243,29 +228,6 @@ pub(super) fn fit(
         held_out: answers,
         ..RidgeModel::new(ProcessModel::new(joint, balances)?, report)
     })
-}
-
-/// Of the task with this index. No correction may bend a constrained column, or carry a time's into the future.
-fn balance(
-    joint: &Joint,
-    (index, task): (usize, &Task<'_>),
-    left_out: &Estimates,
-) -> Result<Balance> {
-    let (own, all) = (&joint.own[index], &task.rows.sample);
-    let is_free = |&column: &usize| {
-        !task.settings.directions.constrains(column)
-            && ![all.time, all.exposure].contains(&Some(column))
-    };
-    let some = Random::new(task.settings.seed).subset(all.rows(), SAMPLE_ROWS);
-    let estimates = left_out.select(some.iter().copied());
-    let left_out = LeftOut {
-        sample: &all.select(&some),
-        means: own.means_of(&estimates),
-        deviations: own.deviations_of(&estimates),
-        novelties: &estimates.novelties,
-    };
-    let balance = Balance::learn(&left_out, &Vec::from_iter((0..all.x.cols()).filter(is_free)));
-    Ok(balance.with_total(all, joint.means(all.x.view(), &[index])?.remove(0)))
 }
 
 fn rmse(tested: &Sample, means: &[f64]) -> Option<f64> {

@@ -25,7 +25,7 @@ pub struct Data<'a> {
 }
 
 /// The exposure in this cell, if it is one.
-pub(crate) fn exposure_at(x: MatrixView<'_>, (row, column): (usize, usize)) -> Result<f64> {
+pub fn exposure_at(x: MatrixView<'_>, (row, column): (usize, usize)) -> Result<f64> {
     let (exposure, rule) = (x.get(row, column), "each row needs an exposure of at least 0");
     if exposure >= 0.0 {
         Ok(exposure)

@@ -15,7 +15,14 @@ impl Sample {
         let mut rows = beyond_the_tail(rates);
         if !rows.is_empty() {
             let of_totals = beyond_the_tail(&totals);
-            rows.retain(|row| of_totals.contains(row));
+            // An input that is as far out may be the cause.
+            let of_input = |column: usize| beyond_the_tail(&self.x.column(column));
+            let of_inputs = Vec::from_iter(
+                (0..self.x.cols())
+                    .filter(|&column| self.kind(column) != ColumnKind::Category)
+                    .flat_map(of_input),
+            );
+            rows.retain(|row| of_totals.contains(row) && !of_inputs.contains(row));
         }
         if rows.len() > 1 && (0..self.x.cols()).any(|column| self.singles_out(column, &rows)) {
             rows.clear();
@@ -40,8 +47,13 @@ impl Sample {
 /// In a Pareto tail of index ξ, the logarithm of one distance from the median over the next is at most exponential with
 /// mean ξ (Rényi, 1953). The index is Hill's (1975), from the distances below the step.
 fn beyond_the_tail(values: &[f64]) -> Vec<usize> {
-    let median = Sorted::new(values, &vec![1.0; values.len()]).quantile(0.5);
-    let distance = |row: usize| (values[row] - median).abs();
+    let present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
+    if present.is_empty() {
+        return Vec::new();
+    }
+    let median = Sorted::new(&present, &vec![1.0; present.len()]).quantile(0.5);
+    // A gap is at no distance.
+    let distance = |row: usize| (values[row] - median).abs().max(0.0);
     let (most, tail) = (values.len().div_ceil(100).min(MOST), values.len().isqrt());
     let mut rows =
         stats::largest((0..values.len()).map(distance), most + tail.max(LEAST_TAIL_ROWS));

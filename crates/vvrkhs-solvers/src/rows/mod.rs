@@ -13,8 +13,7 @@ mod take;
 mod target;
 mod weights;
 
-pub use data::Data;
-pub(crate) use data::exposure_at;
+pub use data::{Data, exposure_at};
 pub use intake::{Intake, TrainingSet};
 pub(crate) use intake::{Survey, numbers_per_row};
 pub(crate) use observations::{Observations, Row, task_moments};

@@ -116,6 +116,22 @@ impl Sample {
         self
     }
 
+    /// The reverse, which gives back whole numbers exactly.
+    #[must_use]
+    pub fn into_totals(mut self) -> Self {
+        if let Some(column) = self.exposure {
+            self.y.update(|row, _, rate| {
+                let total = rate * self.x[(row, column)];
+                if (total - total.round()).abs() <= 4.0 * f64::EPSILON * total.abs() {
+                    total.round()
+                } else {
+                    total
+                }
+            });
+        }
+        self
+    }
+
     /// What each row's rate is multiplied by in the total of all rows, up to a factor.
     pub(crate) fn weights_in_totals(&self) -> Vec<f64> {
         let mean = self.total_weight() / self.rows() as f64;

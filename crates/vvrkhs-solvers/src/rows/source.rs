@@ -16,6 +16,7 @@ pub trait Shards: Sync {
 }
 
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "a fit has one, which is copied")]
 pub(super) enum Source<'a> {
     Local(Data<'a>),
     Remote(&'a dyn Shards),

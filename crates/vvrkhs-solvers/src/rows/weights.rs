@@ -127,7 +127,9 @@ impl Counts {
         let shares_input = |a: usize, b: usize| {
             b < sample.rows() && compare(sample.x.row(a), sample.x.row(b)).is_eq()
         };
-        let may_tie = sample.weight_kind == WeightKind::Counts && targets_repeat(sample);
+        let may_tie = sample.weight_kind == WeightKind::Counts
+            && weights.iter().any(|&weight| weight > 1.0)
+            && targets_repeat(sample);
         let ties = |i: usize| {
             let is_tied = shares_input(i, i + 1) || shares_input(i, i.wrapping_sub(1));
             if is_tied && may_tie { (weights[i] - 1.0).max(0.0) } else { 0.0 }

@@ -25,6 +25,7 @@ use traits::Fit;
 pub(crate) use traits::Fitted;
 
 use crate::itl::shard::Shards;
+use crate::kernels::internal::stats;
 use crate::model::{Model, Task};
 use crate::table::{Observations, Representation, Schema};
 use crate::{
@@ -139,10 +140,32 @@ impl Model {
         self.fitted().score(rows, schema, thetas)
     }
 
-    /// The model calibrated on rows that its fit never saw. A ridge has no calibration.
+    /// The model calibrated on rows that its fit never saw. A ridge has no calibration. For a classifier, the number
+    /// after the last class's stands for a label that training lacked, and that row is a miss.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        let y = data.y.map(|y| self.unseen_as_misses(data.x, y.to_matrix())).transpose()?;
+        let mut data = data;
+        data.y = y.as_ref().map(Matrix::view);
         let calibrated = self.fitted().calibrate(data)?;
         Ok(calibrated.with_classes(self.classes().cloned()))
+    }
+
+    /// A classifier's targets, with the row's least likely class for each label that training lacked.
+    #[doc(hidden)]
+    pub fn unseen_as_misses(&self, x: MatrixView<'_>, mut y: Matrix) -> Result<Matrix> {
+        let Some(classes) = self.classes().filter(|_| (y.rows(), y.cols()) == (x.rows(), 1)) else {
+            return Ok(y);
+        };
+        let rows = Vec::from_iter(
+            (0..y.rows()).filter(|&row| y[(row, 0)] == classes.labels().len() as f64),
+        );
+        if !rows.is_empty() {
+            let probabilities = self.answer(Question::Probabilities, &x.select_rows(&rows))?;
+            for (row, probabilities) in rows.into_iter().zip(probabilities.iter_rows()) {
+                y[(row, 0)] = stats::least(probabilities) as f64;
+            }
+        }
+        Ok(y)
     }
 
     pub(crate) fn fitted(&self) -> &dyn Fitted {

@@ -26,7 +26,10 @@ pub struct Effect {
     pub categories: Vec<String>,
     /// The mean answer at each, less its mean over the input's own distribution.
     pub effects: Vec<f64>,
-    /// Their approximate standard errors: from the posterior, the noise in the rows near each value, and the averaging.
+    /// The same as ratios to that mean, as a tariff has them. There are none if an answer is negative, or all are 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub factors: Vec<f64>,
+    /// The effects' approximate standard errors: from the posterior, the noise in the rows near each value, and the averaging.
     pub deviations: Vec<f64>,
 }
 
@@ -62,7 +65,15 @@ impl Explainer {
                 .hypot(spreads[k] / (count as f64).sqrt())
                 .hypot(noise * (1.0 / share - 1.0).max(0.0).sqrt())
         };
+        let base =
+            curves.iter_rows().map(|curve| stats::mean(curve, &shares)).sum::<f64>() / count as f64;
+        let has_factors = base > 0.0 && curves.as_slice().iter().all(|&answer| answer >= 0.0);
         Ok(Effect {
+            factors: effects
+                .iter()
+                .filter(|_| has_factors)
+                .map(|effect| 1.0 + effect / base)
+                .collect(),
             deviations: (0..values.len()).map(deviation).collect(),
             values,
             categories,

@@ -13,6 +13,9 @@ use super::written::{Quantity, is_gap, is_missing};
 use super::{Representation, Result, Schema, Table, Warnings, listed};
 use crate::{Classes, Data, Label, Matrix, WeightKind};
 
+/// One label in so many may be none of the classes.
+const MOST_UNSEEN: usize = 4;
+
 /// The rows of a table that have a target and a positive weight, as numbers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -22,6 +25,7 @@ pub struct Observations {
     /// The encoded inputs.
     pub x: Matrix,
     /// A column for each target, with NaN where one is missing. A class is its number, which of two is 1 for the positive.
+    /// A label that is none of the classes has the number after the last.
     pub y: Matrix,
     /// The weights, if the table has the schema's weight column.
     pub weights: Option<Vec<f64>>,
@@ -180,7 +184,7 @@ impl Schema {
         let mut y = Matrix::zeros(rows.len(), targets.len());
         for (column, (name, &target)) in self.targets.iter().zip(&targets).enumerate() {
             let values = match classes {
-                Some(classes) => class_numbers(target, classes, &rows)?,
+                Some(classes) => class_numbers(target, classes, &rows, warnings)?,
                 None => {
                     let parser = numbers(name, target)?;
                     rows.iter().map(|&row| parser.value(row, warnings)).collect::<Result<_>>()?
@@ -206,14 +210,26 @@ impl Schema {
     }
 }
 
-fn class_numbers(target: Field<'_>, classes: &Classes, rows: &[usize]) -> Result<Vec<f64>> {
+/// A few labels may be new. If many are, it is the wrong column or another spelling.
+fn class_numbers(
+    target: Field<'_>,
+    classes: &Classes,
+    rows: &[usize],
+    warnings: &mut Warnings,
+) -> Result<Vec<f64>> {
     let labels = Vec::from_iter(classes.labels().iter().map(Label::to_string));
     let (lookup, none) = (Lookup::new(&labels), if labels.len() == 2 { "neither" } else { "none" });
-    let class = |&row: &usize| match lookup.only(&target.text(row)) {
-        Some(class) => Ok(class as f64),
-        None => Err(target.refuse(row, &format!("is {none} of the classes {}", listed(&labels)))),
-    };
-    rows.iter().map(class).collect()
+    let found = Vec::from_iter(rows.iter().map(|&row| lookup.only(&target.text(row))));
+    if let Some(first) = found.iter().position(Option::is_none) {
+        let unseen = found.iter().filter(|class| class.is_none()).count();
+        if MOST_UNSEEN * unseen > rows.len() {
+            return Err(target
+                .refuse(rows[first], &format!("is {none} of the classes {}", listed(&labels))));
+        }
+        warnings
+            .count(Event::UnseenLabel { example: target.text(rows[first]).into_owned() }, unseen);
+    }
+    Ok(found.into_iter().map(|class| class.unwrap_or(labels.len()) as f64).collect())
 }
 
 /// The FNV-1a hash of each name, cut to the 52 bits that travel unchanged between shards.

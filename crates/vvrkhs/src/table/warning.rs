@@ -14,6 +14,7 @@ pub(super) enum Event {
     Filled { column: String },
     NewGap { column: String },
     Unseen { column: String, example: String },
+    UnseenLabel { example: String },
     WithoutPercent { column: String },
     Far { column: String },
     NoTarget,
@@ -61,7 +62,9 @@ impl Event {
             | (Self::NewGap { column: a }, Self::NewGap { column: b })
             | (Self::WithoutPercent { column: a }, Self::WithoutPercent { column: b })
             | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
-            (Self::Far { .. }, Self::Far { .. }) | (Self::NoTarget, Self::NoTarget) => true,
+            (Self::UnseenLabel { .. }, Self::UnseenLabel { .. })
+            | (Self::Far { .. }, Self::Far { .. })
+            | (Self::NoTarget, Self::NoTarget) => true,
             _ => false,
         }
     }
@@ -82,6 +85,10 @@ impl Event {
             Self::Unseen { column, example } => format!(
                 "column {} has {count} cell{s} of unseen categories, such as {}",
                 quoted(column),
+                quoted(example)
+            ),
+            Self::UnseenLabel { example } => format!(
+                "counted {count} row{s} as missed, for a label that training lacked, such as {}",
                 quoted(example)
             ),
             Self::WithoutPercent { column } => format!(

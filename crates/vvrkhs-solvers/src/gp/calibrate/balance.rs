@@ -13,7 +13,7 @@ use crate::rows::Sample;
 
 /// Some columns' effects are added to a mean or to its logarithm. It is then shrunk towards the `centre`, and offset likewise.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Balance {
+pub struct Balance {
     /// No target was negative, so no mean is, and each is corrected in proportion to its size.
     is_proportional: bool,
     centre: f64,
@@ -43,12 +43,6 @@ struct Bin {
     squares: f64,
 }
 
-/// How much each row adds to a total, for each unit of its target. A novel row may have any mean, and would decide alone.
-fn weights(LeftOut { sample, novelties, .. }: &LeftOut<'_>) -> Vec<f64> {
-    let weights = sample.weights_in_totals().into_iter().zip(*novelties);
-    weights.map(|(weight, novelty)| weight * (1.0 - novelty).powi(2)).collect()
-}
-
 impl Balance {
     /// It changes nothing.
     pub(crate) fn none(columns: usize) -> Self {
@@ -58,17 +52,29 @@ impl Balance {
 
     /// Only the `free` columns may get an effect.
     pub(crate) fn learn(left_out: &LeftOut<'_>, free: &[usize]) -> Self {
-        let (sample, weights) = (left_out.sample, weights(left_out));
-        let y = sample.y.as_slice();
-        let mut balance =
-            Self { is_proportional: y.iter().all(|&y| y >= 0.0), ..Self::none(sample.x.cols()) };
-        let mut means = balance.apply(&sample.x, left_out.means.clone());
+        let (sample, weights) = (left_out.sample, left_out.sample.weights_in_totals());
+        let is_proportional = sample.y.as_slice().iter().all(|&y| y >= 0.0);
+        let mut balance = Self { is_proportional, ..Self::none(sample.x.cols()) };
+        let balanced = |balance: &Self| {
+            balance
+                .clone()
+                .with_total(sample, left_out.means.clone())
+                .apply(&sample.x, left_out.means.clone())
+        };
+        let mut means = balanced(&balance);
         for &column in free {
             if let Some(effect) = balance.effect(left_out, &means, &weights, (column, free.len())) {
                 balance.effects.maps.push(effect);
-                means = balance.apply(&sample.x, left_out.means.clone());
+                means = balanced(&balance);
             }
         }
+        // A novel row may have any mean, and would decide the slope alone.
+        let known = weights
+            .iter()
+            .zip(left_out.novelties)
+            .map(|(weight, novelty)| weight * (1.0 - novelty).powi(2));
+        let (means, weights) =
+            (balance.apply(&sample.x, left_out.means.clone()), Vec::from_iter(known));
         let (centre, deviation) = stats::moments(&means, &weights);
         // A held-out group that is high leaves the others low, which says nothing of a slope.
         if deviation > 0.0 && !sample.has_groups() {
@@ -87,7 +93,7 @@ impl Balance {
         Self { offset: if offset.is_finite() { offset } else { 0.0 }, ..self }
     }
 
-    pub(crate) fn apply(&self, x: &Matrix, mut means: Vec<f64>) -> Vec<f64> {
+    pub fn apply(&self, x: &Matrix, mut means: Vec<f64>) -> Vec<f64> {
         let shrunk = |mean: f64| mean + self.shrinkage * (self.centre - mean);
         let factor = self.offset.exp();
         for (mean, effect) in means.iter_mut().zip(self.effects.apply(x).as_slice()) {
@@ -182,7 +188,7 @@ impl Balance {
         })
     }
 
-    pub(crate) fn validate(&self, columns: usize) -> Result<()> {
+    pub fn validate(&self, columns: usize) -> Result<()> {
         self.effects.validate_function("the means' balance", columns, 1)?;
         check::finite("the means' balance", (&[self.centre, self.offset]).into())?;
         check::within("the means' shrinkage", self.shrinkage, -1.0, 1.0).map(drop)
@@ -205,17 +211,14 @@ fn tops(values: &[f64], is_nominal: bool) -> Vec<f64> {
 /// (Laurent and Massart, 2000). Variances count so many `times`.
 fn shrunk(bins: &[Bin], times: f64, log_odds: f64) -> Option<Vec<f64>> {
     let total = |of: fn(&Bin) -> f64| bins.iter().map(of).sum::<f64>();
-    let (scale, overall) =
-        (total(|bin| bin.scale), total(|bin| bin.residual) / total(|bin| bin.scale));
+    let scale = total(|bin| bin.scale);
     // A bin that happens to lack the rare large values shows too small a variance. The model's is a floor, and so is
     // that of all bins, but either may be far too large for it.
     let pooled = total(|bin| bin.variances[0]) / total(|bin| bin.squares);
     let estimate = |bin: &Bin| {
         let variance = times * bin.variances[0].max(bin.variances[1].min(pooled * bin.squares))
             / bin.scale.powi(2);
-        variance
-            .is_normal()
-            .then(|| (bin.residual / bin.scale - overall, variance, bin.scale / scale))
+        variance.is_normal().then(|| (bin.residual / bin.scale, variance, bin.scale / scale))
     };
     let estimates = Vec::from_iter(bins.iter().map(estimate));
     let sum = |of: fn(f64, f64, f64) -> f64| {

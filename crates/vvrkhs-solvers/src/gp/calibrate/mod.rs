@@ -8,7 +8,8 @@ mod optimism;
 mod probabilities;
 mod spreads;
 
-pub(crate) use balance::{Balance, LeftOut};
+pub use balance::Balance;
+pub(super) use balance::LeftOut;
 pub use optimism::Trial;
 pub use probabilities::{Calibration, Outcome};
 pub(super) use spreads::Residual;

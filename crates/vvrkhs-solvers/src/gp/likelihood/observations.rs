@@ -99,6 +99,21 @@ impl Observations {
         cavities
     }
 
+    /// Raises the noise to what all rows' residuals show, if the likelihood has its own measure of that, and gives the factor.
+    /// Most small blocks lack the rare large values, so descent on those leaves it too low.
+    pub(crate) fn raise_noise(
+        &mut self,
+        likelihood: &dyn Likelihood,
+        leave_one_out: &Marginals,
+    ) -> f64 {
+        let rows = self.noises.len();
+        let slope: f64 =
+            (0..rows).filter_map(|row| likelihood.noise_slope(self, leave_one_out, row)).sum();
+        let factor = (1.0 - 2.0 * slope / rows as f64).clamp(1.0, 10.0);
+        self.noises.iter_mut().for_each(|noise| *noise *= factor);
+        factor
+    }
+
     /// One round of expectation propagation, on all sites at once and so with some damping.
     pub(crate) fn propagate(&mut self, likelihood: &dyn Likelihood, leave_one_out: &Marginals) {
         let cavities = self.cavities(leave_one_out, |i| (self.counts.weights[i] - 1.0).max(0.0));

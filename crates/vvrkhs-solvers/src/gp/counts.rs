@@ -1,4 +1,4 @@
-//! Which likelihood a mean is fitted under.
+//! Whether a mean is fitted as that of a count.
 
 use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Context, Result};
@@ -14,7 +14,7 @@ use crate::select::Holdout;
 impl ProcessSettings {
     /// Poisson's, for counts and amounts: targets that are never negative, and have an exposure or are often 0. A warp
     /// serves other skewed targets better, as it tames their large values.
-    pub fn of_mean(sample: &Sample, seed: u64) -> Self {
+    pub(super) fn of_mean(sample: &Sample, seed: u64) -> Self {
         let y = sample.y.as_slice();
         let zeros =
             stats::mean(&Vec::from_iter(y.iter().map(|&y| f64::from(y == 0.0))), &sample.weights);
