@@ -62,6 +62,27 @@ def test_every_front_gives_the_same_model(kind, tmp_path):
         )
 
 
+def test_every_front_reads_text_alike(tmp_path):
+    random, words = np.random.default_rng(0), ["plain", "spicy", "double", "chicken", "salad"]
+    chosen = np.array([random.permutation(5)[:2] for _ in range(200)])
+    X = pd.DataFrame({"dish": [f"{words[a]} {words[b]} {k}" for k, (a, b) in enumerate(chosen)]})
+    y = chosen.sum(axis=1) + random.normal(0, 0.1, 200)
+    model, new = (
+        MultiTaskRidge().fit(X, y),
+        pd.DataFrame({"dish": ["Chicken salad", "plain spicy"]}),
+    )
+    assert_allclose(model.predict(new), [7, 1], atol=0.5)
+    assert model.explain(new).shape == (2, 2)
+    X.assign(y=y).to_csv(tmp_path / "menu.csv", index=False)
+    program("fit", "ridge", tmp_path / "menu.csv", "--target", "y", "-o", tmp_path / "model")
+    for other in (
+        vvrkhs.load(tmp_path / "model"),
+        MultiTaskRidge().fit(pl.from_pandas(X), y),
+        vvrkhs.dask.fit(MultiTaskRidge(), dd.from_pandas(X, 3), y),
+    ):
+        assert_allclose(other.predict(new), model.predict(new), atol=1e-6)
+
+
 def test_a_file_keeps_the_encoding_and_the_parameters(estimator, tmp_path):
     X, y = sales()
     X["name"] = [f"house {row}" for row in range(len(X))]

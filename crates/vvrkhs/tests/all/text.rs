@@ -3,7 +3,8 @@
 use vvrkhs::explain::Explainer;
 use vvrkhs::kernels::internal::random::Random;
 use vvrkhs::table::{
-    Column, Encoding, MAX_TEXT_BYTES, Representation, Roles, Schema, Survey, Table, Warnings,
+    Column, Encoding, MAX_COLUMN_BYTES, MAX_TEXT_BYTES, Representation, Roles, Schema, Survey,
+    Table, Warnings,
 };
 use vvrkhs::{Context, Estimator, Matrix, ModelFile, MultiTaskRidge, Question};
 
@@ -166,4 +167,34 @@ fn a_cell_past_the_limit_is_refused_with_its_place() {
         );
     }
     assert!(Survey::of(&table, &Roles::new().ignore("title")).is_ok());
+}
+
+#[test]
+fn a_column_past_the_limit_is_refused_as_soon_as_it_is_met() {
+    let (texts, y) = titles(ENGLISH, " ", 50, 0);
+    let long = Vec::from_iter(texts.iter().map(|text| format!("{text} ").repeat(2000)));
+    let bytes: usize = long.iter().map(|text| text.trim().len()).sum();
+    let part = Survey::of(&table(&long, &y), &Roles::new().text("title")).unwrap();
+    let mut whole = part.clone();
+    for _ in 1..MAX_COLUMN_BYTES / bytes {
+        whole.merge(part.clone()).unwrap();
+    }
+    let error = whole.merge(part).unwrap_err().to_string();
+    assert!(error.contains("`title` has over 1000000000 bytes of text"), "{error}");
+}
+
+#[test]
+fn altered_topics_are_refused_or_give_finite_scores() {
+    let (texts, y) = titles(ENGLISH, " ", 50, 0);
+    let bytes = schema(&table(&texts, &y), Roles::new(), &mut Warnings::new()).to_bytes();
+    let (new, mut refused) = (table(&texts[..3], &y[..3]), 0);
+    for place in (0..bytes.len()).step_by(5) {
+        let mut altered = bytes.clone();
+        altered[place] ^= 0x41;
+        let scores =
+            Schema::from_bytes(&altered).and_then(|x| x.encode(&new, &mut Warnings::new()));
+        refused += usize::from(scores.is_err());
+        assert!(scores.iter().flat_map(Matrix::as_slice).all(|score| score.is_finite()));
+    }
+    assert!(refused > 0);
 }
