@@ -75,7 +75,7 @@ const WORKS: [Work; 13] = [
     Work { timed_peer: "lightgbm", ..work("wide", "wide", protocol::ridge_or_classes) },
     Work {
         most_ratio: Some(1.05),
-        most_score_and_time: Some([0.98, 1.0 / 3.0]),
+        most_score_and_time: Some([0.98, 0.333]),
         ..work("text", "text", protocol::ridge_or_classes)
     },
     Work {

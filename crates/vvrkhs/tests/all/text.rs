@@ -92,6 +92,15 @@ fn spellings_share_repeats_stand_alone_and_the_file_holds_no_other_text() {
 }
 
 #[test]
+fn a_few_remarks_among_stock_phrases_are_text() {
+    let (mut texts, _) = titles(ENGLISH, " ", 60, 0);
+    texts.resize(3000, "nothing to report".into());
+    let schema = schema(&table(&texts, &[1.0; 3000]), Roles::new(), &mut Warnings::new());
+    let Encoding::Text { shares, .. } = schema.inputs()[0].encoding() else { panic!("{schema:?}") };
+    assert_eq!(shares[..], [("nothing to report".into(), 0.98)]);
+}
+
+#[test]
 fn identifiers_are_no_text_unless_the_user_insists() {
     let mut random = Random::new(0);
     let mut draw = |signs: &str, length| {

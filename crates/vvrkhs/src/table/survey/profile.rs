@@ -221,6 +221,9 @@ impl Profile {
         let are_few = |most: usize| texts.len() <= most && 2 * texts.len() <= self.present;
         let are_unique =
             self.present >= ROWS_TO_TELL_AN_IDENTIFIER && 10 * texts.len() >= 9 * self.present;
+        // Remarks may be one stock phrase in most rows, and unique in the others.
+        let are_rare = ROWS_FOR_A_LABEL * texts.len() >= self.present
+            || 2 * self.tally.singletons() > texts.len();
 
         if are_unique && (are_codes || (is_identifier_name(name) && !is_mostly_values)) {
             Kind::Identifier
@@ -241,7 +244,7 @@ impl Profile {
             Kind::Number
         } else if are_unique {
             self.text_or(Kind::Identifier, name)
-        } else if texts.len() > MAX_BANDS && ROWS_FOR_A_LABEL * texts.len() >= self.present {
+        } else if texts.len() > MAX_BANDS && are_rare {
             self.text_or(Kind::Categories, name)
         } else {
             Kind::Categories

@@ -83,10 +83,15 @@ impl Tally {
         self.shares().into_iter().flatten().filter(|(text, _)| repeats(text)).collect()
     }
 
-    /// How many rows pass between new texts: the Good–Turing estimate, which goes by the texts that occur once.
+    /// How many texts occur once.
+    pub(super) fn singletons(&self) -> usize {
+        self.texts.iter().flatten().filter(|(_, found)| found.rows == 1).count()
+    }
+
+    /// How many rows pass between new texts, by the Good–Turing estimate.
     pub(super) fn rows_per_novelty(&self) -> f64 {
-        let rows = || self.texts.iter().flatten().map(|(_, found)| found.rows);
-        rows().sum::<usize>() as f64 / (1 + rows().filter(|&rows| rows == 1).count()) as f64
+        let rows: usize = self.texts.iter().flatten().map(|(_, found)| found.rows).sum();
+        rows as f64 / (1 + self.singletons()) as f64
     }
 
     /// Each text with its share of the weight, in an order that depends on the texts alone.
