@@ -9,6 +9,7 @@ mod invalid_files;
 mod learning;
 mod means;
 mod outliers;
+mod patterns;
 mod running;
 mod shape;
 mod synthetic;

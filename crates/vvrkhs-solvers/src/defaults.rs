@@ -189,8 +189,10 @@ pub(crate) mod cells {
     pub(crate) const CANDIDATES: usize = 2500;
     /// A cell's own rows, and those around them that it also conditions its mean and its variance on.
     pub(crate) const OWN_ROWS: usize = 128;
-    pub(crate) const OVERLAP: usize = 384;
+    pub(crate) const OVERLAP: usize = 256;
     pub(crate) const VARIANCE_OVERLAP: usize = 128;
+    /// A site with this many times the noise's variance says too little to take another row's place there.
+    pub(crate) const WEAK_SITE: f64 = 30.0;
     /// The cells that are searched for those rows.
     pub(crate) const NEAR_CELLS: usize = 48;
     /// In a series, the latest rows, which every cell takes in.
@@ -215,6 +217,8 @@ pub(crate) mod effects {
     /// learner's blocks miss fine steps altogether, so the first is slight.
     pub(crate) const COLUMN_FREEDOM: f64 = 0.05;
     pub(crate) const RAMP_FREEDOM: f64 = 2.0;
+    /// A pattern fades unless its weight is so many of its deviations from 0.
+    pub(crate) const PATTERN_SCORE: f64 = 3.0;
     /// Of the prior on the constant, for a standardised target.
     pub(crate) const INTERCEPT_DEVIATION: f64 = 3.0;
 }
@@ -315,9 +319,12 @@ pub(crate) mod learning {
     }
 
     /// More steps, or larger blocks, gain under 1% on real tables. A step takes one random block and one neighbourhood.
-    pub(crate) const STEPS: usize = 96;
+    pub(crate) const STEPS: usize = 72;
     pub(crate) const BLOCKS_PER_STEP: usize = 2;
     pub(crate) const BLOCK: usize = 224;
+    /// A block is drawn among so many rows, and the plainest of them with this much of the others' chance.
+    pub(crate) const CANDIDATES: usize = 8 * BLOCK;
+    pub(crate) const LEAST_CHANCE: f64 = 0.05;
     /// In logarithms. The steps can carry a scale across six decades.
     pub(crate) const LEARNING_RATE: f64 = 0.25;
     /// Short enough for so few steps. With more momentum the scales overshoot.
@@ -329,16 +336,51 @@ pub(crate) mod learning {
     pub(crate) const RAMPS: usize = 16;
     /// A block has only a few rows of each of more levels, whose own scales would just follow their targets.
     pub(crate) const MOST_LEVELS: usize = 64;
-    /// One radial part starts nearly linear and one local, so that they learn different columns.
-    pub(crate) const START_DISTANCES: [f64; 2] = [0.5, 1.35];
     /// The families of a `Mixture`, from smooth to rough, with about the same fall at a distance of 1.
     pub(crate) const MIXTURE: Mixture =
         Mixture { variances: [0.25, 0.25, 0.07], gaussian_rate: 1.0 / 1.4 };
-    /// For the table, a column, and a ramp or level. A column may fade out, but a ramp stays near its column.
-    pub(crate) const ARD_SCALES: [Prior; 3] = [free(1.0), free(0.7), pooled(0.4)];
+
+    /// A radial part of the kernel for tables.
+    #[derive(Debug, Clone, Copy)]
+    pub(crate) struct Part {
+        /// Between typical rows, at the start.
+        pub(crate) distance: f64,
+        pub(crate) is_city_block: bool,
+        /// On the scales of the table, a column, and a ramp or level.
+        pub(crate) scales: [Prior; 3],
+        /// The relevant columns start with so many times the weight of all others.
+        pub(crate) head_start: f64,
+        /// Coordinates that are free sums of all columns.
+        pub(crate) projections: usize,
+    }
+
+    /// A column may fade out, but a ramp stays near its column.
+    pub(crate) const PLAIN_PART: Part = Part {
+        distance: 1.35,
+        is_city_block: false,
+        scales: [free(1.0), free(0.7), pooled(0.4)],
+        head_start: 0.0,
+        projections: 0,
+    };
+    const SHARP_WARPS: Part =
+        Part { scales: [free(1.0), free(0.7), Prior { rate: 2.0, ..pooled(0.8) }], ..PLAIN_PART };
+    const SPARSE: Part = Part { head_start: 5.0, ..PLAIN_PART };
+    /// Unlike kernels err in different places, so their mean gains more than that of two seeds. The first follows slants
+    /// and sharp warps, and the second boxes along a few columns, as trees do. In each, one part starts nearly linear and
+    /// one local, so that they learn different columns.
+    pub(crate) const MEMBERS: [[Part; 2]; 2] = [
+        [Part { distance: 0.5, projections: 4, ..SHARP_WARPS }, SHARP_WARPS],
+        [Part { distance: 0.5, ..SPARSE }, Part { is_city_block: true, ..SPARSE }],
+    ];
+    /// No slope is shared by all columns. A column's own curves only a little, or a small table would be fitted by heart.
+    pub(crate) const PROJECTION: [Prior; 3] =
+        [free(1.0), pooled(0.28), Prior { rate: 0.5, ..pooled(0.21) }];
+    pub(crate) const PROJECTION_START: f64 = 0.2;
     pub(crate) const VARIANCE: Prior = free(2.0);
-    /// The lines start with this variance between them, and so do the curves.
+    /// The lines start with this variance between them, and the curves with this share of it. With more, a curve takes a
+    /// step that is half of an interaction, and the radial parts never see the rest.
     pub(crate) const EFFECT_START: f64 = 0.135;
+    pub(crate) const CURVE_SHARE: f64 = 0.1;
     pub(crate) const EFFECT_VARIANCES: [Prior; 3] = [free(2.0), free(1.5), pooled(1.0)];
     /// A line is straight for so many deviations of its column.
     pub(crate) const STRAIGHT: f64 = 4.0;
@@ -367,6 +409,29 @@ pub(crate) mod learning {
     /// For a user's kernel: a length scale may be a decade off, and a period a few turns over the data.
     pub(crate) const SCALE: Prior = free(2.0);
     pub(crate) const PERIOD: Prior = Prior { rate: 0.3, ..free(2.0) };
+}
+
+pub(crate) mod screen {
+    /// The rough main effects have at most so many steps, and need so many rows for each step or slope.
+    pub(crate) const BINS: usize = 32;
+    pub(crate) const ROWS_PER_EFFECT: usize = 10;
+    /// In robust deviations. Normal noise puts one row in 700 past it on each side.
+    pub(crate) const OUTLYING: f64 = 3.0;
+    /// Enough conditions for an interval in each of two columns. Each rule costs every answer a little.
+    pub(crate) const CONDITIONS: usize = 4;
+    pub(crate) const RULES: usize = 24;
+    /// Neighbouring cuts make almost the same box, so a column offers chance about so many tries.
+    pub(crate) const CUTS: usize = 16;
+    /// Against chance, for a rule and for a contrast.
+    pub(crate) const ODDS: f64 = 100.0;
+    /// So many columns that are beyond doubt take the whole head start, and fewer take less of it.
+    pub(crate) const RELEVANT_COLUMNS: f64 = 2.0;
+    /// The variances of a minor component. Less is rounding, and the lines can follow more.
+    pub(crate) const MINOR_VARIANCES: [f64; 2] = [1e-13, 0.01];
+    /// Finding them is cubic in the columns.
+    pub(crate) const CONTRAST_COLUMNS: usize = 512;
+    /// In deviations of the F test, which noise that varies makes too eager.
+    pub(crate) const CODE_SCORE: f64 = 6.0;
 }
 
 pub(crate) mod cycles {

@@ -44,10 +44,11 @@ fn factor(kernel: &Kernel) -> String {
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Radial(terms) => {
+            Self::Radial(terms) | Self::CityBlock(terms) => {
+                let metric = if matches!(self, Self::CityBlock(_)) { "city-block " } else { "" };
                 let terms =
                     terms.iter().map(|term| format!("{} × {}", short(term.variance), term.family));
-                write!(f, "({})", terms.collect::<Vec<_>>().join(" + "))
+                write!(f, "{metric}({})", terms.collect::<Vec<_>>().join(" + "))
             }
             Self::Dot => f.write_str("linear"),
             Self::Brownian => f.write_str("additive"),

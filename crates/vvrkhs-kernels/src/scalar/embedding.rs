@@ -33,6 +33,10 @@ pub struct Embedding {
     pub maps: Vec<ColumnMap>,
     /// Whether NaN is a gap, in any column. Otherwise it is refused.
     pub takes_gaps: bool,
+    /// If there are any, the least and the greatest value of each dense coordinate. A sum of ramps that is held between
+    /// bounds is a rule: it is at the upper one where all of its conditions hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bounds: Vec<[f64; 2]>,
 }
 
 /// What one column gives to an embedding. A curve or a table of levels is added to as many
@@ -76,6 +80,9 @@ pub enum ColumnMap {
 pub enum Comparison {
     /// A sum of radial kernels of the one distance ‖u − v‖.
     Radial(Vec<RadialTerm>),
+    /// The same with Σ |u − v| in place of the squared distance. A Gaussian term is then the chance that random cuts along
+    /// the axes leave two rows in one box (Balog and others, 2016).
+    CityBlock(Vec<RadialTerm>),
     /// ⟨u, v⟩.
     Dot,
     /// Σ (|u| + |v| − |u − v|)/2, the covariance of a Brownian motion through 0 for each coordinate,
@@ -102,7 +109,7 @@ impl RadialTerm {
 
 impl Comparison {
     pub(super) fn validate(&self) -> Result<()> {
-        let Self::Radial(terms) = self else { return Ok(()) };
+        let (Self::Radial(terms) | Self::CityBlock(terms)) = self else { return Ok(()) };
         check::count("the number of radial terms", terms.len(), 1, 64)?;
         for &RadialTerm { family, length_scale, variance } in terms {
             check::require(family.profile().is_some(), "the family", family, "it must be radial")?;
@@ -209,6 +216,15 @@ fn add(out: &mut [f64], weight: f64, values: &[f64]) {
 impl Embedding {
     pub fn validate(&self) -> Result<()> {
         check::count("the dimension of an embedding", self.dimension, 0, MOST_COORDINATES)?;
+        if !self.bounds.is_empty() {
+            check::size(
+                "the number of bounds",
+                self.bounds.len(),
+                self.dimension,
+                "the dimension",
+            )?;
+            self.bounds.iter().try_for_each(|bounds| check_rising(bounds))?;
+        }
         self.maps.iter().try_for_each(|map| {
             let (column, rule) = (map.column(), "the rows have no such column");
             check::require(column < self.columns, "a column of the embedding", column, rule)?;
@@ -234,7 +250,42 @@ impl Embedding {
     /// The same, for rows that have only the first so many columns.
     pub fn narrowed(&self, columns: usize, takes_gaps: bool) -> Self {
         let maps = self.maps.iter().filter(|map| map.column() < columns).cloned().collect();
-        Self { columns, dimension: self.dimension, maps, takes_gaps }
+        Self { columns, dimension: self.dimension, maps, takes_gaps, bounds: self.bounds.clone() }
+    }
+
+    /// Other coordinates of the same rows.
+    pub fn with_maps(&self, dimension: usize, maps: Vec<ColumnMap>) -> Self {
+        Self { dimension, maps, bounds: Vec::new(), ..*self }
+    }
+
+    /// With each dense coordinate multiplied by its positive factor. The two of a cycle take the first one's.
+    #[must_use]
+    pub fn scaled(mut self, factors: &[f64]) -> Self {
+        let scale = |numbers: &mut [f64], factors: &[f64]| {
+            numbers
+                .iter_mut()
+                .zip(factors.iter().cycle())
+                .for_each(|(number, factor)| *number *= factor);
+        };
+        for map in &mut self.maps {
+            let width = map.width();
+            let (tables, first) = match map {
+                ColumnMap::Curve { coordinate, values, slopes, gap, .. } => {
+                    ([values.as_mut_slice(), slopes.as_mut_slice(), gap], *coordinate)
+                }
+                ColumnMap::Levels { coordinate, values, unseen, gap, .. } => {
+                    ([values.as_mut_slice(), unseen, gap], *coordinate)
+                }
+                ColumnMap::Cycle { coordinate, radius, .. } => {
+                    *radius *= factors[*coordinate];
+                    continue;
+                }
+                ColumnMap::Nominal { .. } => continue,
+            };
+            tables.into_iter().for_each(|numbers| scale(numbers, &factors[first..][..width]));
+        }
+        self.bounds.iter_mut().zip(factors).for_each(|(bounds, &factor)| scale(bounds, &[factor]));
+        self
     }
 
     /// Whether each row of so many columns is mapped to so many numbers.
@@ -336,12 +387,21 @@ impl Embedding {
                 }
             }
         }
+        for (coordinate, &[low, high]) in self.bounds.iter().enumerate() {
+            // Infinities of both signs add up to NaN, which this takes for the lower bound.
+            out[coordinate..]
+                .iter_mut()
+                .step_by(width)
+                .for_each(|value| *value = value.max(low).min(high));
+        }
     }
 
     /// The textbook value for one pair of raw rows.
     pub(super) fn compare(&self, comparison: &Comparison, x: &[f64], z: &[f64]) -> f64 {
         // A diagonal is asked for often, and needs no coordinates.
-        if let (Comparison::Radial(terms), true) = (comparison, std::ptr::eq(x, z)) {
+        if let (Comparison::Radial(terms) | Comparison::CityBlock(terms), true) =
+            (comparison, std::ptr::eq(x, z))
+        {
             return terms.iter().map(|term| term.variance).sum();
         }
         let mut mapped = Matrix::zeros(2, self.dimension + 2 * self.nominals());
@@ -361,15 +421,16 @@ impl Embedding {
             }
         }
         let pairs = u.iter().zip(v);
+        let mixture = |terms: &[RadialTerm], dense_square: f64| {
+            let square = level_distance + dense_square;
+            let value = |term: &RadialTerm| {
+                term.variance * term.profile().derivatives(square / term.length_scale.powi(2))[0]
+            };
+            terms.iter().map(value).sum()
+        };
         match comparison {
-            Comparison::Radial(terms) => {
-                let square = level_distance + pairs.map(|(u, v)| (u - v).powi(2)).sum::<f64>();
-                let value = |term: &RadialTerm| {
-                    term.variance
-                        * term.profile().derivatives(square / term.length_scale.powi(2))[0]
-                };
-                terms.iter().map(value).sum()
-            }
+            Comparison::Radial(terms) => mixture(terms, pairs.map(|(u, v)| (u - v).powi(2)).sum()),
+            Comparison::CityBlock(terms) => mixture(terms, pairs.map(|(u, v)| (u - v).abs()).sum()),
             Comparison::Dot => level_product + linalg::dot(u, v),
             Comparison::Brownian => {
                 let same_side = pairs.filter(|(u, v)| u.signum() == v.signum());

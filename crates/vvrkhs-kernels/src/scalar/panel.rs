@@ -28,6 +28,8 @@ const NEAR: f64 = 25.0;
 pub(super) enum Reduction {
     /// Σ (x − z)²
     Distance,
+    /// Σ |x − z|
+    CityBlock,
     /// Σ x z
     Dot,
     /// Π min(x, z)
@@ -128,13 +130,12 @@ impl Panel {
 
     /// For centres that an [`Embedding`](super::Embedding) has mapped.
     pub(super) fn embedded(centres: &Matrix, nominals: usize, comparison: &Comparison) -> Self {
+        let mixture = |terms: &[RadialTerm]| {
+            Outer::Mixture(terms.iter().map(|&term| (term, term.length_scale.recip())).collect())
+        };
         let (reduction, outer) = match comparison {
-            Comparison::Radial(terms) => (
-                Reduction::Distance,
-                Outer::Mixture(
-                    terms.iter().map(|&term| (term, term.length_scale.recip())).collect(),
-                ),
-            ),
+            Comparison::Radial(terms) => (Reduction::Distance, mixture(terms)),
+            Comparison::CityBlock(terms) => (Reduction::CityBlock, mixture(terms)),
             Comparison::Dot => (Reduction::Dot, Outer::Identity),
             Comparison::Brownian => (Reduction::Brownian, Outer::Identity),
         };
@@ -196,6 +197,12 @@ impl WithSimd for Fill<'_> {
                     simd.mul_add_e_f64s(difference, difference, sum)
                 },
             ),
+            Reduction::CityBlock => self.reduce(
+                simd,
+                0.0,
+                #[inline(always)]
+                |sum, x, z| simd.add_f64s(sum, simd.abs_f64s(simd.sub_f64s(x, z))),
+            ),
             Reduction::Dot => self.reduce(
                 simd,
                 0.0,
@@ -253,7 +260,7 @@ impl Fill<'_> {
         let x = expanded.as_ref().unwrap_or(self.x);
         let (columns, width) = (x.cols(), self.centres.len());
         let dense = columns - 2 * self.panel.nominals;
-        let distance = matches!(self.panel.reduction, Reduction::Distance);
+        let distance = matches!(self.panel.reduction, Reduction::Distance | Reduction::CityBlock);
         let groups = &self.panel.data[self.centres.start / GROUP * columns..];
         let mut packed = vec![[0.0; ROWS]; x.rows().div_ceil(ROWS) * columns];
         for (i, row) in x.iter_rows().enumerate() {
@@ -376,7 +383,12 @@ mod tests {
         let [x, z] = [x, z].map(|rows| rows.mapped(|_, c, v| if c == 3 { v.ceil() } else { v }));
         let term =
             RadialTerm { family: crate::KernelFamily::Laplace, length_scale: 2.0, variance: 0.5 };
-        let embedded = [Comparison::Radial(vec![term; 2]), Comparison::Dot, Comparison::Brownian];
+        let embedded = [
+            Comparison::Radial(vec![term; 2]),
+            Comparison::CityBlock(vec![term]),
+            Comparison::Dot,
+            Comparison::Brownian,
+        ];
         for panel in plain
             .map(|(reduction, profile)| Panel::new(&z, reduction, profile))
             .chain(embedded.iter().map(|comparison| Panel::embedded(&z, 1, comparison)))

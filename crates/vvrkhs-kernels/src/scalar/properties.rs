@@ -21,7 +21,9 @@ impl Kernel {
             | Formula::Warped { kernel, .. }
             | Formula::Fixed { kernel } => kernel.supremum(),
             Formula::Embedded { comparison, .. } => match comparison {
-                Comparison::Radial(terms) => Some(terms.iter().map(|term| term.variance).sum()),
+                Comparison::Radial(terms) | Comparison::CityBlock(terms) => {
+                    Some(terms.iter().map(|term| term.variance).sum())
+                }
                 Comparison::Dot | Comparison::Brownian => None,
             },
             Formula::Custom(kernel) => kernel.supremum(),

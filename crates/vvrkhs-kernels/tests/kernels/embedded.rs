@@ -40,7 +40,7 @@ fn embedding(takes_gaps: bool) -> Embedding {
             gap: 0.7,
         },
     ];
-    Embedding { columns: 3, dimension: 2, maps, takes_gaps }
+    Embedding { columns: 3, dimension: 2, maps, takes_gaps, bounds: Vec::new() }
 }
 
 fn comparisons() -> [Comparison; 3] {
@@ -208,5 +208,30 @@ fn a_damaged_embedding_is_refused() {
             serde_json::from_str::<Kernel>(&json.replace(sound, damaged)).is_err(),
             "{damaged}"
         );
+    }
+}
+
+#[test]
+fn city_block_distances_and_bounded_coordinates_are_those_of_their_formulas() {
+    let line = |column: usize| ColumnMap::Curve {
+        column,
+        phase: None,
+        coordinate: column,
+        knots: vec![0.0],
+        values: Matrix::zeros(1, 1),
+        slopes: Matrix::from_column(vec![1.0; 2]),
+        gap: vec![0.0],
+    };
+    let (maps, bounds) = (vec![line(0), line(1)], vec![[-1.0, 1.0], [-9.0, 9.0]]);
+    let embedding = Embedding { columns: 2, dimension: 2, maps, takes_gaps: false, bounds };
+    let term = RadialTerm { family: KernelFamily::Gaussian, length_scale: 1.0, variance: 3.0 };
+    let kernel =
+        Kernel::embedded(embedding.scaled(&[2.0, 1.0]), Comparison::CityBlock(vec![term])).unwrap();
+    let (x, z) = ([5.0, 0.25], [0.5, -1.0]);
+    let expected = 3.0 * f64::exp(-(2.0 * (1.0 - 0.5) + 1.25) / 2.0);
+    let gram =
+        kernel.gram(&Matrix::from_rows(&[x]).unwrap(), &Matrix::from_rows(&[z]).unwrap()).unwrap();
+    for found in [kernel.eval(&x, &z).unwrap(), gram[(0, 0)]] {
+        assert!((found - expected).abs() < 1e-12, "{found} and {expected}");
     }
 }

@@ -13,7 +13,6 @@ use vvrkhs_kernels::{Context, Matrix, Result};
 use super::effects::Effects;
 use super::inducing::{Inducing, residual_covariance};
 use super::likelihood::Marginals;
-use super::partition::Members;
 use super::weights::{Design, Residuals, Sums, Weights};
 use crate::defaults::cells::OWN_ROWS;
 
@@ -22,7 +21,8 @@ pub(super) struct PriorBlocks<'a> {
     x: &'a Matrix,
     pub(super) points: Mapped,
     pub(super) inducing: Inducing,
-    pub(super) cells: Vec<Members>,
+    /// Each one's own rows.
+    pub(super) cells: Vec<Vec<usize>>,
     /// Each row's cell, and its place among that cell's own.
     places: Vec<(u32, u32)>,
     /// A cell's Nyström features U, and R = K − UUᵀ.
@@ -45,13 +45,12 @@ impl<'a> PriorBlocks<'a> {
         x: &'a Matrix,
         points: Mapped,
         pivots: &[usize],
-        cells: Vec<Members>,
+        cells: Vec<Vec<usize>>,
         context: &Context<'_>,
     ) -> Result<Self> {
         let mut places = vec![(0, 0); x.rows()];
         for (cell, members) in cells.iter().enumerate() {
             members
-                .own
                 .iter()
                 .enumerate()
                 .for_each(|(place, &row)| places[row] = (cell as u32, place as u32));
@@ -64,7 +63,7 @@ impl<'a> PriorBlocks<'a> {
 
     fn of_cell(&self, cell: usize) -> Result<Cow<'_, [Matrix; 2]>> {
         kept_or_made(&self.kept, cell, || {
-            let points = self.points.select(&self.cells[cell].own);
+            let points = self.points.select(&self.cells[cell]);
             let features = self.inducing.features(&points);
             let mut covariance = residual_covariance(&points, &features);
             // Rounding leaves R indefinite by about this share of the kernel's variance.
@@ -127,7 +126,7 @@ impl<'a> Blocks<'a> {
     /// With its targets.
     fn of_cell(&self, cell: usize) -> Result<(Cow<'_, (Design, Matrix)>, Matrix)> {
         self.context.step("solving", 0, None)?;
-        let rows = &self.prior.cells[cell].own;
+        let rows = &self.prior.cells[cell];
         let block = kept_or_made(&self.kept, cell, || {
             let [features, residual] = &*self.prior.of_cell(cell)?;
             let covariance = || {
@@ -163,6 +162,6 @@ impl<'a> Blocks<'a> {
             let (block, targets) = self.of_cell(cell)?;
             Ok(block.0.residuals(&targets, &block.1, weights))
         })?;
-        Ok(Residuals::gathered(self.prior.cells.iter().map(|cell| &cell.own[..]).zip(found)))
+        Ok(Residuals::gathered(self.prior.cells.iter().map(Vec::as_slice).zip(found)))
     }
 }

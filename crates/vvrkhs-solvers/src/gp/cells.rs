@@ -9,7 +9,6 @@ use vvrkhs_kernels::{Matrix, Result};
 
 use super::blocks::PriorBlocks;
 use super::likelihood::Marginals;
-use super::partition::Members;
 use crate::defaults::cells::VARIANCE_OVERLAP;
 
 #[derive(Debug, Clone)]
@@ -34,8 +33,8 @@ pub(super) struct Problem<'a> {
 
 impl Problem<'_> {
     /// With each own row's residual and the function's variance there, were the row left out and β fixed.
-    pub(super) fn solve(&self, Members { own, overlap }: &Members) -> Result<(Cell, Marginals)> {
-        let rows = [&overlap[..], own].concat();
+    pub(super) fn solve(&self, own: &[usize], overlap: &[usize]) -> Result<(Cell, Marginals)> {
+        let rows = [overlap, own].concat();
         let (points, residuals) = (self.prior.points.select(&rows), self.residuals.select(&rows));
         let features = self.prior.features(&rows)?;
         let factor =

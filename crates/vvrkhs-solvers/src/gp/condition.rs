@@ -2,8 +2,8 @@
 
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::mixed::Mapped;
-use vvrkhs_kernels::internal::{Embedding, linalg, parallel, stats};
-use vvrkhs_kernels::{Context, Matrix, Result};
+use vvrkhs_kernels::internal::{linalg, parallel, stats};
+use vvrkhs_kernels::{ColumnKind, Context, Matrix, Result};
 
 use super::blocks::{Blocks, PriorBlocks};
 use super::cells::{Cell, Problem};
@@ -20,7 +20,7 @@ use super::process::Member;
 use super::settings::ProcessSettings;
 use super::weights::{Residuals, Sums, Weights};
 use crate::defaults::TREND_REACH;
-use crate::defaults::cells::{INDUCING_POINTS, OVERLAP};
+use crate::defaults::cells::{INDUCING_POINTS, OVERLAP, WEAK_SITE};
 use crate::defaults::effects::{
     COLUMN_FREEDOM, DENSE_LEVELS, INTERCEPT_DEVIATION, LEAST_VARIANCE, ROUNDS,
 };
@@ -87,9 +87,8 @@ pub(super) fn condition(
     let pivots = parallel::alone(|| {
         inducing::choose(&points, rank, prior.noise.typical / prior.scale, settings.seed)
     })?;
-    let overlap = settings.neighbours.unwrap_or(OVERLAP);
-    let (partition, cells) = Partition::new(prior.metric.clone(), x, overlap, sample.time);
-    let (effects, levels) = main_effects(prior, outputs);
+    let (partition, cells) = Partition::new(prior.metric.clone(), x);
+    let (effects, levels) = main_effects(prior, sample);
     let mut observations = Observations {
         targets: sample.y.mapped(|_, _, y| prior.target.forward(y)),
         noises: prior.noise.at(x),
@@ -112,12 +111,18 @@ pub(super) fn condition(
         context,
     };
     let (weights, residuals) = solver.solve_globally(all)?;
-    solver.conditioned(partition, &weights, &residuals)
+    let is_weak =
+        Vec::from_iter(solver.observations.sites.iter().map(|site| site.factor > WEAK_SITE));
+    let overlap = settings.neighbours.unwrap_or(OVERLAP);
+    let overlaps =
+        partition.overlaps((x, sample.time), &solver.prior_blocks.cells, overlap, &is_weak);
+    solver.conditioned(partition, &overlaps, &weights, &residuals)
 }
 
 /// The effects that are features, and the levels of every category. Those with the fewest levels are features too.
-fn main_effects(prior: &Learned, outputs: usize) -> (Effects, Vec<Levels>) {
-    let (mut effects, mut levels, mut room) = (Effects::default(), Vec::new(), DENSE_LEVELS);
+fn main_effects(prior: &Learned, sample: &Sample) -> (Effects, Vec<Levels>) {
+    let (mut effects, mut levels, mut room) =
+        (Effects::new(prior.patterns.clone()), Vec::new(), DENSE_LEVELS);
     let mut axes = Vec::from_iter(&prior.effects);
     axes.sort_by_key(|(axis, _)| axis.codes().map_or(0, <[f64]>::len));
     for (axis, variance) in axes {
@@ -131,9 +136,12 @@ fn main_effects(prior: &Learned, outputs: usize) -> (Effects, Vec<Levels>) {
             }
             None => features = &[],
         }
-        levels.extend(
-            axis.is_nominal().then(|| Levels::new(axis.column, variance, features.into(), outputs)),
-        );
+        let of_codes = |codes: &[f64]| {
+            let numbers = (sample.kind(axis.column) != ColumnKind::Category).then(|| codes.into());
+            Levels::new(axis.column, variance, features.into(), sample.y.cols())
+                .with_numbers(numbers)
+        };
+        levels.extend(axis.codes().map(of_codes));
     }
     (effects, levels)
 }
@@ -160,6 +168,10 @@ impl Solver<'_> {
             let mut weights = sums.solve(&effects)?;
             for _ in 1..ROUNDS / rounds {
                 effects.update(&weights.squares, &weights.determined);
+                // Under the first sites, a pattern's rows may still pass for outliers.
+                if round == rounds {
+                    effects.update_patterns(&weights.squares, &weights.determined);
+                }
                 weights = sums.solve(&effects)?;
             }
             let residuals = blocks.residuals(&weights)?;
@@ -171,6 +183,7 @@ impl Solver<'_> {
             // The first sites are guesses.
             if round > 1 {
                 self.effects.update(&weights.squares, &weights.determined);
+                self.effects.update_patterns(&weights.squares, &weights.determined);
             }
             let mut function = residuals.leave_one_out(&sites);
             function.add(1.0, &self.offsets);
@@ -278,6 +291,7 @@ impl Solver<'_> {
     /// With the function at each row without it.
     fn solve_cells(
         &self,
+        overlaps: &[Vec<usize>],
         weights: &Weights,
         residuals: &Residuals,
     ) -> Result<(Vec<Cell>, Marginals)> {
@@ -293,11 +307,11 @@ impl Solver<'_> {
             Problem { prior: &self.prior_blocks, weights: &of_features, residuals: &left };
         let solved = parallel::try_map(self.prior_blocks.cells.len(), |cell| {
             self.context.step("solving the cells", cell, Some(self.prior_blocks.cells.len()))?;
-            problem.solve(&self.prior_blocks.cells[cell])
+            problem.solve(&self.prior_blocks.cells[cell], &overlaps[cell])
         })?;
         let (mut function, mut cells) = (sites.clone(), Vec::new());
-        for (members, (cell, found)) in self.prior_blocks.cells.iter().zip(solved) {
-            function.replace(&members.own, &found);
+        for (own, (cell, found)) in self.prior_blocks.cells.iter().zip(solved) {
+            function.replace(own, &found);
             cells.push(cell);
         }
         // Leaving a row out also moves β, by the row's leverage.
@@ -316,14 +330,15 @@ impl Solver<'_> {
     fn conditioned(
         self,
         partition: Partition,
+        overlaps: &[Vec<usize>],
         weights: &Weights,
         residuals: &Residuals,
     ) -> Result<Conditioned> {
-        let (cells, function) = self.solve_cells(weights, residuals)?;
+        let (cells, function) = self.solve_cells(overlaps, weights, residuals)?;
         let (sites, scale, hats) = (self.sites(), self.prior.scale, self.effects.size());
         let (metric, outputs) = (&self.prior.metric, weights.means.cols());
         let of_inputs = |dimension, maps| {
-            Embedding { dimension, maps, ..*metric }.narrowed(metric.columns, metric.takes_gaps)
+            metric.with_maps(dimension, maps).narrowed(metric.columns, metric.takes_gaps)
         };
         let effects = self.effects.functions(&weights.means).into_iter();
         let mut root = Cholesky::with_jitter(|| weights.dense_precision.clone())?.inverse_root();
@@ -341,6 +356,8 @@ impl Solver<'_> {
                 outputs,
                 effects.chain(self.levels.columns.iter().filter_map(Levels::effects)).collect(),
             ),
+            patterns: self.effects.patterns.features.clone(),
+            pattern_weights: weights.means.view().copy_rows(self.effects.pattern_slots()),
             level_variance: self.levels.columns.iter().map(|levels| levels.variance).sum(),
             explained: of_inputs(1, self.levels.columns.iter().map(Levels::explained).collect()),
             inducing: self.pivots,

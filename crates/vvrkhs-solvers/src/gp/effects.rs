@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::{ColumnMap, linalg};
 
-use super::kernel::{Axis, Place};
-use crate::defaults::effects::{COLUMN_FREEDOM, RAMP_FREEDOM};
+use super::kernel::{Axis, Patterns, Place};
+use crate::defaults::effects::{COLUMN_FREEDOM, PATTERN_SCORE, RAMP_FREEDOM};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Effect {
@@ -22,8 +22,12 @@ pub(super) struct Effect {
     first: usize,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Effects(pub(super) Vec<Effect>);
+/// The patterns' features come after those of the columns.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Effects {
+    pub(super) columns: Vec<Effect>,
+    pub(super) patterns: Patterns,
+}
 
 impl Effect {
     /// One more than it has ramps or levels: for the lowest knot, or for unseen levels.
@@ -50,37 +54,64 @@ impl Effect {
 }
 
 impl Effects {
+    pub(super) fn new(patterns: Patterns) -> Self {
+        Self { columns: Vec::new(), patterns }
+    }
+
     pub(super) fn push(&mut self, axis: Axis, variance: f64) {
-        let (first, variances) = (self.size(), axis.shared_out(variance));
-        self.0.push(Effect { axis, variance, learned: variance, variances, first });
+        let (first, variances) = (self.pattern_slots().start, axis.shared_out(variance));
+        self.columns.push(Effect { axis, variance, learned: variance, variances, first });
+    }
+
+    pub(super) fn pattern_slots(&self) -> Range<usize> {
+        let first = self.columns.last().map_or(0, |effect| effect.slots().end);
+        first..first + self.patterns.variances.len()
     }
 
     pub(super) fn size(&self) -> usize {
-        self.0.last().map_or(0, |effect| effect.slots().end)
+        self.pattern_slots().end
     }
 
-    /// The features of a row that are not 0.
-    pub(super) fn entries(&self, row: &[f64]) -> Vec<(usize, f64)> {
-        let of_effect = |effect: &Effect| {
-            let Place { index, fraction } = effect.axis.place_of(row);
-            [(effect.first + index, 1.0 - fraction), (effect.first + index + 1, fraction)]
+    fn scale_patterns(&self, rows: &mut Matrix) {
+        for (slot, variance) in self.pattern_slots().zip(&self.patterns.variances) {
+            linalg::scale(rows.row_mut(slot), variance.sqrt());
+        }
+    }
+
+    /// For each row, its features that are not 0.
+    pub(super) fn entries(&self, x: &Matrix) -> Vec<Vec<(usize, f64)>> {
+        let patterns = self.patterns.features.apply(x);
+        let of_row = |i: usize| {
+            let of_effect = |effect: &Effect| {
+                let Place { index, fraction } = effect.axis.place_of(x.row(i));
+                [(effect.first + index, 1.0 - fraction), (effect.first + index + 1, fraction)]
+            };
+            let of_patterns = self.pattern_slots().zip(patterns.row(i).iter().copied());
+            self.columns
+                .iter()
+                .flat_map(of_effect)
+                .chain(of_patterns)
+                .filter(|entry| entry.1 != 0.0)
+                .collect()
         };
-        self.0.iter().flat_map(of_effect).filter(|entry| entry.1 != 0.0).collect()
+        (0..x.rows()).map(of_row).collect()
     }
 
     /// From a row for each hat to one for each weight. Later rows stay.
     pub(super) fn lift(&self, rows: &mut Matrix) {
-        for effect in &self.0 {
+        for effect in &self.columns {
             for slot in effect.weighted().rev().filter(|_| !effect.axis.is_nominal()) {
                 add_row(rows, slot, slot - 1);
             }
             effect.scale(rows);
         }
+        self.scale_patterns(rows);
     }
 
     /// The transpose of [`lift`](Self::lift): from weights to the values at the knots.
     pub(super) fn lower(&self, rows: &mut Matrix) {
-        for effect in &self.0 {
+        self.scale_patterns(rows);
+        for effect in &self.columns {
             effect.scale(rows);
             for slot in effect.weighted().filter(|_| !effect.axis.is_nominal()) {
                 add_row(rows, slot - 1, slot);
@@ -90,7 +121,7 @@ impl Effects {
 
     /// Empirical Bayes, by MacKay's (1992) update of the variances: from each weight's square and the share of it that the rows have determined.
     pub(super) fn update(&mut self, squares: &[f64], determined: &[f64]) {
-        for effect in &mut self.0 {
+        for effect in &mut self.columns {
             let (squares, determined) =
                 (&squares[effect.weighted()], &determined[effect.weighted()]);
             let total =
@@ -104,13 +135,21 @@ impl Effects {
         }
     }
 
+    /// The same for the patterns. They were chosen for fitting these rows, so one fades unless its weight is many of its
+    /// own deviations from 0.
+    pub(super) fn update_patterns(&mut self, squares: &[f64], determined: &[f64]) {
+        for (slot, variance) in self.pattern_slots().zip(&mut self.patterns.variances) {
+            let ratio =
+                squares[slot] / (PATTERN_SCORE.powi(2) * determined[slot]).max(f64::MIN_POSITIVE);
+            *variance *= ratio.clamp(0.03, 10.0);
+        }
+    }
+
     /// The functions that have these values at the knots and levels. Each column of them goes to a coordinate.
     pub(super) fn functions(&self, values: &Matrix) -> Vec<ColumnMap> {
-        let of_output = |output: usize| {
-            let values = values.column(output);
-            self.0.iter().map(move |effect| effect.axis.function(output, &values[effect.slots()]))
-        };
-        (0..values.cols()).flat_map(of_output).collect()
+        let of_effect =
+            |effect: &Effect| effect.axis.functions(0, &values.view().copy_rows(effect.slots()));
+        self.columns.iter().map(of_effect).collect()
     }
 }
 

@@ -64,6 +64,7 @@ fn profiled(
             Learned { scale: scale(ratio), target: TargetMap::IDENTITY, ..prior.clone() };
         prior.noise.typical = prior.scale * ratio;
         prior.effects.iter_mut().for_each(|(_, variance)| *variance *= prior.scale);
+        linalg::scale(&mut prior.patterns.variances, prior.scale);
         prior
     };
     Ok(linalg::product(scaled.t(), vectors.mat()).iter_rows().map(of_target).collect())

@@ -19,7 +19,7 @@ use super::regressor::Regressor;
 use super::settings::ProcessSettings;
 use super::smearing::Smearing;
 use crate::defaults::{CLEAR_GAIN, HOLDOUT_FOLDS, SAMPLE_ROWS};
-use crate::rows::{Counts, Sample, TrainingSet};
+use crate::rows::{Counts, Sample, TrainingSet, numbers_per_row};
 use crate::select::{Fold, Holdout};
 
 /// The estimates are those of each row of the sample, without that row or its relatives.
@@ -248,8 +248,7 @@ impl<'a> Fitter<'a> {
             counts: &self.counts,
             all: (!self.rows.whole).then_some(self.rows),
         };
-        let fits = parallel::try_fork(needed.len(), |k| {
-            let k = needed[k];
+        let of_member = |k: usize| {
             let Conditioned { member, leave_one_out, squares } =
                 condition(self.settings, &priors[k], shapes[k].clone(), evidence, self.context)?;
             let prediction = member.converted(
@@ -257,7 +256,13 @@ impl<'a> Fitter<'a> {
                 target,
             );
             Ok((self.kept.contains(&k).then_some((member, squares)), prediction))
-        })?;
+        };
+        // A table that fills the budget has room for one member at a time, whose own loops then use the threads.
+        let numbers = given.rows() as f64 * numbers_per_row(given.x.cols() as f64, 1);
+        let mut fits = Vec::new();
+        for some in needed.chunks((self.context.capacity() / numbers).max(1.0) as usize) {
+            fits.extend(parallel::try_fork(some.len(), |k| of_member(some[k]))?);
+        }
         let (mut members, predictions): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
         let place = |k: usize| needed.partition_point(|&other| other < k);
         let mut left_out =

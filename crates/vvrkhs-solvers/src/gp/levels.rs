@@ -18,18 +18,34 @@ pub(super) struct Levels {
     pub(super) variance: f64,
     /// The rising codes whose effects are features, and so are not solved here. Gaps go with them.
     features: Vec<f64>,
-    /// For each [`slot`], the sum of its messages: their precision, and then that times the mean of each output.
+    /// If the column is of numbers, its rising values. A category's codes are their own places.
+    numbers: Option<Vec<f64>>,
+    /// For each [slot](Self::slot), the sum of its messages: their precision, and then that times the mean of each output.
     pub(super) sums: Matrix,
-}
-
-/// Gaps come first, and then the codes.
-fn slot(code: f64) -> usize {
-    if code.is_nan() { 0 } else { code as usize + 1 }
 }
 
 impl Levels {
     pub(super) fn new(column: usize, variance: f64, features: Vec<f64>, outputs: usize) -> Self {
-        Self { column, variance, features, sums: Matrix::zeros(0, 1 + outputs) }
+        Self { column, variance, features, numbers: None, sums: Matrix::zeros(0, 1 + outputs) }
+    }
+
+    pub(super) fn with_numbers(self, numbers: Option<Vec<f64>>) -> Self {
+        Self { numbers, ..self }
+    }
+
+    /// Gaps come first, with any numbers that the sample lacks, and then the codes.
+    fn slot(&self, code: f64) -> usize {
+        match &self.numbers {
+            _ if code.is_nan() => 0,
+            Some(numbers) => numbers
+                .binary_search_by(|number| (number + 0.0).total_cmp(&(code + 0.0)))
+                .map_or(0, |place| place + 1),
+            None => code as usize + 1,
+        }
+    }
+
+    fn code(&self, slot: usize) -> f64 {
+        self.numbers.as_ref().map_or((slot - 1) as f64, |numbers| numbers[slot - 1])
     }
 
     pub(super) fn is_sparse(&self) -> bool {
@@ -44,7 +60,8 @@ impl Levels {
 
     /// The posterior variance of a level's effect, without a message of this precision.
     pub(super) fn variance_without(&self, code: f64, precision: f64) -> f64 {
-        let total = if slot(code) < self.sums.rows() { self.sums[(slot(code), 0)] } else { 0.0 };
+        let total =
+            if self.slot(code) < self.sums.rows() { self.sums[(self.slot(code), 0)] } else { 0.0 };
         self.variance / (1.0 + self.variance * (total - precision).max(0.0))
     }
 
@@ -60,8 +77,11 @@ impl Levels {
         for i in (0..x.rows()).filter(|&i| !self.is_feature(x[(i, self.column)])) {
             let (code, own) = (x[(i, self.column)], messages.map_or(&none[..], |all| all.row(i)));
             let variance = self.variance_without(code, own[0]);
-            let sums =
-                if slot(code) < self.sums.rows() { self.sums.row(slot(code)) } else { &none };
+            let sums = if self.slot(code) < self.sums.rows() {
+                self.sums.row(self.slot(code))
+            } else {
+                &none
+            };
             for (k, mean) in to.means.row_mut(i).iter_mut().enumerate() {
                 *mean += sign * variance * (sums[k + 1] - own[k + 1]);
             }
@@ -82,7 +102,7 @@ impl Levels {
                 k.checked_sub(1).map_or(1.0, |k| residuals.means[(i, k)] - others.means[(i, k)]);
             mean / (residuals.variances[i] + others.variances[i])
         });
-        let slots = || x.iter_rows().map(|row| slot(row[self.column]));
+        let slots = || x.iter_rows().map(|row| self.slot(row[self.column]));
         sums.reshape(slots().fold(sums.rows(), |count, slot| count.max(slot + 1)), messages.cols());
         slots()
             .zip(messages.iter_rows())
@@ -112,7 +132,7 @@ impl Levels {
     /// A table of `values(code, sums)` for each level that any row has, and 0 for others.
     fn map(&self, width: usize, values: impl Fn(f64, &[f64]) -> Vec<f64>) -> ColumnMap {
         let slots = (1..self.sums.rows()).filter(|&slot| self.sums[(slot, 0)] > 0.0);
-        let levels = Vec::from_iter(slots.clone().map(|slot| (slot - 1) as f64));
+        let levels = Vec::from_iter(slots.clone().map(|slot| self.code(slot)));
         let table = Vec::from_iter(
             slots.zip(&levels).map(|(slot, &code)| values(code, self.sums.row(slot))),
         );
@@ -129,7 +149,7 @@ impl Levels {
     /// The effects that are solved here, if there are any.
     pub(super) fn effects(&self) -> Option<ColumnMap> {
         let is_solved =
-            |slot: usize| self.sums[(slot, 0)] > 0.0 && !self.is_feature((slot - 1) as f64);
+            |slot: usize| self.sums[(slot, 0)] > 0.0 && !self.is_feature(self.code(slot));
         let effects = |code: f64, sums: &[f64]| {
             let variance =
                 if self.is_feature(code) { 0.0 } else { self.variance_without(code, 0.0) };
@@ -176,8 +196,8 @@ impl RandomEffects {
     pub(super) fn finish(&mut self, x: &Matrix, residuals: &Marginals, features: &Effects) {
         let none = Marginals::zeros(x.rows(), residuals.means.cols());
         for (levels, messages) in self.columns.iter_mut().zip(&mut self.messages) {
-            let Some(effect) = features.0.iter().find(|effect| effect.axis.column == levels.column)
-            else {
+            let mut effects = features.columns.iter().filter(|effect| effect.axis.is_nominal());
+            let Some(effect) = effects.find(|effect| effect.axis.column == levels.column) else {
                 continue;
             };
             (levels.variance, *messages) =

@@ -11,13 +11,6 @@ pub(crate) struct Partition {
     pub(crate) centres: Matrix,
 }
 
-/// The rows of a cell.
-pub(super) struct Members {
-    pub(super) own: Vec<usize>,
-    /// Those of other cells that just missed it, the nearest last.
-    pub(super) overlap: Vec<usize>,
-}
-
 /// A cell that answers for a row, and its weight.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
@@ -26,13 +19,8 @@ pub(super) struct Route {
 }
 
 impl Partition {
-    /// With a `time` column every cell also takes in the latest rows, from which a forecast goes on.
-    pub(super) fn new(
-        metric: Embedding,
-        x: &Matrix,
-        overlap: usize,
-        time: Option<usize>,
-    ) -> (Self, Vec<Members>) {
+    /// With each cell's own rows.
+    pub(super) fn new(metric: Embedding, x: &Matrix) -> (Self, Vec<Vec<usize>>) {
         let points = metric.apply(x);
         let count = (x.rows() as f64 / OWN_ROWS as f64).round().max(1.0) as usize;
         let mut cells = bisect(&points, Vec::from_iter(0..x.rows()), count);
@@ -41,8 +29,21 @@ impl Partition {
             cells = reassign(&points, &cells, &centres);
             centres = means(&points, &cells);
         }
+        (Self { metric, centres }, cells)
+    }
+
+    /// For each cell, so many rows of other cells that just missed it, the nearest last. `is_weak` rows are taken only for
+    /// want of others. With a `time` column every cell also takes in the latest rows, from which a forecast goes on.
+    pub(super) fn overlaps(
+        &self,
+        (x, time): (&Matrix, Option<usize>),
+        cells: &[Vec<usize>],
+        overlap: usize,
+        is_weak: &[bool],
+    ) -> Vec<Vec<usize>> {
+        let (points, centres) = (self.metric.apply(x), &self.centres);
         let mut to_own = vec![0.0; x.rows()];
-        for (centre, rows) in centres.iter_rows().zip(&cells) {
+        for (centre, rows) in centres.iter_rows().zip(cells) {
             rows.iter().for_each(|&row| to_own[row] = distance(points.row(row), centre));
         }
         let mut recent = Vec::new();
@@ -51,16 +52,17 @@ impl Partition {
             recent.sort_by(|&a, &b| x[(b, time)].total_cmp(&x[(a, time)]));
             recent.truncate(RECENT_ROWS);
         }
-        let near = near_cells(&centres);
-        let members = parallel::map(cells.len(), |cell| {
+        let near = near_cells(centres);
+        parallel::map(cells.len(), |cell| {
             let others =
                 near[cell].iter().filter(|&&other| other != cell).flat_map(|&other| &cells[other]);
             let missed = |&row: &usize| {
                 ((distance(points.row(row), centres.row(cell)) - to_own[row]) as f32, row)
             };
             let mut ranked = Vec::from_iter(others.map(missed));
-            let order =
-                |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+            let order = |a: &(f32, usize), b: &(f32, usize)| {
+                is_weak[a.1].cmp(&is_weak[b.1]).then(a.0.total_cmp(&b.0)).then(a.1.cmp(&b.1))
+            };
             if ranked.len() > overlap {
                 ranked.select_nth_unstable_by(overlap, order);
                 ranked.truncate(overlap);
@@ -69,9 +71,8 @@ impl Partition {
             let nearest =
                 ranked.into_iter().map(|(_, row)| row).filter(|row| !recent.contains(row));
             let latest = recent.iter().copied().filter(|row| !cells[cell].contains(row));
-            Members { own: cells[cell].clone(), overlap: latest.chain(nearest).rev().collect() }
-        });
-        (Self { metric, centres }, members)
+            latest.chain(nearest).rev().collect()
+        })
     }
 
     /// The two nearest cells of each row. With dᵢ the distance to the i-th nearest centre, the second has the first one's

@@ -22,6 +22,9 @@ pub(crate) struct Posterior {
     pub(crate) scale: f64,
     pub(crate) intercepts: Vec<f64>,
     pub(crate) effects: Embedding,
+    /// Rules and contrasts, and each one's weights.
+    pub(crate) patterns: Embedding,
+    pub(crate) pattern_weights: Matrix,
     /// The prior variance of a row's random effects, and what the training rows explain of it.
     pub(crate) level_variance: f64,
     pub(crate) explained: Embedding,
@@ -73,7 +76,15 @@ impl Posterior {
         asked.sort_by_key(|(_, route)| route.cell);
         let (mapped, mut explained) = (Mapped::new(&self.kernel, x), vec![0.0; x.rows()]);
         let mut means = self.effects.apply(x);
-        means.update(|_, k, effect| effect + self.intercepts[k]);
+        let patterns = self.patterns.apply(x);
+        means.update(|i, k, effect| {
+            let terms = patterns
+                .row(i)
+                .iter()
+                .enumerate()
+                .map(|(j, value)| value * self.pattern_weights[(j, k)]);
+            effect + self.intercepts[k] + terms.sum::<f64>()
+        });
         for asked in asked.chunk_by(|a, b| a.1.cell == b.1.cell) {
             let rows = mapped.select(&Vec::from_iter(asked.iter().map(|&(row, _)| row)));
             let found = self.expand(asked[0].1.cell, points, &rows, wants_variances)?;
@@ -139,6 +150,8 @@ impl Posterior {
         check::non_negative("the variance of the levels", self.level_variance)?;
         same("the number of intercepts", self.intercepts.len(), outputs)?;
         self.effects.validate_function("the main effects", columns, outputs)?;
+        self.patterns.validate_function("the patterns", columns, self.pattern_weights.rows())?;
+        same("the number of the patterns' outputs", self.pattern_weights.cols(), outputs)?;
         self.explained.validate_function("the levels' variances", columns, 1)?;
         metric.validate_function("the metric", columns, centres.cols())?;
         same(

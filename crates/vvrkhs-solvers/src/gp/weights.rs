@@ -57,7 +57,7 @@ impl Design {
             k.checked_sub(1).map_or(INTERCEPT_DEVIATION, |k| scale.sqrt() * features[(i, k)])
         };
         Self {
-            sparse: x.iter_rows().map(|row| effects.entries(row)).collect(),
+            sparse: effects.entries(x),
             hats: effects.size(),
             dense: Matrix::from_fn(x.rows(), 1 + features.cols(), entry),
         }

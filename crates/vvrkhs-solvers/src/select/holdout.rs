@@ -6,6 +6,7 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::folds::{Folds, Split, Validation};
+use crate::defaults::learning::MEMBERS;
 use crate::defaults::{DRAWN_ROWS, HOLDOUT_FOLDS, HOLDOUT_ROWS};
 use crate::rows::Sample;
 
@@ -69,7 +70,8 @@ impl Holdout {
         let (mut fold_at, mut tested, mut kernels) = (vec![None; size], 0, 0);
         for (fold, split) in folds.splits().iter().enumerate() {
             split.test.iter().for_each(|&row| fold_at[sample.positions[row]] = Some(fold as u16));
-            kernels += usize::from(validation == stated || tested < HOLDOUT_ROWS);
+            kernels +=
+                usize::from(validation == stated || fold < MEMBERS.len() || tested < HOLDOUT_ROWS);
             tested += split.test.len();
         }
         Ok(Self { validation, fold_at, count: folds.splits().len(), kernels })

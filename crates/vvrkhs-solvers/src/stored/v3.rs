@@ -39,6 +39,8 @@ pub(super) struct Member {
     pub(super) scale: f64,
     pub(super) intercepts: Vec<f64>,
     pub(super) effects: Embedding,
+    pub(super) patterns: Embedding,
+    pub(super) pattern_weights: Matrix,
     pub(super) level_variance: f64,
     pub(super) explained: Embedding,
     pub(super) inducing: Vec<usize>,

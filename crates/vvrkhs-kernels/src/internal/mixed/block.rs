@@ -183,12 +183,14 @@ impl<T: Real> Evaluated<T> {
         let squares = Vec::from_iter(self.sums.iter().map(|of_group| &of_group[term][..]));
         let mixture = Arch::new().dispatch(Pulls { mixture, squares, g: &self.matrix, pulls });
         let dense = points.dense;
-        let (pulled, totals) = Self::symmetric_product(pulls, points, dense);
+        let squared = if matches!(points.pairing, Pairing::CityBlock(_)) { 0 } else { dense };
+        let (pulled, totals) = Self::symmetric_product(pulls, points, squared);
         let together = Self::column_sums(points, pulls, dense);
         let mut slopes = Matrix::zeros(size, dense + together.cols());
         for i in 0..size {
             let (total, row, out) = (totals[i], points.row(i), slopes.row_mut(i));
-            for ((out, pulled), value) in out[..dense].iter_mut().zip(&pulled[i * dense..]).zip(row)
+            for ((out, pulled), value) in
+                out[..squared].iter_mut().zip(&pulled[i * squared..]).zip(row)
             {
                 *out = pulled.double() - total * value.double();
             }
@@ -196,7 +198,50 @@ impl<T: Real> Evaluated<T> {
                 *out = (2.0 * together[(i, c)] - total) * row[dense + 2 * c + 1].double();
             }
         }
+        if squared < dense {
+            Self::set_city_block_slopes(points, pulls, &mut slopes);
+        }
         Slopes::Radial { mixture, points: slopes }
+    }
+
+    /// Each point is pulled along each coordinate by ½ Σᵢ wᵢⱼ sign(sᵢ − sⱼ).
+    fn set_city_block_slopes(points: &Points<T>, weights: &mut Square<T>, slopes: &mut Matrix) {
+        let (size, stride, zero) = (weights.size, weights.stride, T::default());
+        let entries = weights.data.as_flattened_mut();
+        for i in 0..size {
+            (0..i).for_each(|j| entries[i * stride * LANES + j] = entries[j * stride * LANES + i]);
+        }
+        let columns = Vec::from_iter(
+            (0..points.dense).flat_map(|c| (0..size).map(move |i| points.row(i)[c])),
+        );
+        for group in 0..size.div_ceil(LANES) {
+            let pulls =
+                Vec::from_iter(weights.data[group..].iter().step_by(stride).take(size).copied());
+            for (c, (column, own)) in
+                columns.chunks(size).zip(points.lanes(group * LANES)).enumerate()
+            {
+                let (mut up, mut down) = ([zero; LANES], [zero; LANES]);
+                simd::dispatch(
+                    #[inline(always)]
+                    || {
+                        let (mut above, mut below) = (up, down);
+                        for (&other, pull) in column.iter().zip(&pulls) {
+                            let pull = *pull;
+                            (0..LANES).for_each(|k| {
+                                above[k] += if other > own[k] { pull[k] } else { zero }
+                            });
+                            (0..LANES).for_each(|k| {
+                                below[k] += if other < own[k] { pull[k] } else { zero }
+                            });
+                        }
+                        (up, down) = (above, below);
+                    },
+                );
+                for (lane, j) in (group * LANES..size).take(LANES).enumerate() {
+                    slopes[(j, c)] = 0.5 * (up[lane] - down[lane]).double();
+                }
+            }
+        }
     }
 
     fn variance_slopes(&self, points: &Points<T>) -> Slopes {
@@ -242,7 +287,9 @@ impl<T: Real> Block for Evaluated<T> {
         // L⁻¹ has served, and its room is warm.
         let mut pulls = std::mem::replace(&mut self.root, Square::zeros(0));
         let of_term = |(term, points): (usize, &Points<T>)| match points.pairing {
-            Pairing::Radial(mixture) => self.radial_slopes(term, mixture, &mut pulls),
+            Pairing::Radial(mixture) | Pairing::CityBlock(mixture) => {
+                self.radial_slopes(term, mixture, &mut pulls)
+            }
             Pairing::Dot | Pairing::Brownian => self.variance_slopes(points),
         };
         self.terms.iter().enumerate().map(of_term).collect()

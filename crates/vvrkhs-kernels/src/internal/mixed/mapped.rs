@@ -67,7 +67,9 @@ impl Mapped {
                 let (dense, nominal) = row.split_at(*dense);
                 let levels = nominal.iter().skip(1).step_by(2).sum::<f64>();
                 *variance += match pairing {
-                    Pairing::Radial(mixture) => mixture.variances.iter().sum(),
+                    Pairing::Radial(mixture) | Pairing::CityBlock(mixture) => {
+                        mixture.variances.iter().sum()
+                    }
                     Pairing::Dot => levels + linalg::dot(dense, dense),
                     Pairing::Brownian => levels + dense.iter().map(|time| time.abs()).sum::<f64>(),
                 };
@@ -120,6 +122,7 @@ fn term(kernel: &Kernel, x: &Matrix) -> Option<Term> {
     let Formula::Embedded { embedding, comparison } = kernel.formula() else { return None };
     let pairing = match comparison {
         Comparison::Radial(terms) => Pairing::Radial(Mixture::of_terms(terms)?),
+        Comparison::CityBlock(terms) => Pairing::CityBlock(Mixture::of_terms(terms)?),
         Comparison::Dot => Pairing::Dot,
         Comparison::Brownian => Pairing::Brownian,
     };

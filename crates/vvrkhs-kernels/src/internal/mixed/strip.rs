@@ -61,6 +61,7 @@ impl Mixture {
 #[derive(Debug, Clone, Copy)]
 pub enum Pairing {
     Radial(Mixture),
+    CityBlock(Mixture),
     Dot,
     Brownian,
 }
@@ -91,7 +92,9 @@ impl<T: Real> Points<T> {
             out.iter_mut().zip(row).for_each(|(out, &value)| *out = T::of(value));
             let add = |sum: T, value: &T| sum + value.magnitude();
             out[width - 1] = match pairing {
-                Pairing::Radial(_) => out[dense + 1..].iter().step_by(2).fold(T::default(), add),
+                Pairing::Radial(_) | Pairing::CityBlock(_) => {
+                    out[dense + 1..].iter().step_by(2).fold(T::default(), add)
+                }
                 Pairing::Brownian => out[..dense].iter().fold(T::default(), add),
                 Pairing::Dot => T::default(),
             };
@@ -142,7 +145,7 @@ impl<T: Real> WithSimd for Values<'_, T> {
             fill::<T, S, 2>(points, lanes, sums);
         }
         let pairs = values.as_flattened_mut().iter_mut().zip(sums.as_flattened());
-        let Pairing::Radial(mixture) = points.pairing else {
+        let (Pairing::Radial(mixture) | Pairing::CityBlock(mixture)) = points.pairing else {
             return pairs.for_each(|(value, &sum)| *value += sum);
         };
         let [gaussian, matern, laplace] = mixture.variances;
@@ -180,7 +183,7 @@ fn fill<T: Real, S: Simd, const ROWS: usize>(
         }
         let own = lanes[last];
         match points.pairing {
-            Pairing::Radial(_) => {
+            Pairing::Radial(_) | Pairing::CityBlock(_) => {
                 for k in 0..ROWS {
                     for lane in 0..LANES {
                         // A lane of padding has the code 0 but no scale, and must not go below 0.
@@ -188,13 +191,22 @@ fn fill<T: Real, S: Simd, const ROWS: usize>(
                             (rows[k][last] - sum[k][lane]) + (own[lane] - sum[k][lane]).magnitude();
                     }
                 }
-                *out = over_columns(
-                    rows,
-                    &lanes[..dense],
-                    sum,
-                    #[inline(always)]
-                    |sum, a, b| T::fused::<S>(a - b, a - b, sum),
-                );
+                *out = match points.pairing {
+                    Pairing::CityBlock(_) => over_columns(
+                        rows,
+                        &lanes[..dense],
+                        sum,
+                        #[inline(always)]
+                        |sum, a, b| sum + (a - b).magnitude(),
+                    ),
+                    _ => over_columns(
+                        rows,
+                        &lanes[..dense],
+                        sum,
+                        #[inline(always)]
+                        |sum, a, b| T::fused::<S>(a - b, a - b, sum),
+                    ),
+                };
             }
             Pairing::Dot => {
                 *out = over_columns(

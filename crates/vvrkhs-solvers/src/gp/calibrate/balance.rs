@@ -46,7 +46,13 @@ struct Bin {
 impl Balance {
     /// It changes nothing.
     pub(crate) fn none(columns: usize) -> Self {
-        let effects = Embedding { columns, dimension: 1, maps: Vec::new(), takes_gaps: true };
+        let effects = Embedding {
+            bounds: Vec::new(),
+            columns,
+            dimension: 1,
+            maps: Vec::new(),
+            takes_gaps: true,
+        };
         Self { is_proportional: false, centre: 0.0, shrinkage: 0.0, effects, offset: 0.0 }
     }
 

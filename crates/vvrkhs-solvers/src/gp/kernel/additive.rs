@@ -1,5 +1,7 @@
 //! The additive part of a table's kernel: for each column a line, and a Brownian motion or a random effect for each level.
 
+use std::ops::Range;
+
 use vvrkhs_kernels::internal::mixed::{Pairing, Term};
 use vvrkhs_kernels::internal::{ColumnMap, Comparison, Embedding, linalg};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
@@ -8,19 +10,25 @@ use super::axis::{Axis, Shape, heights};
 use super::layout::{Layout, Selection};
 use super::marginal::{Amounts, Marginal};
 use super::parameters::{Hierarchy, Parameters};
+use super::screen::Patterns;
 use crate::defaults::effects::FEATURES;
-use crate::defaults::learning::{EFFECT_START, EFFECT_VARIANCES, STRAIGHT};
+use crate::defaults::learning::{CURVE_SHARE, EFFECT_START, EFFECT_VARIANCES, STRAIGHT, VARIANCE};
 
 pub(super) struct Additive {
-    start: f64,
+    /// For each axis, the variance of its line before learning.
+    starts: Vec<f64>,
     curves: Hierarchy,
     /// The axes that have a main effect, and the share of each Brownian motion that lies below its median.
     selection: Selection,
     origins: Vec<f64>,
     lines: Hierarchy,
-    /// The lines' coordinates, the axis of each, and their values at every row.
+    /// The lines' coordinates, and the axis of each.
     straight: Embedding,
     axis_of: Vec<usize>,
+    /// With the logarithms of the factors on their variances.
+    patterns: Patterns,
+    pattern_variances: Range<usize>,
+    /// The lines and then the patterns, at every row.
     values: Matrix,
 }
 
@@ -31,6 +39,7 @@ impl Additive {
         layout: &Layout,
         marginals: &[Marginal],
         x: &Matrix,
+        (patterns, factors): (Patterns, Vec<f64>),
     ) -> Self {
         let (mut maps, mut axis_of) = (Vec::new(), Vec::new());
         for (index, axis) in layout.axes.iter().enumerate() {
@@ -55,12 +64,14 @@ impl Additive {
             axis.place(fill).height(&heights(&axis.shared_out(1.0)))
         };
         Self {
-            start: EFFECT_START / layout.dimension,
+            starts: factors.iter().map(|factor| factor * EFFECT_START / layout.dimension).collect(),
             curves: Hierarchy::new(parameters, layout, |_| false, EFFECT_VARIANCES),
             origins: layout.axes_of(&selection).take(selection.dense).map(origin).collect(),
             selection,
             lines: Hierarchy::new(parameters, layout, |_| false, EFFECT_VARIANCES),
-            values: straight.apply(x),
+            values: linalg::beside(&straight.apply(x), &patterns.features.apply(x)),
+            pattern_variances: parameters.add(patterns.variances.len(), VARIANCE),
+            patterns,
             straight,
             axis_of,
         }
@@ -70,21 +81,32 @@ impl Additive {
     pub(super) fn variances(&self, layout: &Layout, values: &[f64]) -> Vec<Option<f64>> {
         let mut variances = vec![None; layout.axes.len()];
         for axis in layout.axes_of(&self.selection) {
-            variances[axis] = Some(self.start * self.curves.of_axis(values, axis).exp());
+            variances[axis] =
+                Some(CURVE_SHARE * self.starts[axis] * self.curves.of_axis(values, axis).exp());
         }
         variances
     }
 
     fn slope_deviations(&self, values: &[f64]) -> Vec<f64> {
         let deviation =
-            |&axis: &usize| (self.start * self.lines.of_axis(values, axis).exp()).sqrt();
+            |&axis: &usize| (self.starts[axis] * self.lines.of_axis(values, axis).exp()).sqrt();
         self.axis_of.iter().map(deviation).collect()
     }
 
-    /// The lines, and the main effects.
+    fn pattern_variances<'a>(&'a self, values: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
+        let logs = &values[self.pattern_variances.clone()];
+        self.patterns.variances.iter().zip(logs).map(|(variance, log)| variance * log.exp())
+    }
+
+    pub(super) fn patterns(&self, values: &[f64]) -> Patterns {
+        Patterns { variances: self.pattern_variances(values).collect(), ..self.patterns.clone() }
+    }
+
+    /// The lines with the patterns, and the main effects.
     pub(super) fn terms(&self, layout: &Layout, values: &[f64], rows: &[usize]) -> [Term; 2] {
-        let (deviations, mut lines) =
+        let (mut deviations, mut lines) =
             (self.slope_deviations(values), self.values.select_rows(rows));
+        deviations.extend(self.pattern_variances(values).map(f64::sqrt));
         lines.update(|_, c, value| deviations[c] * value);
         let (variances, mut weights) = (self.variances(layout, values), layout.widths.clone());
         let mut origins = self.origins.clone();
@@ -118,29 +140,25 @@ impl Additive {
             .iter()
             .zip(lines)
             .for_each(|(&axis, &slope)| self.lines.add_to_axis(axis, slope, gradient));
+        linalg::add_scaled(
+            &mut gradient[self.pattern_variances.clone()],
+            1.0,
+            &lines[self.axis_of.len()..],
+        );
         for (axis, &slope) in layout.axes_of(&self.selection).zip(curves) {
             self.curves.add_to_axis(axis, slope, gradient);
         }
     }
 
     pub(super) fn linear_kernel(&self, values: &[f64]) -> Result<Kernel> {
-        let (deviations, mut embedding) = (self.slope_deviations(values), self.straight.clone());
-        for map in &mut embedding.maps {
-            match map {
-                ColumnMap::Curve { coordinate, values, slopes, gap, .. } => {
-                    for numbers in [values.as_mut_slice(), slopes.as_mut_slice(), gap] {
-                        linalg::scale(numbers, deviations[*coordinate]);
-                    }
-                }
-                ColumnMap::Cycle { coordinate, radius, .. } => *radius *= deviations[*coordinate],
-                ColumnMap::Levels { .. } | ColumnMap::Nominal { .. } => {}
-            }
-        }
-        Kernel::embedded(embedding, Comparison::Dot)
+        Kernel::embedded(
+            self.straight.clone().scaled(&self.slope_deviations(values)),
+            Comparison::Dot,
+        )
     }
 }
 
-/// The standardised column. On a side where it has wild values, it grows only as their logarithm.
+/// The standardised column. On a side where it has wild values, it grows only as their logarithm, and not at all beyond them.
 fn line(
     &Amounts { ref sorted, mean, deviation, .. }: &Amounts,
     column: usize,
@@ -157,8 +175,8 @@ fn line(
     let mut points =
         Vec::from_iter(side(-1.0, sorted.quantile(0.0)).chain(side(1.0, sorted.quantile(1.0))));
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let slope = |k: usize| (points[k + 1].1 - points[k].1) / (points[k + 1].0 - points[k].0);
-    let slopes = Matrix::from_column(vec![slope(0), slope(points.len() - 2)]);
+    let slope = |end: usize| f64::from(points[end].1.abs() == STRAIGHT) / deviation;
+    let slopes = Matrix::from_column(vec![slope(0), slope(points.len() - 1)]);
     let (knots, heights) = points.into_iter().unzip();
     let (values, gap) =
         (Matrix::from_column(heights), ((fill - mean) / deviation).clamp(-STRAIGHT, STRAIGHT));
@@ -180,6 +198,5 @@ pub(crate) fn brownian<'a>(
     if maps.is_empty() {
         return Ok(kernel.clone());
     }
-    Ok(kernel.clone()
-        + Kernel::embedded(Embedding { dimension, maps, ..*like }, Comparison::Brownian)?)
+    Ok(kernel.clone() + Kernel::embedded(like.with_maps(dimension, maps), Comparison::Brownian)?)
 }

@@ -104,29 +104,34 @@ impl Axis {
 
     /// The map to one coordinate that has these values at the knots or levels, and is flat beyond them.
     pub(crate) fn function(&self, coordinate: usize, values: &[f64]) -> ColumnMap {
-        let column = self.column;
-        let curve = |knots: &[f64], at_knots: &[f64]| ColumnMap::Curve {
+        self.functions(coordinate, &Matrix::from_column(values.into()))
+    }
+
+    /// The same to a coordinate for each column of `values`.
+    pub(crate) fn functions(&self, coordinate: usize, values: &Matrix) -> ColumnMap {
+        let (column, width) = (self.column, values.cols());
+        let curve = |knots: &[f64]| ColumnMap::Curve {
             column,
             phase: self.phase,
             coordinate,
             knots: knots.into(),
-            values: Matrix::from_column(at_knots.into()),
-            slopes: Matrix::zeros(2, 1),
-            gap: vec![self.place(f64::NAN).height(values)],
+            values: values.view().copy_rows(0..knots.len()),
+            slopes: Matrix::zeros(2, width),
+            gap: (0..width).map(|k| self.place(f64::NAN).height(&values.column(k))).collect(),
         };
         match &self.shape {
-            Shape::Ramps { knots, .. } => curve(knots, values),
-            Shape::Gap => curve(&[0.0], &values[..1]),
+            Shape::Ramps { knots, .. } => curve(knots),
+            Shape::Gap => curve(&[0.0]),
             Shape::Levels { codes } => ColumnMap::Levels {
                 column,
                 coordinate,
                 levels: codes.clone(),
-                values: Matrix::from_column(values[..codes.len()].into()),
-                unseen: vec![0.0],
-                gap: vec![values[codes.len()]],
+                values: values.view().copy_rows(0..codes.len()),
+                unseen: vec![0.0; width],
+                gap: values.row(codes.len()).into(),
             },
             &Shape::Cycle { origin, period } => {
-                ColumnMap::Cycle { column, coordinate, origin, period, radius: values[1] }
+                ColumnMap::Cycle { column, coordinate, origin, period, radius: values[(1, 0)] }
             }
         }
     }

@@ -84,6 +84,6 @@ impl Covariance for Composed<'_> {
 
     /// A formula does not say which columns matter, so all count alike.
     fn metric(&self, _: &[f64]) -> Embedding {
-        radial::metric(self.layout, &self.layout.widths)
+        radial::metric(self.layout, &self.layout.widths, self.layout.embedding(0, Vec::new()))
     }
 }

@@ -4,6 +4,8 @@ use vvrkhs_kernels::internal::Embedding;
 use vvrkhs_kernels::internal::mixed::{Block, Mapped};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
+use super::screen::Patterns;
+
 pub(super) trait Covariance: Sync {
     /// These rows under the whole kernel, main effects included.
     fn points(&self, values: &[f64], rows: &[usize]) -> Result<Mapped>;
@@ -16,6 +18,11 @@ pub(super) trait Covariance: Sync {
 
     /// The variance of each axis's main effect, if it has one.
     fn effects(&self, values: &[f64]) -> Vec<Option<f64>>;
+
+    /// Rules and contrasts, which are not in the kernel either.
+    fn patterns(&self, _values: &[f64]) -> Option<Patterns> {
+        None
+    }
 
     /// Coordinates in which rows that are near tell most of each other.
     fn metric(&self, values: &[f64]) -> Embedding;

@@ -13,6 +13,7 @@ use super::blocks::Blocks;
 use super::covariance::{Covariance, Solved};
 use super::noise::{Noise, NoiseModel};
 use super::parameters::Parameters;
+use super::screen::Patterns;
 use super::warp::Warps;
 use crate::defaults::learning::{LEARNING_RATE, LEAST_CURVATURE, LEAST_NOISE, STEPS};
 use crate::gp::likelihood::{Gaussian, Likelihood, Marginals, Observations, Scale, Site};
@@ -26,6 +27,7 @@ pub(crate) struct Learned {
     pub(crate) scale: f64,
     /// With the variance of each. Their axes have finer knots than the blocks could use.
     pub(crate) effects: Vec<(Axis, f64)>,
+    pub(crate) patterns: Patterns,
     pub(crate) metric: Embedding,
     pub(crate) noise: Noise,
     /// Of the first target.
@@ -33,10 +35,11 @@ pub(crate) struct Learned {
 }
 
 impl Learned {
-    /// The kernel with the main effects.
+    /// The kernel with the patterns and the main effects.
     pub(crate) fn whole(&self) -> Result<Kernel> {
+        let kernel = self.kernel.clone().scaled(self.scale)?;
         brownian(
-            &self.kernel.clone().scaled(self.scale)?,
+            &self.patterns.kernel()?.into_iter().fold(kernel, |sum, term| sum + term),
             &self.metric,
             self.effects.iter().map(|(axis, variance)| (axis, *variance)),
         )
@@ -48,10 +51,10 @@ pub(super) struct Objective<'a> {
     pub(super) likelihood: &'a dyn Likelihood,
     pub(super) covariance: &'a dyn Covariance,
     pub(super) noise: NoiseModel<'a>,
-    pub(super) warps: Vec<Warps>,
+    pub(super) warps: &'a [Warps],
     /// The parameter of the first target's warp, if it may have one.
     pub(super) curvature: Option<usize>,
-    pub(super) effect_axes: Vec<Axis>,
+    pub(super) effect_axes: &'a [Axis],
 }
 
 /// What changes in a descent, beside the parameters.
@@ -114,13 +117,16 @@ impl Objective<'_> {
                     .take_if(|k| self.warps[0].curvature(values[*k]).abs() < LEAST_CURVATURE);
             }
             let of_block = |k: usize| {
-                let rows = blocks.draw(step * blocks.per_step() + k, &state.sites);
+                let rows = blocks.draw(step * blocks.per_step() + k);
                 parallel::alone(|| self.gradient(&state, values, rows))
             };
             let mut gradient = vec![0.0; values.len()];
             for found in parallel::try_map(blocks.per_step(), of_block)? {
                 linalg::add_scaled(&mut gradient, 1.0 / blocks.per_step() as f64, &found.gradient);
-                found.sites.into_iter().for_each(|(row, site)| state.sites[row] = site);
+                for (k, &row) in found.rows.iter().enumerate() {
+                    state.sites[row] = found.sites[k];
+                    blocks.note(row, found.uncertainties[k]);
+                }
                 (state.precision, state.floor) =
                     (state.precision.max(found.precision), found.floor);
             }
@@ -136,12 +142,17 @@ impl Objective<'_> {
             Some(noise) => (1.0 / noise, 1.0, TargetMap::IDENTITY),
             None => (1.0, self.noise.typical(&mean) + state.floor, self.map(&state, &mean, 0.0)),
         };
+        let metric = self.covariance.metric(&mean);
+        let mut patterns =
+            self.covariance.patterns(&mean).unwrap_or_else(|| Patterns::none(&metric));
+        linalg::scale(&mut patterns.variances, scale);
         Ok(Learned {
+            patterns,
             kernel: self.covariance.kernel(&mean)?,
             effects: effects
                 .filter_map(|(axis, variance)| Some((axis.clone(), scale * variance?)))
                 .collect(),
-            metric: self.covariance.metric(&mean),
+            metric,
             noise: self.noise.learned(&mean, noise),
             target,
             scale,
@@ -170,6 +181,22 @@ impl Objective<'_> {
     fn first_sites(&self, state: &State<'_>, values: &[f64]) -> Vec<Site> {
         self.observe(state, values, &Vec::from_iter(0..self.sample.rows()))
             .first_sites(state.likelihood)
+    }
+
+    /// For classes, twice the chance that a row's likeliest class is not its own. For amounts it is 1.
+    fn uncertainties(&self, state: &State<'_>, function: &Marginals, noises: &[f64]) -> Vec<f64> {
+        let inverses = Vec::from_iter(self.warps.iter().map(|warps| warps.map(0.0).inverse()));
+        let means = match state.latent_noise {
+            Some(_) => &function.means,
+            None => &function.means.mapped(|_, k, mean| inverses[k](mean)),
+        };
+        let of_row = |(i, noise): (usize, &f64)| {
+            let logs =
+                state.likelihood.log_probabilities(means.row(i), noise + function.variances[i]);
+            let Some(top) = logs.iter().copied().reduce(f64::max) else { return 1.0 };
+            (2.0 - 2.0 / logs.iter().map(|log| (log - top).exp()).sum::<f64>()).min(1.0)
+        };
+        noises.iter().enumerate().map(of_row).collect()
     }
 
     /// Of a block's negative log likelihood.
@@ -221,7 +248,13 @@ impl Objective<'_> {
         }
         Ok(Found {
             gradient,
-            sites: rows.iter().copied().zip(observations.sites).collect(),
+            rows: rows.into(),
+            uncertainties: self.uncertainties(
+                state,
+                &regression.leave_one_out,
+                &observations.noises,
+            ),
+            sites: observations.sites,
             precision: solver.precision,
             floor,
         })
@@ -240,7 +273,9 @@ struct Regression {
 /// What a block gives to a step, and to the [`State`].
 struct Found {
     gradient: Vec<f64>,
-    sites: Vec<(usize, Site)>,
+    rows: Vec<usize>,
+    sites: Vec<Site>,
+    uncertainties: Vec<f64>,
     precision: Precision,
     floor: f64,
 }

@@ -5,8 +5,8 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::{ColumnMap, Embedding, parallel};
+use vvrkhs_kernels::{ColumnKind, Matrix};
 
 use super::axis::{Axis, Place, Shape};
 use crate::rows::Sample;
@@ -21,6 +21,7 @@ pub(super) struct Layout {
     entries: Vec<Entry>,
     /// The number of columns that vary, and at least 1.
     pub(super) dimension: f64,
+    is_input: Vec<bool>,
     columns: usize,
     takes_gaps: bool,
 }
@@ -72,7 +73,12 @@ impl Layout {
         varying.sort_unstable();
         varying.dedup();
         let (dimension, takes_gaps) = (varying.len().max(1) as f64, sample.kinds.is_some());
+        let is_input = |axis: &Axis| {
+            axis.column < columns
+                && axis.is_nominal() == (sample.kind(axis.column) == ColumnKind::Category)
+        };
         Self {
+            is_input: axes.iter().map(is_input).collect(),
             entries: entries.concat(),
             axes,
             slots,
@@ -84,9 +90,9 @@ impl Layout {
         }
     }
 
-    /// Whether the axis is of an input. A group is none: it has a main effect and no more.
+    /// Whether the axis is of an input. A group is none, nor are a number's values as levels: they have a main effect and no more.
     pub(super) fn is_input(&self, axis: usize) -> bool {
-        self.axes[axis].column < self.columns
+        self.is_input[axis]
     }
 
     pub(super) fn select(&self, is_chosen: impl Fn(usize) -> bool) -> Selection {
@@ -184,6 +190,12 @@ impl Layout {
     }
 
     pub(super) fn embedding(&self, dimension: usize, maps: Vec<ColumnMap>) -> Embedding {
-        Embedding { columns: self.columns, dimension, maps, takes_gaps: self.takes_gaps }
+        Embedding {
+            columns: self.columns,
+            dimension,
+            maps,
+            takes_gaps: self.takes_gaps,
+            bounds: Vec::new(),
+        }
     }
 }

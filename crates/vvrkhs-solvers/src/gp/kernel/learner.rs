@@ -10,11 +10,12 @@ use super::layout::Layout;
 use super::marginal::{Marginal, marginals};
 use super::noise::NoiseModel;
 use super::parameters::Parameters;
+use super::screen::Screen;
 use super::table::TableKernel;
 use super::warp::Warps;
 use super::{calendar, cycles, radial};
 use crate::defaults::effects;
-use crate::defaults::learning::{CURVATURE, NOISE_START, RAMPS};
+use crate::defaults::learning::{CURVATURE, MEMBERS, NOISE_START, RAMPS};
 use crate::gp::likelihood::{Likelihood, Scale};
 use crate::rows::{Counts, Sample};
 
@@ -41,7 +42,8 @@ impl<'a> Learner<'a> {
         Self { settings, sample }
     }
 
-    /// One kernel from each choice of rows, in which a row that is held out has a count of 0. They share their axes.
+    /// One kernel from each choice of rows, in which a row that is held out has a count of 0. They share their axes,
+    /// and take turns at the designs of [`MEMBERS`].
     pub(crate) fn learn(
         &self,
         choices: &[Counts],
@@ -50,24 +52,6 @@ impl<'a> Learner<'a> {
     ) -> Result<Vec<Learned>> {
         let (Self { settings, sample }, profile) = (*self, self.settings.likelihood.profile());
         context.step("learning the kernel", 0, None)?;
-        let marginals = marginals(sample);
-        // With more knots than the rows can pay for, the warps could move every row onto a smooth surface.
-        let knots = (profile.knots_per_row * sample.rows() as f64) as usize;
-        let ramps = most_ramps(&marginals, RAMPS, ramps_with(&marginals, 1) + knots);
-        let mut axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
-        if settings.start.is_none() {
-            axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
-        }
-        let (layout, mut parameters) =
-            (Layout::new(sample, settings.columns, axes), Parameters::default());
-        let covariance: Box<dyn Covariance> = match settings.start {
-            Some(kernel) => Box::new(Composed::new(&mut parameters, kernel, &layout, sample)?),
-            None => Box::new(TableKernel::new(&mut parameters, &layout, &marginals, &sample.x)),
-        };
-        let ramps = most_ramps(&marginals, effects::ramps(sample.rows()), effects::FEATURES);
-        let effect_axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
-        drop(marginals);
-
         let is_amount = profile.scale == Scale::Amounts;
         let warps = |j: usize| {
             Warps::new(&sample.y.column(j), &sample.weights_in_totals(), profile.has_outliers)
@@ -80,18 +64,66 @@ impl<'a> Learner<'a> {
         let noise =
             if profile.scale == Scale::Relative { warps[0].relate_to_mean() } else { NOISE_START };
         let is_heteroscedastic = settings.is_heteroscedastic && profile.scale.has_noise();
-        let objective = Objective {
-            sample,
-            likelihood: settings.likelihood,
-            covariance: &*covariance,
-            noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, sample, noise),
-            warps,
-            curvature: (settings.warps_target && is_amount)
-                .then(|| parameters.add(1, CURVATURE).start),
-            effect_axes,
+        let mut marginals = marginals(sample);
+        // With more knots than the rows can pay for, the warps could move every row onto a smooth surface.
+        let knots = (profile.knots_per_row * sample.rows() as f64) as usize;
+        let ramps = most_ramps(&marginals, RAMPS, ramps_with(&marginals, 1) + knots);
+        let mut axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
+        let maps = Vec::from_iter(warps.iter().map(|warps| warps.map(0.0)));
+        let screen = || {
+            Screen::new(
+                sample,
+                settings.columns,
+                &axes,
+                &sample.y.mapped(|_, k, y| maps[k].forward(y)),
+            )
         };
-        parallel::try_map(choices.len(), |k| {
-            objective.descend(parameters.clone(), &choices[k], seed.wrapping_add(k as u64), context)
+        let screen = settings.start.is_none().then(screen).transpose()?;
+        if let Some(screen) = &screen {
+            let (coded, first) = (screen.coded_columns(), marginals.len());
+            let of_codes = marginals.iter().filter(|marginal| coded.contains(&marginal.column));
+            marginals.extend(Vec::from_iter(of_codes.filter_map(Marginal::as_levels)));
+            axes.extend(marginals[first..].iter().map(|marginal| marginal.axis(ramps)));
+            axes.extend(calendar::with_circles(&axes, cycles::find(sample, &axes)));
+        }
+        let layout = Layout::new(sample, settings.columns, axes);
+        let ramps = most_ramps(&marginals, effects::ramps(sample.rows()), effects::FEATURES);
+        let effect_axes = parallel::map(marginals.len(), |k| marginals[k].axis(ramps));
+        // A probit has no outliers: its sites follow the rows that it gets wrong.
+        let wants_rules = profile.scale != Scale::Latent;
+        let of_choice =
+            |k: usize| Some(screen.as_ref()?.findings(&choices[k], &layout, wants_rules));
+        let findings = parallel::map(choices.len(), of_choice);
+        drop(screen);
+
+        parallel::try_fork(choices.len(), |k| {
+            let (mut parameters, seed) = (Parameters::default(), seed.wrapping_add(k as u64));
+            let covariance: Box<dyn Covariance> = match (settings.start, findings[k].clone()) {
+                (Some(kernel), _) => {
+                    Box::new(Composed::new(&mut parameters, kernel, &layout, sample)?)
+                }
+                (None, findings) => {
+                    let rows = (&sample.x, findings.expect("a table is screened"));
+                    Box::new(TableKernel::new(
+                        &mut parameters,
+                        &layout,
+                        &marginals,
+                        rows,
+                        (&MEMBERS[k % MEMBERS.len()], seed),
+                    ))
+                }
+            };
+            let objective = Objective {
+                sample,
+                likelihood: settings.likelihood,
+                covariance: &*covariance,
+                noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, sample, noise),
+                warps: &warps,
+                curvature: (settings.warps_target && is_amount)
+                    .then(|| parameters.add(1, CURVATURE).start),
+                effect_axes: &effect_axes,
+            };
+            objective.descend(parameters, &choices[k], seed, context)
         })
     }
 }

@@ -84,6 +84,12 @@ impl Marginal {
         }
     }
 
+    /// A column of numbers with each value as a level.
+    pub(super) fn as_levels(&self) -> Option<Self> {
+        let kind = Kind::Levels(self.amounts()?.sorted.values.clone());
+        Some(Self { kind, ..*self })
+    }
+
     pub(super) fn axis(&self, most_ramps: usize) -> Axis {
         let (shape, widths) = match &self.kind {
             Kind::Amounts(amounts) => amounts.ramps(self.ramps(most_ramps)),

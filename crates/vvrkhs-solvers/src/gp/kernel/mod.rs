@@ -13,8 +13,10 @@ mod learner;
 mod marginal;
 mod noise;
 mod parameters;
+mod projection;
 mod public;
 mod radial;
+mod screen;
 mod table;
 mod warp;
 
@@ -23,3 +25,4 @@ pub(crate) use descent::Learned;
 pub(crate) use learner::{Learner, LearnerSettings, unlearned};
 pub(crate) use noise::Noise;
 pub use public::{KernelLearner, LearnedKernel};
+pub(crate) use screen::Patterns;

@@ -88,6 +88,14 @@ impl Hierarchy {
         values[self.shared] + values[self.of_axes.start + axis]
     }
 
+    pub(super) fn of_axis_alone(&self, values: &[f64], axis: usize) -> f64 {
+        values[self.of_axes.start + axis]
+    }
+
+    pub(super) fn add_to_axis_alone(&self, axis: usize, slope: f64, gradient: &mut [f64]) {
+        gradient[self.of_axes.start + axis] += slope;
+    }
+
     /// None, or one for each slot.
     pub(super) fn own<'a>(&self, values: &'a [f64], axis: usize) -> &'a [f64] {
         &values[self.own[axis].clone()]

@@ -1,6 +1,7 @@
 //! A mixture of radial kernels on learned coordinates. This is automatic relevance determination (ARD), with a scale for
 //! each ramp of a number and for each level of a category.
 
+use std::f64::consts::PI;
 use std::ops::Range;
 
 use vvrkhs_kernels::internal::mixed::{Mixture, Pairing, Term};
@@ -11,8 +12,9 @@ use vvrkhs_kernels::{Kernel, Matrix, Result};
 use super::axis::Shape;
 use super::layout::{Layout, Selection};
 use super::parameters::{Hierarchy, Parameters};
+use super::projection::Projection;
 use crate::defaults::cells::LEVEL_COORDINATES;
-use crate::defaults::learning::{ARD_SCALES, MIXTURE, VARIANCE};
+use crate::defaults::learning::{MIXTURE, Part, VARIANCE};
 
 pub(super) struct Radial {
     /// For each axis, its weight at the start, which is 0 if it is not read.
@@ -21,16 +23,26 @@ pub(super) struct Radial {
     scales: Hierarchy,
     variances: Range<usize>,
     gaussian_rate: usize,
+    is_city_block: bool,
+    pub(super) projection: Projection,
 }
 
 impl Radial {
-    pub(super) fn new(parameters: &mut Parameters, layout: &Layout, starts: Vec<f64>) -> Self {
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        layout: &Layout,
+        part: Part,
+        starts: Vec<f64>,
+        random: &mut Random,
+    ) -> Self {
         let is_read = |axis: usize| starts[axis] > 0.0;
         Self {
             selection: layout.select(is_read),
-            scales: Hierarchy::new(parameters, layout, is_read, ARD_SCALES),
+            scales: Hierarchy::new(parameters, layout, is_read, part.scales),
             variances: parameters.add(3, VARIANCE),
-            gaussian_rate: parameters.add(1, ARD_SCALES[1]).start,
+            gaussian_rate: parameters.add(1, part.scales[1]).start,
+            is_city_block: part.is_city_block,
+            projection: Projection::new(parameters, layout, is_read, part.projections, random),
             starts,
         }
     }
@@ -49,6 +61,19 @@ impl Radial {
         weights
     }
 
+    /// The same in the part's own distance. A city-block one stands for a square, so its weights are squared too. For
+    /// normal columns, the mean of a squared difference is √π times that of its magnitude.
+    fn weights_in_distance(&self, layout: &Layout, values: &[f64]) -> Vec<f64> {
+        let mut weights = self.weights(layout, values);
+        let axes = layout.axes.iter().zip(&layout.slots);
+        for (_, slots) in axes.filter(|(axis, _)| self.is_city_block && !axis.is_nominal()) {
+            slots
+                .clone()
+                .for_each(|slot| weights[slot] *= PI.sqrt() * weights[slot] / layout.widths[slot]);
+        }
+        weights
+    }
+
     pub(super) fn mixture(&self, values: &[f64]) -> Mixture {
         let logs = &values[self.variances.clone()];
         Mixture {
@@ -58,10 +83,16 @@ impl Radial {
     }
 
     pub(super) fn term(&self, layout: &Layout, values: &[f64], rows: &[usize]) -> Term {
+        let (mixture, weights) = (self.mixture(values), self.weights_in_distance(layout, values));
+        let warped = layout.points(&self.selection, &weights, rows);
         Term {
-            pairing: Pairing::Radial(self.mixture(values)),
-            points: layout.points(&self.selection, &self.weights(layout, values), rows),
-            dense: self.selection.dense,
+            pairing: if self.is_city_block {
+                Pairing::CityBlock(mixture)
+            } else {
+                Pairing::Radial(mixture)
+            },
+            points: linalg::beside(&self.projection.points(layout, values, rows), &warped),
+            dense: self.projection.dimension() + self.selection.dense,
         }
     }
 
@@ -79,11 +110,14 @@ impl Radial {
         slopes: &Matrix,
         gradient: &mut [f64],
     ) {
-        let mut in_logs = layout.pull_back(&self.selection, rows, |i, k| slopes[(i, k)]);
-        let weights = self.weights(layout, values);
+        self.projection.add_gradient(layout, rows, slopes, gradient);
+        let first = self.projection.dimension();
+        let mut in_logs = layout.pull_back(&self.selection, rows, |i, k| slopes[(i, first + k)]);
+        let (weights, power) =
+            (self.weights_in_distance(layout, values), if self.is_city_block { 2.0 } else { 1.0 });
         for (axis, slots) in layout.slots.iter().enumerate() {
             if !layout.axes[axis].is_nominal() {
-                slots.clone().for_each(|slot| in_logs[slot] *= weights[slot]);
+                slots.clone().for_each(|slot| in_logs[slot] *= power * weights[slot]);
             }
             let in_logs = &in_logs[slots.clone()];
             self.scales.add_to_axis(axis, in_logs.iter().sum(), gradient);
@@ -92,7 +126,16 @@ impl Radial {
     }
 
     pub(super) fn kernel(&self, layout: &Layout, values: &[f64]) -> Result<Kernel> {
-        embedded(layout, &self.weights(layout, values), self.mixture(values).terms())
+        let (terms, weights) =
+            (self.mixture(values).terms(), self.weights_in_distance(layout, values));
+        let comparison = if self.is_city_block {
+            Comparison::CityBlock(terms)
+        } else {
+            Comparison::Radial(terms)
+        };
+        let first = layout
+            .embedding(self.projection.dimension(), self.projection.maps(layout, values, 1.0));
+        Kernel::embedded(warps(layout, &weights, first), comparison)
     }
 }
 
@@ -105,9 +148,18 @@ fn weighted<'a>(
     of_axis.filter(|(_, weights)| weights.iter().any(|&weight| weight > 0.0))
 }
 
-/// Beyond its knots a warp goes on at its mean slope, so that a distant row is far from all others.
+/// A radial kernel on the warps alone.
 pub(super) fn embedded(layout: &Layout, weights: &[f64], terms: Vec<RadialTerm>) -> Result<Kernel> {
-    let (mut maps, mut dimension) = (Vec::new(), 0);
+    Kernel::embedded(
+        warps(layout, weights, layout.embedding(0, Vec::new())),
+        Comparison::Radial(terms),
+    )
+}
+
+/// After the `first` coordinates. Beyond its knots a warp goes on at its mean slope, so that a distant row is far from all
+/// others.
+fn warps(layout: &Layout, weights: &[f64], first: Embedding) -> Embedding {
+    let Embedding { mut maps, mut dimension, .. } = first;
     for (axis, weights) in weighted(layout, weights) {
         // A new level's own scale is unknown, so it is put between the typical one and the largest.
         let typical = (linalg::dot(weights, weights) / weights.len() as f64).sqrt();
@@ -115,13 +167,13 @@ pub(super) fn embedded(layout: &Layout, weights: &[f64], terms: Vec<RadialTerm>)
         maps.push(layout.axes[axis].continued(dimension, weights, unseen));
         dimension += layout.axes[axis].dimension();
     }
-    Kernel::embedded(layout.embedding(dimension, maps), Comparison::Radial(terms))
+    layout.embedding(dimension, maps)
 }
 
-/// Dense coordinates with the distances of these weights. A few levels each get a coordinate, and many get random signs
+/// After the `first` coordinates, dense ones with the distances of these weights. A few levels each get a coordinate, and many get random signs
 /// on a few, which nearly keeps their distances (Achlioptas, 2003).
-pub(super) fn metric(layout: &Layout, weights: &[f64]) -> Embedding {
-    let (mut maps, mut dimension) = (Vec::new(), 0);
+pub(super) fn metric(layout: &Layout, weights: &[f64], first: Embedding) -> Embedding {
+    let Embedding { mut maps, mut dimension, .. } = first;
     for (axis, weights) in weighted(layout, weights) {
         let (axis, coordinate) = (&layout.axes[axis], dimension);
         let Shape::Levels { codes } = &axis.shape else {

@@ -1,7 +1,8 @@
-//! The kernel for a table: two radial parts that start at different length scales, and an additive part. A time column
+//! The kernel for a table: radial parts that start at different length scales, and an additive part. A time column
 //! has a radial part of its own, and its main effect is a drift that never ends.
 
 use vvrkhs_kernels::internal::mixed::{Mapped, Slopes};
+use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{Comparison, Embedding};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
@@ -11,7 +12,8 @@ use super::layout::Layout;
 use super::marginal::Marginal;
 use super::parameters::Parameters;
 use super::radial::{self, Radial};
-use crate::defaults::learning::START_DISTANCES;
+use super::screen::{Findings, Patterns};
+use crate::defaults::learning::{PLAIN_PART, Part};
 
 pub(super) struct TableKernel<'a> {
     layout: &'a Layout,
@@ -26,21 +28,37 @@ impl<'a> TableKernel<'a> {
         parameters: &mut Parameters,
         layout: &'a Layout,
         marginals: &[Marginal],
-        x: &Matrix,
+        (x, Findings { patterns, relevances }): (&Matrix, Findings),
+        (parts, seed): (&[Part], u64),
     ) -> Self {
-        let mut part = |start: &dyn Fn(usize) -> f64| {
-            Radial::new(parameters, layout, (0..layout.axes.len()).map(start).collect())
+        // Factors on the axes' variances, with a mean of about 1.
+        let ahead = |Part { head_start, .. }: Part| {
+            let total = 1.0 + head_start * relevances.iter().sum::<f64>();
+            Vec::from_iter(
+                relevances
+                    .iter()
+                    .map(|share| (1.0 + head_start * layout.dimension * share) / total),
+            )
+        };
+        let mut random = Random::new(seed);
+        let mut radial = |part: Part, is_read: &dyn Fn(usize) -> bool, start: f64| {
+            let starts = ahead(part)
+                .into_iter()
+                .enumerate()
+                .map(|(axis, factor)| f64::from(is_read(axis)) * start * factor.sqrt());
+            Radial::new(parameters, layout, part, starts.collect(), &mut random)
         };
         let unit = (2.0 * layout.dimension).sqrt();
-        let mut radials = Vec::from(
-            START_DISTANCES
-                .map(|distance| part(&|axis| f64::from(layout.is_input(axis)) * distance / unit)),
+        let mut radials = Vec::from_iter(
+            parts
+                .iter()
+                .map(|&part| radial(part, &|axis| layout.is_input(axis), part.distance / unit)),
         );
         let times = marginals.first().and_then(Marginal::amounts).filter(|amounts| amounts.is_time);
         // Its length scale starts half way, in logarithms, between a step and the whole span.
         let start = times.map(|times| 0.28 * (times.sorted.values.len() as f64).sqrt());
-        radials.extend(start.map(|start| part(&|axis| f64::from(axis == 0) * start)));
-        let additive = Additive::new(parameters, layout, marginals, x);
+        radials.extend(start.map(|start| radial(PLAIN_PART, &|axis| axis == 0, start)));
+        let additive = Additive::new(parameters, layout, marginals, x, (patterns, ahead(parts[0])));
         Self { layout, has_time: times.is_some(), radials, additive }
     }
 }
@@ -90,20 +108,29 @@ impl Covariance for TableKernel<'_> {
         variances
     }
 
+    fn patterns(&self, values: &[f64]) -> Option<Patterns> {
+        Some(self.additive.patterns(values))
+    }
+
     /// Each part counts by how fast it falls.
     fn metric(&self, values: &[f64]) -> Embedding {
         let mut squares = vec![0.0; self.layout.widths.len()];
+        let mut projected = self.layout.embedding(0, Vec::new());
         for part in &self.radials {
             let mixture = part.mixture(values);
             let [gaussian, matern, laplace] = mixture.variances;
             let fall = gaussian * mixture.gaussian_rate.powi(2) + matern + laplace;
+            if part.projection.dimension() > 0 {
+                let maps = part.projection.maps(self.layout, values, fall.sqrt());
+                projected = self.layout.embedding(part.projection.dimension(), maps);
+            }
             let weights = part.weights(self.layout, values);
             squares
                 .iter_mut()
                 .zip(weights)
                 .for_each(|(square, weight)| *square += fall * weight * weight);
         }
-        radial::metric(self.layout, &Vec::from_iter(squares.into_iter().map(f64::sqrt)))
+        radial::metric(self.layout, &Vec::from_iter(squares.into_iter().map(f64::sqrt)), projected)
     }
 }
 
@@ -119,6 +146,7 @@ mod tests {
     use super::super::axis::Axis;
     use super::super::marginal::marginals;
     use super::*;
+    use crate::defaults::learning::MEMBERS;
     use crate::rows::Sample;
 
     #[test]
@@ -137,7 +165,21 @@ mod tests {
             marginals.iter().map(|marginal| marginal.axis(4)).chain([Axis::cycle(2, 0.0, 0.7)]);
         let (layout, mut parameters) =
             (Layout::new(&sample, 4, axes.collect()), Parameters::default());
-        let table = TableKernel::new(&mut parameters, &layout, &marginals, &x);
+        // A rule on the first column, and every kind of part.
+        let rule =
+            layout.axes[0].function(0, &Vec::from_iter((0..9).map(|knot| f64::from(knot - 1))));
+        let features = Embedding { bounds: vec![[0.0, 1.0]], ..layout.embedding(1, vec![rule]) };
+        let relevances =
+            Vec::from_iter((0..layout.axes.len()).map(|axis| 0.3 * f64::from(axis == 1)));
+        let findings =
+            Findings { patterns: Patterns { features, variances: vec![0.4] }, relevances };
+        let table = TableKernel::new(
+            &mut parameters,
+            &layout,
+            &marginals,
+            (&x, findings),
+            (MEMBERS.as_flattened(), 0),
+        );
         let values = Vec::from_iter(parameters.values.iter().map(|_| random.normal() / 3.0));
         let (rows, y) = (Vec::from_iter(0..37), Matrix::from_fn(37, 1, |_, _| random.normal()));
 
@@ -146,8 +188,9 @@ mod tests {
             values[k] += step;
             let effects = layout.axes.iter().zip(table.effects(&values));
             let effects = effects.filter_map(|(axis, variance)| Some((axis, variance?)));
-            let kernel =
-                brownian(&table.kernel(&values).unwrap(), &table.metric(&values), effects).unwrap();
+            let kernel = table.kernel(&values).unwrap()
+                + table.patterns(&values).unwrap().kernel().unwrap().unwrap();
+            let kernel = brownian(&kernel, &table.metric(&values), effects).unwrap();
             let covariance =
                 kernel.gram(&x, &x).unwrap().mapped(|i, j, k| k + 1.0 + 0.3 * f64::from(i == j));
             let factor = Cholesky::new(covariance).unwrap();

@@ -12,7 +12,7 @@ impl Likelihood for Probit {
         // A label says less than an amount, and a few hundred are soon told apart by chance.
         Profile {
             scale: Scale::Latent,
-            rounds: 6,
+            rounds: 5,
             prior_weight: 1.5,
             knots_per_row: 10.0,
             ..Gaussian.profile()

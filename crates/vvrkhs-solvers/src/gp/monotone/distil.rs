@@ -99,6 +99,7 @@ pub(crate) fn distil(
         dimension: gains.cols(),
         maps: problem.curves(&table, biases),
         takes_gaps: sample.kinds.is_some(),
+        bounds: Vec::new(),
     };
     let centres = still.select_rows(factor.pivots());
     Ok(Shape {
