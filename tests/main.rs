@@ -1,5 +1,6 @@
 //! The tests that span crates.
 
+mod any_shape;
 mod cancelling;
 mod compatibility;
 mod explanations;
@@ -12,6 +13,7 @@ mod outliers;
 mod patterns;
 mod running;
 mod shape;
+mod survival;
 mod synthetic;
 mod theory;
 mod time;

@@ -9,7 +9,7 @@ use vvrkhs::score::ProbabilityScore;
 use vvrkhs::table::{Observations, Roles};
 use vvrkhs::{
     Context, CostClassification, Data, Estimator, LevelSetEstimation, Matrix, Model,
-    MultiTaskRidge, QuantileRegression, Question,
+    MultiTaskRidge, QuantileRegression, Question, SurvivalRegression,
 };
 
 use crate::exchange::Answer;
@@ -152,6 +152,34 @@ pub fn counts(set: &Set) -> Result<Outcome> {
     let plan = Plan::new(set, MultiTaskRidge::new(), Question::Outputs);
     let roles = Roles::new().exposure(&set.names[set.names.len() - 2]);
     hold_out(set, "deviance", Plan { roles, ..plan })
+}
+
+/// The last two columns are the time and the event. The horizons are the deciles of the training rows' events.
+pub fn survival(set: &Set) -> Result<Outcome> {
+    let time = &set.names[set.names.len() - 2];
+    let plan = Plan {
+        roles: Roles::new().target(time),
+        ..Plan::new(set, SurvivalRegression::new(), Question::Mean)
+    };
+    let brier = |Fit { model, train, test, .. }: &Fit| {
+        let mut events = Vec::from_iter(train.y.iter_rows().filter(|y| y[1] == 1.0).map(|y| y[0]));
+        events.sort_by(f64::total_cmp);
+        let horizons =
+            Vec::from_iter((1..10).map(|tenths| events[tenths * (events.len() - 1) / 10]));
+        let Model::Survival(model) = model else { unreachable!("the plan is of survival") };
+        Ok(model.score(test.data(), &horizons)?.brier)
+    };
+    measure("survival_brier", || Ok(vec![plan.fit(set, |_| ())?]), brier)
+}
+
+/// The processor seconds of a ridge on the times of the same rows.
+pub fn ridge_seconds(Fit { train, test, .. }: &Fit) -> Result<f64> {
+    let (mut rows, context) = (train.clone(), Context::new().threads(1));
+    rows.y = Matrix::from_column(train.y.column(0));
+    Ok(on_one_thread(|| {
+        Ok(MultiTaskRidge::new().fit_with(rows.data(), &context)?.predict(&test.x)?)
+    })?
+    .1)
 }
 
 pub fn outliers_among_clean_rows(set: &Set) -> Result<Outcome> {

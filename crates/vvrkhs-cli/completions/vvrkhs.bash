@@ -76,6 +76,9 @@ _vvrkhs() {
             vvrkhs__subcmd__fit,ridge)
                 cmd="vvrkhs__subcmd__fit__subcmd__ridge"
                 ;;
+            vvrkhs__subcmd__fit,survival)
+                cmd="vvrkhs__subcmd__fit__subcmd__survival"
+                ;;
             vvrkhs__subcmd__fit__subcmd__help,classify)
                 cmd="vvrkhs__subcmd__fit__subcmd__help__subcmd__classify"
                 ;;
@@ -96,6 +99,9 @@ _vvrkhs() {
                 ;;
             vvrkhs__subcmd__fit__subcmd__help,ridge)
                 cmd="vvrkhs__subcmd__fit__subcmd__help__subcmd__ridge"
+                ;;
+            vvrkhs__subcmd__fit__subcmd__help,survival)
+                cmd="vvrkhs__subcmd__fit__subcmd__help__subcmd__survival"
                 ;;
             vvrkhs__subcmd__help,bound)
                 cmd="vvrkhs__subcmd__help__subcmd__bound"
@@ -153,6 +159,9 @@ _vvrkhs() {
                 ;;
             vvrkhs__subcmd__help__subcmd__fit,ridge)
                 cmd="vvrkhs__subcmd__help__subcmd__fit__subcmd__ridge"
+                ;;
+            vvrkhs__subcmd__help__subcmd__fit,survival)
+                cmd="vvrkhs__subcmd__help__subcmd__fit__subcmd__survival"
                 ;;
             *)
                 ;;
@@ -435,7 +444,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit)
-            opts="-q -h --threads --memory --quiet --help ridge quantile expectile curves classify density help"
+            opts="-q -h --threads --memory --quiet --help ridge quantile expectile curves survival classify density help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1093,7 +1102,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__help)
-            opts="ridge quantile expectile curves classify density help"
+            opts="ridge quantile expectile curves survival classify density help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1191,6 +1200,20 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__help__subcmd__ridge)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        vvrkhs__subcmd__fit__subcmd__help__subcmd__survival)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1548,6 +1571,168 @@ _vvrkhs() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        vvrkhs__subcmd__fit__subcmd__survival)
+            opts="-o -q -h --target --event --event-label --entry --since --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --increasing --decreasing --threads --memory --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --target)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --event)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --event-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --entry)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plot)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --weight-kind)
+                    COMPREPLY=($(compgen -W "counts precisions survey" -- "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --categorical)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --decimal)
+                    COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                    return 0
+                    ;;
+                --dates)
+                    COMPREPLY=($(compgen -W "day-first month-first" -- "${cur}"))
+                    return 0
+                    ;;
+                --quotes)
+                    COMPREPLY=($(compgen -W "enclose literal" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "gaussian laplace matern32 matern52 rational_quadratic linear polynomial brownian chi_squared" -- "${cur}"))
+                    return 0
+                    ;;
+                --length-scale)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lambda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --validation)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tol)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --along)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --levels)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --x-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --y-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --increasing)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --decreasing)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         vvrkhs__subcmd__help)
             opts="fit predict score plot explain inspect calibrate spectrum bound reference schema completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1619,7 +1804,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__help__subcmd__fit)
-            opts="ridge quantile expectile curves classify density"
+            opts="ridge quantile expectile curves survival classify density"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1703,6 +1888,20 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__help__subcmd__fit__subcmd__ridge)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        vvrkhs__subcmd__help__subcmd__fit__subcmd__survival)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1937,7 +2136,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__predict)
-            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --at --costs --sensitivity --specificity --keep --contributions --std --interval --mean --cdf --total --cost-matrix --sets --draws --seed --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --at --costs --sensitivity --specificity --keep --contributions --std --interval --mean --cdf --total --cost-matrix --sets --draws --hazard --quantiles --lasted --seed --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2016,6 +2215,14 @@ _vvrkhs() {
                     return 0
                     ;;
                 --draws)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --quantiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lasted)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

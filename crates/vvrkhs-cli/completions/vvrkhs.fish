@@ -42,17 +42,18 @@ complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "reference" -d 'Print 
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "schema" -d 'Print the JSON Schema of configuration files'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
 complete -c vvrkhs -n "__fish_vvrkhs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -s h -l help -d 'Print help'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves classify density help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "ridge" -d 'Predict the mean of one or more targets, which lend each other strength'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "survival" -d 'Predict the time to an event, such as churn or failure, from rows of which many are not over yet'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and not __fish_seen_subcommand_from ridge quantile expectile curves survival classify density help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l target -d 'The columns to predict. An empty cell is a missing output' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l task-column -d 'One row is one observation, and this column names its task' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s o -l output -d 'Where to save the model' -r -F
@@ -90,7 +91,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l y-label -d 'The label of the vertical axis' -r
@@ -143,7 +144,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l y-label -d 'The label of the vertical axis' -r
@@ -202,7 +203,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l y-label -d 'The label of the vertical axis' -r
@@ -258,7 +259,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l y-label -d 'The label of the vertical axis' -r
@@ -270,6 +271,60 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s h -l help -d 'Print help'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l target -d 'The column of times at which each row had its event, or was last seen without it' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l event -d 'The column that says whether the event came: 1 or 0, true or false, yes or no' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l event-label -d 'The value there that marks an event, if it is another. Any other row is censored' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l entry -d 'The times at which rows came under observation, having lasted until then' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l since -d 'The last times at which rows were seen before their event, if it is known only to lie in between' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -s o -l output -d 'Where to save the model' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l plot -d 'Draw the model against its training rows' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l weight -d 'The column of sample weights' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l weight-kind -d 'What the weights stand for [default: counts]' -r -f -a "counts\t''
+precisions\t''
+survey\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l group -d 'A column of groups, which validation never splits' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l ignore -d 'Columns to leave out' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l categorical -d 'Inputs to read as categories, even if they hold numbers' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l text -d 'Inputs to read as free text, even if they look like identifiers or labels' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''
+comma\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l dates -d 'How to read a date such as 01/02/2024 [default: detected]' -r -f -a "day-first\t''
+month-first\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l quotes -d 'What a quote means [default: enclose, but ask where that would swallow rows]' -r -f -a "enclose\t''
+literal\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l skip -d 'The number of lines above the header [default: detected]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l kernel -d 'The kernel on the inputs' -r -f -a "gaussian\t''
+laplace\t''
+matern32\t''
+matern52\t''
+rational_quadratic\t''
+linear\t''
+polynomial\t''
+brownian\t''
+chi_squared\t''"
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l length-scale -d 'Its length scale in the data\'s units, or one for each input' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l lambda -d 'The weight of the penalty. For ridge, `theory` takes it from Gui and Zhang\'s theorem' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l validation -d 'holdout, loo, gcv, kfold:K, grouped:K or forward:K [default: holdout for a learned kernel]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l tol -d 'The solver\'s relative tolerance' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l config -d 'Any settings of the library. Options on the command line win' -r -F
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l title -d 'The title' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l x-label -d 'The label of the horizontal axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l y-label -d 'The label of the vertical axis' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l size -d 'The size in pixels, such as 800x500' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l increasing -d 'Inputs with which no answer may fall' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l decreasing -d 'Inputs with which no answer may rise' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l threads -d 'Threads to use [default: one for each core]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l log-x -d 'Make the horizontal axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l log-y -d 'Make the vertical axis logarithmic'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -s q -l quiet -d 'Show no progress, and no summary of a fit'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l target -d 'The column of labels' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l positive -d 'Of two classes, the positive one [default: the one that sorts last]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s o -l output -d 'Where to save the model' -r -F
@@ -307,7 +362,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l y-label -d 'The label of the vertical axis' -r
@@ -363,7 +418,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l config -d 'Any settings of the library. Options on the command line win' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l y-label -d 'The label of the vertical axis' -r
@@ -385,6 +440,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "survival" -d 'Predict the time to an event, such as churn or failure, from rows of which many are not over yet'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "density" -d 'Find the outliers, for every share of rows to flag'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -399,7 +455,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l encoding -d 'T
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s o -l output -d 'Where to write, in the format that the name says: .csv or .tsv, also with .gz or .zst, .parquet or .feather' -r -F
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], points of a curve, or times to last past' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
@@ -409,13 +465,16 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cdf -d 'quanti
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cost-matrix -d 'classify: a table of costs, with a row for each true class and a column for each decision. It adds the cheapest' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sets -d 'classify, of three or more classes once calibrated: sets of labels with this coverage, such as 0.9' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the targets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l quantiles -d 'survival: the times by which these shares of such rows have had their event' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l lasted -d 'survival: answer given that each row has lasted as long as this column says' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l seed -d 'Seeds the draws' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l contributions -d 'Add a base and what each input contributes, which sum to the mean, median, probability or level'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l std -d 'ridge: add the standard deviation of a new observation'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean. survival: the mean time, counted up to each of --at or the end of the follow-up'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l total -d 'quantile, of several targets: the quantiles of their sum, in place of each one\'s'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l hazard -d 'survival: add the rate of events around each of --at'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s h -l help -d 'Print help'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
@@ -428,7 +487,7 @@ literal\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l at -d 'Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], points of a curve, or times to last past' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand score" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
@@ -452,7 +511,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l skip -d 'The numb
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s o -l output -d 'Where to write' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l y-label -d 'The label of the vertical axis' -r
@@ -580,5 +639,6 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subc
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "quantile" -d 'Predict every quantile of one or more targets, and draw them together. Quantiles never cross'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "expectile" -d 'Predict every expectile of a target: the mean, when errors above and below it weigh differently'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "curves" -d 'Predict a whole curve, such as a spectrum or a day\'s load, at any point of it'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "survival" -d 'Predict the time to an event, such as churn or failure, from rows of which many are not over yet'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "classify" -d 'Tell two or more classes apart, for every balance of costs'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand help; and __fish_seen_subcommand_from fit" -f -a "density" -d 'Find the outliers, for every share of rows to flag'

@@ -195,6 +195,7 @@ pub(crate) fn answer_names(model: &Model, schema: &Schema) -> Vec<String> {
         Model::Classify(_, classes) => vec![format!("probability of {}", classes.positive())],
         Model::MultiClass(_, classes) => classes.labels().iter().map(ToString::to_string).collect(),
         Model::Density(_) => vec!["level".into()],
+        Model::Survival(model) => vec![format!("mean time up to {}", model.follow_up())],
         _ => output_names(model, Some(schema)),
     }
 }

@@ -87,6 +87,11 @@ fn heading(file: &ModelFile) -> String {
             let labels = Vec::from_iter(classes.labels().iter().map(Label::to_string));
             format!("classification{of} into {} classes: {}", labels.len(), first_few(&labels, 8))
         }
+        (Kind::Survival(model), _) => {
+            let time = file.schema().and_then(|schema| schema.targets().first());
+            let over = time.map_or(String::new(), |time| format!(" over {time}"));
+            format!("survival{over}, followed up to {}", text::short(model.follow_up()))
+        }
         (Kind::Expectile(_), _) => format!("every expectile{of}"),
         (Kind::Curves(model), _) => {
             let grid = Vec::from_iter(model.grid().column(0).into_iter().map(text::short));
@@ -201,12 +206,18 @@ fn held_out(found: &HeldOut) -> String {
     let coverage = found
         .coverage
         .map_or(String::new(), |share| format!("; the 90% interval covers {}", percent(share)));
+    let baseline = found
+        .baseline
+        .map_or(String::new(), |score| format!(" against Kaplan–Meier's {}", text::short(score)));
+    let concordance = found
+        .concordance
+        .map_or(String::new(), |share| format!("; concordance {}", text::short(share)));
     let method = if found.forward {
         format!("{} forward in time", counted(found.folds, "block"))
     } else {
         counted(found.folds, "fold")
     };
-    format!("{measure} {}{coverage} ({method})", text::short(found.score))
+    format!("{measure} {}{coverage}{baseline}{concordance} ({method})", text::short(found.score))
 }
 
 /// The short summary, the solver's figures, and tables of the tasks.
@@ -367,6 +378,7 @@ pub(crate) fn json(file: &ModelFile) -> Value {
             json["classes"] = labels(classes).into();
         }
         Kind::Curves(model) => json["grid"] = json!(model.grid().column(0)),
+        Kind::Survival(model) => json["follow_up"] = model.follow_up().into(),
         Kind::Expectile(_) | Kind::Custom(_) => {}
         Kind::Density(model) => json["calibrated"] = model.is_calibrated().into(),
     }

@@ -176,20 +176,37 @@ pub(crate) mod quantile {
     pub(crate) const RESIDUAL_SCALES: [f64; 2] = [1.5, 0.5];
     pub(crate) const RESIDUAL_SCALE: f64 = 0.8;
 
-    /// An extreme is a floor or a cap once this many rows, and this share of them, lie on it.
-    pub(crate) const BOUND_ROWS: f64 = 4.5;
+    /// An extreme is a floor or a cap, and a value may have a classifier, once this share of the rows lie on it.
     pub(crate) const BOUND_SHARE: f64 = 0.02;
     /// A target is discrete with so few values and so many rows for each that a new value is unlikely.
     pub(crate) const MOST_ATOMS: usize = 30;
     pub(crate) const ROWS_PER_ATOM: f64 = 15.0;
     /// Whole numbers that hardly repeat are measurements that were rounded, and keep their smooth curves.
     pub(crate) const ROWS_PER_COUNT: f64 = 3.0;
-    /// A value that occurs often is a point mass if it outnumbers those beside it so many times. Each costs a fit.
+    /// It has a classifier if it outnumbers those beside it so many times.
     pub(crate) const MASS_CONTRAST: f64 = 4.5;
-    pub(crate) const MOST_MASSES: usize = 3;
+    /// After so many rows that are never negative, a negative one is less likely than a miss of the 90% interval's end.
+    pub(crate) const SIGNED_ROWS: f64 = 20.0;
+    /// Shares end at 1, and percentages at 100. A target is one if so many rows lie within a hundredth of that, and none
+    /// above: three times as many as if they were spread evenly.
+    pub(crate) const WHOLES: [f64; 2] = [1.0, 100.0];
+    pub(crate) const NEARLY_WHOLE: f64 = 0.03;
+    /// The rows, at the classifier's mass and not, that are answered anew to balance the means. In a larger table the
+    /// left-out answers are as good.
+    pub(crate) const BALANCE_ROWS: usize = 3000;
+    /// Newton's steps on the tilt that balances the means, one that is small enough to be the last, and its prior's deviation for a standardised target.
+    pub(crate) const BALANCE_STEPS: usize = 5;
+    pub(crate) const BALANCE_TOLERANCE: f64 = 0.02;
+    pub(crate) const BALANCE_PRIOR: f64 = 0.5;
+    /// A target is a gross error, and no part of that balance, if so few rows were expected beyond it.
+    pub(crate) const GROSS: f64 = 0.01;
     /// Rows that fix a correlation between targets to about 0.02, and the normal score past which one row could decide it.
     pub(crate) const COPULA_ROWS: usize = 2500;
     pub(crate) const COPULA_REACH: f64 = 3.5;
+    /// Fewer rows say nothing of a bin's correlations. These are the rival priors on how much those differ.
+    pub(crate) const COPULA_BIN_ROWS: usize = 8;
+    pub(crate) const COPULA_DEVIATIONS: Geometric =
+        Geometric { first: 0.1, divisor: 0.5, count: 5 };
     /// Beyond this level the pinball loss sees too few rows, and the tails take over.
     pub(crate) const TAIL: f64 = 0.04;
 }
@@ -331,4 +348,97 @@ pub(crate) mod curves {
     /// Neighbouring points of a curve say much the same of k_X, so it is learned on a few.
     pub(crate) const POINTS: usize = 8;
     pub(crate) const ROWS: usize = 2000;
+}
+
+pub(crate) mod bins {
+    /// The knots of a number, crowded at its ends, where rare groups are.
+    pub(crate) const LEVELS: [f64; 9] = [0.01, 0.04, 0.12, 0.3, 0.5, 0.7, 0.88, 0.96, 0.99];
+    /// A column with so many rows for each value has a knot at each.
+    pub(crate) const ROWS_PER_VALUE: usize = 20;
+    /// Against any column's mattering.
+    pub(crate) const LOG_ODDS: f64 = 5.0;
+}
+
+pub(crate) mod widths {
+    use super::Geometric;
+
+    /// Student's distribution with so many degrees measures a scale well, whether the tails are heavy or not. This is
+    /// the scale that it gives to a standard normal variable.
+    pub(crate) const FREEDOM: f64 = 4.0;
+    pub(crate) const NORMAL_SCALE: f64 = 0.83;
+    /// A smaller residual is rounding or an exact answer.
+    pub(crate) const LEAST_SCORE: f64 = 0.01;
+    /// The rival priors on the logarithm of a bin's factor, from a tenth to several decades.
+    pub(crate) const DEVIATIONS: Geometric = Geometric { first: 0.1, divisor: 0.5, count: 6 };
+    /// The most that one row can move it by.
+    pub(crate) const MOST_PULL: f64 = 1.0;
+    pub(crate) const MOST_COLUMNS: usize = 6;
+    /// Enough for a factor of some hundreds to settle.
+    pub(crate) const STEPS: usize = 4;
+}
+
+pub(crate) mod shape {
+    /// A shape is known well enough from so many rows.
+    pub(crate) const ROWS: usize = 20_000;
+    /// Cells of the target, beside its point masses. Finer detail that moves with the centre is the score's to show.
+    pub(crate) const CELLS: f64 = 32.0;
+    /// The share of the range that an empty stretch needs to be a cell.
+    pub(crate) const HOLE: f64 = 0.05;
+    /// A value that more rows have is a point mass. Past so many values, it must be twice as common as the others.
+    pub(crate) const REPEATS: f64 = 4.5;
+    pub(crate) const MOST_ATOMS: usize = 48;
+    /// The commonest so many have a chance that follows the inputs on its own.
+    pub(crate) const MOVING_ATOMS: usize = 8;
+    /// Values bend away from a bound over this share of its distance from the data, and a trend goes on until then.
+    pub(crate) const MARGIN: f64 = 0.25;
+    /// The odds that a cell without rows can have none. Each row that was expected there multiplies them by e.
+    pub(crate) const EMPTY_ODDS: f64 = 0.05;
+    /// The share of the rows that may be expected past the range because cells blur an edge that moves with the centre.
+    pub(crate) const BLURRED: f64 = 0.002;
+    /// The most that h falls in such a cell, and the fall past which an end of the range is a bound.
+    pub(crate) const EMPTIEST: f64 = 9.0;
+    pub(crate) const CLOSED: f64 = 2.5;
+
+    /// Before any row is seen, the score is Student's, with a normal variable's mean size and somewhat heavier tails.
+    pub(crate) const FREEDOM: f64 = 8.0;
+    pub(crate) const STUDENT_SCALE: f64 = 0.9;
+    /// The usual variances of h: in the score's broad shape, in other detail, and at a point mass or in a hole.
+    pub(crate) const SHARED_VARIANCES: [f64; 3] = [0.05, 0.03, 1.0];
+    /// That of each part that follows the inputs, which the process has mostly explained.
+    pub(crate) const MOVING_VARIANCE: f64 = 0.02;
+    /// In degrees of freedom, how firmly a variance is held to the usual one.
+    pub(crate) const VARIANCE_FREEDOM: f64 = 0.5;
+    /// Enough to empty a cell.
+    pub(crate) const MOST_VARIANCE: f64 = 50.0;
+    pub(crate) const VARIANCE_UPDATES: usize = 6;
+
+    /// A shape changes smoothly, which takes few features, and leaves little of a kernel's trace.
+    pub(crate) const RANK: usize = 80;
+    pub(crate) const TRUNCATION: f64 = 0.005;
+    /// The length scale of its kernel on the inputs, as a multiple of the typical distance between rows.
+    pub(crate) const SCALE: f64 = 0.6;
+    /// The most in each round. The early ones only serve to set the variances.
+    pub(crate) const EVALUATIONS: [usize; 4] = [6, 8, 8, 300];
+    /// How far above its minimum the loss of so many `observations` may end: well within what chance moves it by.
+    pub(crate) fn tolerance(observations: f64) -> f64 {
+        1e-4 * observations
+    }
+}
+
+pub(crate) mod survival {
+    use super::Geometric;
+
+    /// Events are placed among so many times, which blurs a curve by less than half a percent.
+    pub(crate) const KNOTS: usize = 256;
+    /// Enough for a scale, which the shape then corrects.
+    pub(crate) const TURNBULL_ROUNDS: usize = 100;
+    /// The stretches of time within which h is constant.
+    pub(crate) const CELLS: usize = 24;
+    /// The least that rows say of their centres, as a share of what exact times would. It keeps the working responses finite.
+    pub(crate) const LEAST_INFORMATION: f64 = 0.02;
+    /// The factors that are tried on the process's spread, and the prior's deviation for their logarithm.
+    pub(crate) const SPREAD_FACTORS: Geometric = Geometric { first: 2.0, divisor: 1.1, count: 32 };
+    pub(crate) const SPREAD_PRIOR: f64 = 1.0;
+    /// In a score, no row stands for more than fifty that were censored.
+    pub(crate) const LEAST_FOLLOWED: f64 = 0.02;
 }

@@ -20,6 +20,23 @@ pub(crate) const BEYOND_ALL: f64 = 0.7;
 /// tails.
 pub(crate) const MONOTONE_CENTRES: usize = 24;
 pub(crate) const TAIL_DOUBLINGS: i32 = 16;
+/// The normal scores between which a shape's quantiles are interpolated then.
+pub(crate) const ORDERED_KNOTS: usize = 97;
+pub(crate) const ORDERED_REACH: f64 = 3.0;
 
 /// The draws behind a quantile of a total.
 pub(crate) const TOTAL_DRAWS: usize = 2000;
+
+/// The cells of a shape's score: so many steps of this size in asinh(z / scale), which reach to about ±28.
+pub(crate) const SCORE_CELLS: usize = 46;
+pub(crate) const SCORE_STEP: f64 = 0.2;
+pub(crate) const SCORE_SCALE: f64 = 0.7;
+/// The largest h, whose exponential leaves room for products.
+pub(crate) const MOST_TILT: f64 = 100.0;
+/// A factor on a spread that is so far above 1 halves the trust in how that spread varies.
+pub(crate) const DISTRUSTED_FACTOR: f64 = 6.0;
+/// The logarithm of the largest factor by which a trend in proportion goes past the training targets.
+pub(crate) const MOST_GROWTH: f64 = 14.0;
+
+/// A hazard is the mean over one in so many of the knots of time, on either side.
+pub(crate) const HAZARD_PARTS: usize = 16;

@@ -12,9 +12,11 @@ mod multi_class;
 mod quantile;
 mod report;
 mod settings;
+mod shape;
 pub mod shard;
 mod share;
 mod stored;
+mod survival;
 mod task;
 
 pub use classes::{CostClassification, CostModel};
@@ -29,6 +31,9 @@ pub use quantile::{
 };
 pub use report::{HeldOut, JointReport, TaskReport};
 pub use settings::{AnchorChoice, Regulariser};
+pub use survival::{
+    HorizonScore, SurvivalCurves, SurvivalModel, SurvivalRegression, SurvivalScore,
+};
 pub use task::InfiniteTask;
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{

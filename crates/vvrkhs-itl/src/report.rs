@@ -24,6 +24,12 @@ pub struct HeldOut {
     pub score: f64,
     /// For quantiles: the share of targets inside the 90% interval.
     pub coverage: Option<f64>,
+    /// For survival, whose Brier score is weighted for censoring: that of Kaplan and Meier's curve, which uses no inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<f64>,
+    /// For survival: Harrell's concordance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub concordance: Option<f64>,
 }
 
 impl HeldOut {
@@ -41,12 +47,18 @@ impl HeldOut {
     }
 
     pub(crate) fn new(holdout: &Holdout, measure: &str, score: f64) -> Self {
+        Self::of_folds(holdout.kernels, holdout.is_forward(), measure, score)
+    }
+
+    pub(crate) fn of_folds(folds: usize, forward: bool, measure: &str, score: f64) -> Self {
         Self {
-            folds: holdout.kernels,
-            forward: holdout.is_forward(),
+            folds,
+            forward,
             measure: measure.into(),
             score,
             coverage: None,
+            baseline: None,
+            concordance: None,
         }
     }
 }

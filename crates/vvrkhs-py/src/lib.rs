@@ -55,7 +55,7 @@ mod _native {
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::table::{Schema, representation, survey};
+    use crate::table::{Schema, read_events, representation, survey};
     #[pymodule_export]
     use crate::theory::{Bennett, LearningRate, certify, fitted_bound, model_bounds, sharp_bound};
 

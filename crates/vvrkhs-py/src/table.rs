@@ -2,7 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use vvrkhs::table::{self, Encoding, Input, Representation, Roles, Survey, Table, Warnings};
+use vvrkhs::table::{
+    self, Encoding, Events, Input, Representation, Roles, Survey, Table, Warnings,
+};
 use vvrkhs::{ColumnKind, Error};
 
 use crate::arrays::{Array, Output, Vector, view};
@@ -171,4 +173,11 @@ pub fn naming_column(mut error: Error, schema: Option<&table::Schema>) -> Error 
         *rule = format!("{rule} (that column is `{column}`)");
     }
     error
+}
+
+/// For each word 1 if it marks an event, 0 if a censored row, NaN if a gap, and nothing if it is not understood.
+#[pyfunction]
+pub fn read_events(words: Vec<String>, label: Option<String>) -> Vec<Option<f64>> {
+    let events = label.map_or(Events::Usual, Events::Labelled);
+    words.iter().map(|word| events.read(word)).collect()
 }

@@ -6,9 +6,10 @@ pub use crate::gp::likelihood::Response;
 pub use crate::gp::monotone::Directions;
 pub use crate::gp::tasks::{Joint, JointFit, Task};
 pub use crate::gp::{
-    Classifier, ClassifierFit, Classify, Estimates, MeansFit, ProcessSettings, Regressor,
+    Classifier, ClassifierFit, Classify, Estimates, MeansFit, ProcessFit, ProcessSettings,
+    Regressor,
 };
 pub use crate::network::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};
-pub use crate::rows::{Intake, Pass, Sample, TargetMap, TrainingSet, exposure_at};
+pub use crate::rows::{Intake, Pass, Sample, Spell, TargetMap, Times, TrainingSet, exposure_at};
 pub use crate::select::{Folds, HeldOutAnswers, Holdout, KernelSearch};

@@ -18,7 +18,7 @@ pub use vvrkhs_itl::{
     AnchorChoice, CostClassification, CostModel, CurveModel, CurveRegression, ExpectileModel,
     ExpectileRegression, HeldOut, InfiniteTask, JointQuantileModel, JointReport,
     LevelSetEstimation, LevelSetModel, MeanStage, MultiClassModel, QuantileModel,
-    QuantileRegression, Regulariser, TaskModel, TaskReport,
+    QuantileRegression, Regulariser, SurvivalModel, SurvivalRegression, TaskModel, TaskReport,
 };
 pub use vvrkhs_kernels as kernels;
 pub use vvrkhs_kernels::{

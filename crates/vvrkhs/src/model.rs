@@ -6,7 +6,7 @@ use crate::kernels::internal::check;
 use crate::{
     Classes, CostModel, CurveModel, ExpectileModel, JointQuantileModel, JointReport, LevelSetModel,
     MultiClassModel, OperatorKernel, QuantileModel, Result, RidgeModel, RidgeReport, Status,
-    TaskModel, TaskReport,
+    SurvivalModel, TaskModel, TaskReport,
 };
 
 /// A fitted model of any kind.
@@ -31,6 +31,8 @@ pub enum Model {
     Curves(CurveModel),
     /// An infinite task under a user's own loss.
     Custom(TaskModel),
+    /// The time to an event.
+    Survival(SurvivalModel),
 }
 
 /// A kind of model.
@@ -45,6 +47,7 @@ pub enum Task {
     Expectile,
     Curves,
     Custom,
+    Survival,
 }
 
 impl Task {
@@ -67,6 +70,7 @@ impl Task {
             Self::Expectile => "expectile",
             Self::Curves => "curves",
             Self::Custom => "custom",
+            Self::Survival => "survival",
         }
     }
 }
@@ -84,6 +88,7 @@ pub enum Kind<'a> {
     Expectile(&'a ExpectileModel),
     Curves(&'a CurveModel),
     Custom(&'a TaskModel),
+    Survival(&'a SurvivalModel),
 }
 
 impl<'a> Kind<'a> {
@@ -97,15 +102,18 @@ impl<'a> Kind<'a> {
             Self::Expectile(_) => Task::Expectile,
             Self::Curves(_) => Task::Curves,
             Self::Custom(_) => Task::Custom,
+            Self::Survival(_) => Task::Survival,
         }
     }
 
     /// The function h(x)(θ), if the model is one.
     pub fn raw(self) -> Option<&'a TaskModel> {
         match self {
-            Self::Ridge(_) | Self::JointQuantile(_) | Self::MultiClass(..) | Self::Curves(_) => {
-                None
-            }
+            Self::Ridge(_)
+            | Self::JointQuantile(_)
+            | Self::MultiClass(..)
+            | Self::Curves(_)
+            | Self::Survival(_) => None,
             Self::Expectile(model) => model.raw(),
             Self::Custom(model) => Some(model),
             Self::Quantile(model) => model.raw(),
@@ -128,10 +136,11 @@ impl Model {
             Self::Expectile(model) => Kind::Expectile(model),
             Self::Curves(model) => Kind::Curves(model),
             Self::Custom(model) => Kind::Custom(model),
+            Self::Survival(model) => Kind::Survival(model),
         }
     }
 
-    /// The kind of model, as `vvrkhs fit` names it: `ridge`, `quantile`, `expectile`, `curves`, `classify` or `density`. That of
+    /// The kind of model, as `vvrkhs fit` names it: `ridge`, `quantile`, `expectile`, `curves`, `survival`, `classify` or `density`. That of
     /// a user's own loss is `custom`.
     pub fn task(&self) -> &'static str {
         self.kind().task().name()
@@ -149,6 +158,7 @@ impl Model {
             Self::Expectile(model) => model.columns(),
             Self::Curves(model) => model.columns(),
             Self::Custom(model) => model.columns(),
+            Self::Survival(model) => model.columns(),
         }
     }
 
@@ -163,6 +173,7 @@ impl Model {
             | Self::Expectile(_)
             | Self::Custom(_) => 1,
             Self::Curves(model) => model.grid().rows(),
+            Self::Survival(model) => model.outcome_columns(),
             Self::Density(_) => 0,
         }
     }
@@ -177,6 +188,7 @@ impl Model {
             | Self::JointQuantile(_)
             | Self::Expectile(_)
             | Self::Curves(_)
+            | Self::Survival(_)
             | Self::Custom(_) => None,
         }
     }
@@ -210,6 +222,7 @@ impl Model {
             Self::Expectile(model) => model.kernel().clone().into(),
             Self::Curves(model) => model.ridge().kernel().clone(),
             Self::Custom(model) => model.kernel().clone().into(),
+            Self::Survival(model) => model.kernel().clone().into(),
         }
     }
 
@@ -225,6 +238,7 @@ impl Model {
             Self::Expectile(model) => Report::Task(model.report()),
             Self::Curves(model) => Report::Ridge(model.report()),
             Self::Custom(model) => Report::Task(model.report()),
+            Self::Survival(model) => Report::Task(model.report()),
         }
     }
 }
@@ -312,6 +326,12 @@ impl From<MultiClassModel> for Model {
 impl From<ExpectileModel> for Model {
     fn from(model: ExpectileModel) -> Self {
         Self::Expectile(model)
+    }
+}
+
+impl From<SurvivalModel> for Model {
+    fn from(model: SurvivalModel) -> Self {
+        Self::Survival(model)
     }
 }
 

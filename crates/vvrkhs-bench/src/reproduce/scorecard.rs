@@ -22,6 +22,9 @@ const REFERENCES: [&str; 2] = ["vvrkhs", "realmlp"];
 /// A score may exceed the release's by this factor.
 const SLACK: f64 = 1.005;
 
+/// In place of a peer to be timed against.
+const OUR_RIDGE: &str = "our ridge";
+
 /// A row of the scorecard.
 struct Work {
     name: &'static str,
@@ -52,7 +55,7 @@ const fn work(name: &'static str, folder: &'static str, protocol: Protocol) -> W
     }
 }
 
-const WORKS: [Work; 13] = [
+const WORKS: [Work; 14] = [
     Work {
         timed_peer: "lightgbm",
         edges: Some(Kind::Quantiles),
@@ -82,6 +85,12 @@ const WORKS: [Work; 13] = [
         most_ratio: Some(1.05),
         most_score_and_time: Some([1.0, 1.0]),
         ..work("counts", "counts", protocol::counts)
+    },
+    Work {
+        timed_peer: OUR_RIDGE,
+        most_ratio: Some(1.04),
+        most_score_and_time: Some([0.995, 3.0]),
+        ..work("survival", "survival", protocol::survival)
     },
     Work {
         timed_peer: "ets",
@@ -257,7 +266,10 @@ fn enter(work: &Work, set: &Set, records: &[Record], options: &Options) -> Resul
         ours: Effort { loss: outcome.loss, seconds: outcome.seconds },
         release,
         best_peer_loss: best.context("results.csv has no peer for it")?,
-        peer_seconds: peers.get(work.timed_peer).unwrap_or(&unknown).seconds,
+        peer_seconds: match work.timed_peer {
+            OUR_RIDGE => protocol::ridge_seconds(&outcome.fits[0])?,
+            peer => peers.get(peer).unwrap_or(&unknown).seconds,
+        },
         // On one thread too, so as not to slow the fit that is being timed beside it.
         edges: protocol::on_one_thread(|| Edges::of(work.edges, &outcome.fits))?.0,
     })

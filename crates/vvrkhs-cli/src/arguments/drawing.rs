@@ -36,7 +36,7 @@ pub(crate) struct Drawing {
     /// Draw the answers along this input, with the others at their medians or commonest values
     #[arg(long, value_name = "COL", help_heading = PLOT)]
     pub(crate) along: Option<String>,
-    /// The θ to draw: of quantiles, expectiles, decision boundaries or level sets
+    /// The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model's horizon
     #[arg(long, value_name = "θ,θ,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite, help_heading = PLOT)]
     pub(crate) levels: Vec<f64>,
     #[command(flatten)]

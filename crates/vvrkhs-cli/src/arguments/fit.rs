@@ -77,6 +77,28 @@ pub(crate) enum Estimator {
         #[command(flatten)]
         common: Common,
     },
+    /// Predict the time to an event, such as churn or failure, from rows of which many are not over yet
+    Survival {
+        /// The column of times at which each row had its event, or was last seen without it
+        #[arg(long, value_name = "TIME")]
+        target: String,
+        /// The column that says whether the event came: 1 or 0, true or false, yes or no
+        #[arg(long, value_name = "COL")]
+        event: String,
+        /// The value there that marks an event, if it is another. Any other row is censored
+        #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
+        event_label: Option<String>,
+        /// The times at which rows came under observation, having lasted until then
+        #[arg(long, value_name = "COL")]
+        entry: Option<String>,
+        /// The last times at which rows were seen before their event, if it is known only to lie in between
+        #[arg(long, value_name = "COL")]
+        since: Option<String>,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        monotone: Monotone,
+    },
     /// Tell two or more classes apart, for every balance of costs
     Classify {
         /// The column of labels
@@ -180,6 +202,12 @@ pub(crate) struct Supervised {
     /// level may drift
     #[arg(long, value_name = "COL", help_heading = TABLE)]
     pub(crate) time: Option<String>,
+    #[command(flatten)]
+    pub(crate) monotone: Monotone,
+}
+
+#[derive(Args)]
+pub(crate) struct Monotone {
     /// Inputs with which no answer may fall
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = MODEL)]
     pub(crate) increasing: Vec<String>,

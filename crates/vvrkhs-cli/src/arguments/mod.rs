@@ -12,7 +12,7 @@ use vvrkhs::table::{DateOrder, DecimalMark};
 use vvrkhs::theory::DEFAULT_DELTA;
 
 pub(crate) use drawing::{Drawing, Look};
-pub(crate) use fit::{Common, Estimator, Infinite, Supervised};
+pub(crate) use fit::{Common, Estimator, Infinite, Monotone, Supervised};
 pub(crate) use values::Lambda;
 
 const EXAMPLES: &str = "\
@@ -155,7 +155,7 @@ pub(crate) struct ModelAndData {
 
 #[derive(Args)]
 pub(crate) struct Thetas {
-    /// Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], or points of a curve
+    /// Values of θ: levels in (0,1), cost asymmetries in [-1,1], outlier shares in [0,1], points of a curve, or times to last past
     #[arg(long, value_name = "θ,θ,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite)]
     pub(crate) at: Vec<f64>,
     /// classify: the θ at which a missed positive and a false alarm have these costs
@@ -190,7 +190,7 @@ pub(crate) struct Predict {
     /// quantile: the ends of central intervals with this coverage, such as 0.9
     #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = values::inner_share)]
     pub(crate) interval: Vec<f64>,
-    /// quantile: the conditional mean
+    /// quantile: the conditional mean. survival: the mean time, counted up to each of --at or the end of the follow-up
     #[arg(long)]
     pub(crate) mean: bool,
     /// quantile: the probability that the target is at most Y
@@ -208,6 +208,15 @@ pub(crate) struct Predict {
     /// quantile: this many random draws of the targets
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub(crate) draws: Option<u16>,
+    /// survival: add the rate of events around each of --at
+    #[arg(long, requires = "at")]
+    pub(crate) hazard: bool,
+    /// survival: the times by which these shares of such rows have had their event
+    #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = values::inner_share)]
+    pub(crate) quantiles: Vec<f64>,
+    /// survival: answer given that each row has lasted as long as this column says
+    #[arg(long, value_name = "COL")]
+    pub(crate) lasted: Option<String>,
     /// Seeds the draws
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,

@@ -33,11 +33,30 @@ impl<'a> Answers<'a> {
         only_for(Task::Ridge, model, [("--std", arguments.std)])?;
         let for_quantiles = [
             ("--interval", !arguments.interval.is_empty()),
-            ("--mean", arguments.mean),
+            ("--mean", arguments.mean && !matches!(model, Model::Survival(_))),
             ("--cdf", !arguments.cdf.is_empty()),
             ("--draws", arguments.draws.is_some()),
         ];
         only_for(Task::Quantile, model, for_quantiles)?;
+        let for_survival = [
+            ("--hazard", arguments.hazard),
+            ("--quantiles", !arguments.quantiles.is_empty()),
+            ("--lasted", arguments.lasted.is_some()),
+        ];
+        only_for(Task::Survival, model, for_survival)?;
+        if arguments.lasted.is_some() && arguments.contributions {
+            return Err(wrong_call(
+                "--contributions are for rows at time 0, and do not go with --lasted",
+            ));
+        }
+        if let Model::Survival(model) = model
+            && let Some(time) = thetas.iter().find(|&&time| time > model.follow_up())
+        {
+            let end = model.follow_up();
+            console.warn(format_args!(
+                "the follow-up ends at {end}, so what happens by {time} is unknown, and NaN"
+            ));
+        }
         only_for(Task::Classify, model, [("--cost-matrix", arguments.cost_matrix.is_some())])?;
         if arguments.total && !matches!(model, Model::JointQuantile(_)) {
             return Err(wrong_call("--total is for a quantile model of several targets"));
@@ -73,6 +92,7 @@ impl<'a> Answers<'a> {
         &self,
         x: &Matrix,
         tasks: Option<&[usize]>,
+        lasted: &[f64],
         schema: &Schema,
         done: u64,
     ) -> vvrkhs::Result<Columns<'_>> {
@@ -89,6 +109,7 @@ impl<'a> Answers<'a> {
             }
             Kind::Classify(..) => self.words(at_each("label"), Question::Decisions(thetas), x)?,
             Kind::MultiClass(..) => self.classes(x)?,
+            Kind::Survival(model) => self.survival(x, lasted, model.follow_up())?,
             Kind::Expectile(_) => {
                 let levels = if thetas.is_empty() { &DEFAULT_LEVELS } else { thetas };
                 self.numbers(
@@ -127,6 +148,7 @@ impl<'a> Answers<'a> {
             (_, Some(tasks), _) => Question::OutputOf(tasks),
             (Task::Quantile, _, level @ [_]) => Question::Quantiles(level),
             (Task::Expectile, _, level @ [_]) => Question::Expectiles(level),
+            (Task::Survival, _, times @ [_]) => Question::Survival { times, lasted: &[] },
             (Task::Curves, _, theta @ [_]) => Question::Curve(theta),
             (Task::Custom, _, theta @ [_]) => Question::Raw(theta),
             _ => explainer.main_question(),
@@ -180,6 +202,31 @@ impl<'a> Answers<'a> {
                 deviations,
                 x,
             )?);
+        }
+        Ok(columns)
+    }
+
+    /// The median and the mean, when no option asks for anything else.
+    fn survival(&self, x: &Matrix, lasted: &[f64], follow_up: f64) -> vvrkhs::Result<Columns<'_>> {
+        let (Predict { mean, hazard, quantiles, .. }, times) = (self.arguments, &self.thetas[..]);
+        let asks_nothing = times.is_empty() && quantiles.is_empty() && !mean;
+        let levels = if asks_nothing { &[0.5] } else { &quantiles[..] };
+        let horizons = if times.is_empty() { &[follow_up] } else { times };
+        let asked = [
+            (true, "survival@", times, Question::Survival { times, lasted }),
+            (*hazard, "hazard@", times, Question::Hazard(times)),
+            (true, "q", levels, Question::TimeQuantiles { levels, lasted }),
+            (*mean || asks_nothing, "mean@", horizons, Question::MeanTime { horizons, lasted }),
+        ];
+        let mut columns = Vec::new();
+        for (is_wanted, name, points, question) in asked {
+            if is_wanted && !points.is_empty() {
+                columns.extend(self.numbers(
+                    points.iter().map(|point| format!("{name}{point}")),
+                    question,
+                    x,
+                )?);
+            }
         }
         Ok(columns)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use vvrkhs::explain::reference_rows;
-use vvrkhs::table::Roles;
+use vvrkhs::table::{Events, Roles};
 use vvrkhs::{Context, Model, ModelFile, Status};
 
 use super::draw;
@@ -28,7 +28,10 @@ pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_
         Estimator::Classify { positive, .. } => Some(training.classes(positive.as_deref())?),
         _ => None,
     };
-    let schema = training.schema(&estimator, console)?;
+    let mut schema = training.schema(&estimator, console)?;
+    if let Estimator::Survival { event_label, .. } = arguments {
+        schema = schema.with_events(event_label.clone().map_or(Events::Usual, Events::Labelled));
+    }
     add_columns(&mut settings, arguments, &schema, training.reader())?;
     plots::along(&common.drawing, &schema, training.reader())?;
     let estimator = vvrkhs::Estimator::configured(arguments.task(), &settings)?;
@@ -51,6 +54,9 @@ fn roles(arguments: &Estimator, reader: &Reader) -> Result<Roles> {
         }
         Estimator::Classify { target, .. } | Estimator::Expectile { target, .. } => {
             Roles::new().target(target)
+        }
+        Estimator::Survival { target, event, entry, since, .. } => {
+            [target, event].into_iter().chain(entry).chain(since).fold(Roles::new(), Roles::target)
         }
         Estimator::Density { target, .. } => listed(target).fold(Roles::new(), Roles::ignore),
     };

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use vvrkhs::Model;
 use vvrkhs::explain::Explainer;
-use vvrkhs::table::Warnings;
+use vvrkhs::table::{Schema, Warnings};
 
 use super::answers::Answers;
 use crate::arguments::{Predict, is_standard_stream};
@@ -40,6 +40,12 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
             schema.count_far_rows(&x, &mut warnings);
         }
         let tasks = schema.encode_tasks(table).map_err(|error| reader.blame(error))?;
+        let lasted = arguments
+            .lasted
+            .as_ref()
+            .map(|name| Schema::numeric([name], [""; 0]).encode(table, &mut warnings));
+        let lasted =
+            lasted.transpose().map_err(|error| reader.blame(error))?.unwrap_or_default().into_vec();
         if arguments.contributions && explainer.is_none() {
             if file.reference().is_none() {
                 console.warn("the model file keeps no training rows, so contributions are relative to the first rows of this table");
@@ -49,13 +55,14 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
                 file.reference().unwrap_or(&x),
             )?);
         }
-        let predictions =
-            answers.columns(&x, tasks.as_deref(), &schema, done).and_then(|mut columns| {
+        let predictions = answers.columns(&x, tasks.as_deref(), &lasted, &schema, done).and_then(
+            |mut columns| {
                 if let Some(explainer) = &explainer {
                     columns.extend(answers.contributions(explainer, &x, tasks.as_deref())?);
                 }
                 Ok(columns)
-            });
+            },
+        );
         let kept =
             keep.iter().map(|name| Ok((name.clone(), Cells::Texts(table.cells(name)?.collect()))));
         let mut columns =

@@ -5,7 +5,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 use vvrkhs::{
-    CostClassification, ExpectileRegression, LevelSetEstimation, MultiTaskRidge, QuantileRegression,
+    CostClassification, ExpectileRegression, LevelSetEstimation, MultiTaskRidge,
+    QuantileRegression, SurvivalRegression,
 };
 
 /// The settings of `vvrkhs fit --config`, for one of the estimators.
@@ -19,6 +20,8 @@ enum Configuration {
     Quantile(QuantileRegression),
     /// `fit expectile`
     Expectile(ExpectileRegression),
+    /// `fit survival`
+    Survival(SurvivalRegression),
     /// `fit classify`
     Classify(CostClassification),
     /// `fit density`

@@ -11,7 +11,7 @@ use vvrkhs::internal::{Settings, Task};
 use vvrkhs::table::Schema;
 use vvrkhs::{AnchorChoice, Coupling, LengthScale};
 
-use crate::arguments::{Common, Estimator, Infinite, Lambda, Supervised, wrong_call};
+use crate::arguments::{Common, Estimator, Infinite, Lambda, Monotone, Supervised, wrong_call};
 use crate::dataset::input_named;
 use crate::reader::Reader;
 
@@ -45,6 +45,10 @@ pub(super) fn settings(arguments: &Estimator) -> Result<Settings> {
             settings.set("crossing_penalty", *crossing_penalty)?;
         }
         Estimator::Expectile { infinite, .. } => infinite.apply(task, &mut settings)?,
+        Estimator::Survival { entry, since, .. } => {
+            settings.set("late_entry", Some(entry.is_some()))?;
+            settings.set("intervals", Some(since.is_some()))?;
+        }
         Estimator::Curves { grid, .. } => {
             settings.set("grid", Some(grid).filter(|grid| !grid.is_empty()))?
         }
@@ -65,7 +69,7 @@ pub(super) fn add_columns(
     reader: &Reader,
 ) -> Result<()> {
     for (name, pieces) in arguments
-        .supervised()
+        .monotone()
         .into_iter()
         .flat_map(|given| [("increasing", &given.increasing), ("decreasing", &given.decreasing)])
     {
@@ -137,7 +141,14 @@ impl Estimator {
             | Self::Quantile { supervised, .. }
             | Self::Expectile { supervised, .. }
             | Self::Classify { supervised, .. } => Some(supervised),
-            Self::Curves { .. } | Self::Density { .. } => None,
+            Self::Curves { .. } | Self::Density { .. } | Self::Survival { .. } => None,
+        }
+    }
+
+    fn monotone(&self) -> Option<&Monotone> {
+        match self {
+            Self::Survival { monotone, .. } => Some(monotone),
+            _ => self.supervised().map(|supervised| &supervised.monotone),
         }
     }
 
@@ -149,6 +160,7 @@ impl Estimator {
             Self::Density { .. } => Task::Density,
             Self::Expectile { .. } => Task::Expectile,
             Self::Curves { .. } => Task::Curves,
+            Self::Survival { .. } => Task::Survival,
         }
     }
 
@@ -159,6 +171,7 @@ impl Estimator {
             | Self::Classify { common, .. }
             | Self::Density { common, .. }
             | Self::Expectile { common, .. }
+            | Self::Survival { common, .. }
             | Self::Curves { common, .. } => common,
         }
     }

@@ -50,6 +50,7 @@ pub(super) fn check(option: &str, thetas: &[f64], task: Task) -> Result<()> {
         Task::Density => {
             (|theta| (0.0..=1.0).contains(&theta), "a share of outliers lies from 0 to 1")
         }
+        Task::Survival => (|theta| theta >= 0.0, "a time is at least 0"),
         Task::Ridge => (|_| false, "a ridge model has no θ"),
     };
     if thetas.len() > MOST_THETAS {

@@ -12,6 +12,7 @@ mod multi_class;
 mod quantiles;
 mod ridge;
 mod spectrum;
+mod survival;
 mod timeline;
 
 use std::cell::Cell;
@@ -102,6 +103,7 @@ pub(crate) fn model(model: &Model, data: Dataset, rows: Rows, drawing: &Drawing)
         Kind::JointQuantile(model) => quantiles::joint_figure(model, scene),
         Kind::MultiClass(model, classes) => multi_class::figure(model, classes, scene),
         Kind::Expectile(_) | Kind::Custom(_) => family::figure(model, scene),
+        Kind::Survival(model) => survival::figure(model, scene),
         Kind::Curves(model) => curves::figure(model, scene),
     };
     let held = if scene.along.is_some() && data.schema.inputs().len() > 1 {

@@ -10,6 +10,7 @@ mod plots;
 mod real_tables;
 mod streaming;
 mod support;
+mod survival;
 mod theory;
 mod uncertainty;
 mod written;

@@ -70,13 +70,7 @@ impl OutOfFold {
     }
 
     pub(crate) fn held_out(&self, measure: &str, score: f64) -> HeldOut {
-        HeldOut {
-            folds: self.offsets.len(),
-            forward: self.forward,
-            measure: measure.into(),
-            score,
-            coverage: None,
-        }
+        HeldOut::of_folds(self.offsets.len(), self.forward, measure, score)
     }
 
     /// The weighted mean of `loss(row of the sample, its h)`.

@@ -158,7 +158,7 @@ fn between_halves(scores: &[f64], weights: &[f64], seed: u64) -> Option<HeldOut>
         (!first.is_empty()).then(|| Scores::new(&pick(first, scores), &pick(first, weights)))?;
     let score =
         largest_gap(&Scores::new(&known.levels(pick(second, scores)), &pick(second, weights)));
-    Some(HeldOut { folds: 2, forward: false, measure: MEASURE.into(), score, coverage: None })
+    Some(HeldOut::of_folds(2, false, MEASURE, score))
 }
 
 /// The size of the kernel mean at the rows, and its spread, which is the scale of h − t.

@@ -15,9 +15,9 @@ pub(crate) struct FirstStage {
 /// What is known already of exactly the rows that a model will be asked about.
 #[derive(Debug)]
 pub(crate) struct Known {
-    pub(super) estimates: Estimates,
+    pub(crate) estimates: Estimates,
     /// The probability of each mass, and then that of none.
-    pub(super) shares: Option<Matrix>,
+    pub(crate) shares: Option<Matrix>,
 }
 
 impl FirstStage {

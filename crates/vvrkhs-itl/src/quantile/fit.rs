@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::parallel;
 use vvrkhs_kernels::{Context, Error, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{
-    Holdout, Intake, Joint, JointFit, ProcessSettings, Response, Task, TrainingSet,
+    Directions, Holdout, Intake, Joint, JointFit, ProcessSettings, Response, Task, TrainingSet,
 };
 use vvrkhs_solvers::shard::Shards;
 
@@ -17,7 +17,9 @@ use super::masses::{self, Labelled, Masses};
 use super::model::QuantileModel;
 use super::second_stage::SecondStage;
 use super::settings::QuantileRegression;
-use super::support::{Frequencies, Support};
+use super::support::Support;
+use crate::settings::Settings;
+use crate::shape::cells::Frequencies;
 
 impl QuantileRegression {
     /// Fits one target.
@@ -79,7 +81,7 @@ impl QuantileRegression {
                 Ok(Margin {
                     model: QuantileModel(stage.on_targets()?.into()),
                     left_out: None,
-                    labelled: Vec::new(),
+                    labelled: None,
                 })
             });
         }
@@ -115,27 +117,48 @@ impl QuantileRegression {
         rows: TrainingSet<'a>,
         holdout: &Holdout,
         context: &'a Context<'a>,
-    ) -> Result<(SecondStage<'a>, Vec<Labelled>)> {
+    ) -> Result<(SecondStage<'a>, Option<Labelled>)> {
         let settings = &self.shared;
-        // A mass moves the curve's levels, so the curve must be known at all of them. Its chance would keep no shape.
-        let takes_masses = !settings.has_finite_measure()
-            && self.discrete != Some(false)
-            && settings.directions().is_empty();
-        let values = if takes_masses { masses::find(&Frequencies::new(&rows)) } else { Vec::new() };
-        let classifier = ProcessSettings::new(Response::Probit, settings.seed_or_default());
-        let (masses, labelled, rest) =
-            Masses::fit(&values, &rows, (&classifier, holdout), context)?;
+        let (frequencies, directions) = (Frequencies::of_rows(&rows), settings.directions());
+        // A mass moves the other rows' levels, so their distribution must be known at all of them.
+        let takes_mass = !settings.has_finite_measure() && self.discrete != Some(false);
+        let value = masses::find(&frequencies, !directions.is_empty()).filter(|_| takes_mass);
         let mut stage = SecondStage::new(self, rows, context)?;
-        if !values.is_empty() {
-            (stage.rows, stage.masses) = (stage.rows.narrowed(rest), masses);
-        }
-        Ok((stage, labelled))
+        let Some(value) = value else { return Ok((stage, None)) };
+        let classifier = ProcessSettings {
+            directions: match value == frequencies.values[0] {
+                true => {
+                    Directions::new(settings.decreasing.as_deref(), settings.increasing.as_deref())
+                }
+                false => directions,
+            },
+            ..ProcessSettings::new(Response::Probit, settings.seed_or_default())
+        };
+        let (masses, labelled, rest) =
+            Masses::fit(value, &stage.rows, (&classifier, holdout), context)?;
+        let all = &stage.rows.sample;
+        stage.at_mass =
+            all.select(&Vec::from_iter((0..all.rows()).filter(|&row| all.y[(row, 0)] == value)));
+        (stage.rows, stage.masses) = (stage.rows.narrowed(rest), masses);
+        Ok((stage, Some(labelled)))
     }
 
-    pub(super) fn support(&self, rows: &TrainingSet<'_>) -> Support {
+    /// Whether the second stage is the default one. A setting of the infinite task asks for the paper's, with the pinball loss.
+    pub(super) fn is_shaped(&self) -> bool {
+        let Settings { lambda, rank, .. } = self.shared;
+        self.has_two_stages()
+            && self.functional == Functional::Quantile
+            && self.shared.search().is_free()
+            && self.shared.of_infinite_task().is_none()
+            && lambda.is_none()
+            && rank.is_none()
+    }
+
+    pub(super) fn support(&self, frequencies: &Frequencies) -> Support {
         let stated = Support::stated([self.lower_bound, self.upper_bound]);
-        let learns = self.shared.preset().adapts || self.discrete == Some(true);
-        if learns { stated.learn(&Frequencies::new(rows), self.discrete) } else { stated }
+        let learns =
+            (self.shared.preset().adapts && !self.is_shaped()) || self.discrete == Some(true);
+        if learns { stated.learn(frequencies, self.discrete) } else { stated }
     }
 
     fn first_stage(&self, stage: &SecondStage<'_>) -> Result<ProcessSettings> {

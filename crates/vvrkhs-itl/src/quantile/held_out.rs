@@ -18,7 +18,7 @@ pub(super) struct Margin {
     pub(super) model: QuantileModel,
     /// Of the first stage, if there is one.
     pub(super) left_out: Option<(Sample, Estimates)>,
-    pub(super) labelled: Vec<Labelled>,
+    pub(super) labelled: Option<Labelled>,
 }
 
 /// A row of answers for each row of `x`: its `known` one if it has a place among the `fitted` rows, and else a new one.
@@ -58,7 +58,10 @@ impl Margin {
         )?;
         let [means, spreads, noises, novelties] = std::array::from_fn(|k| found.column(k));
         let shares = masses.shares(x.rows(), |k| {
-            let (mass, Labelled { sample, held_out }) = (&masses.0[k], &self.labelled[k]);
+            let mass = &masses.0[k];
+            let Some(Labelled { sample, held_out }) = &self.labelled else {
+                return mass.chance.probabilities(x.view());
+            };
             answers(
                 x,
                 |row| f64::from(y[(row, 0)] == mass.value),
@@ -105,7 +108,7 @@ impl Margin {
         let fitted = Arc::unwrap_or_clone(self.model.0);
         Ok(Self {
             model: QuantileModel(
-                Fitted { raw: fitted.raw.with_held_out(held_out), held_out: answers, ..fitted }
+                Fitted { law: fitted.law.with_held_out(held_out), held_out: answers, ..fitted }
                     .into(),
             ),
             ..self

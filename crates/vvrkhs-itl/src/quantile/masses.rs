@@ -1,7 +1,7 @@
-//! Values that a target takes far more often than those beside them, such as zeros and caps.
+//! A value that a target takes far more often than those beside it, such as the 0 of no claim.
 //!
-//! No smooth curve puts the right share exactly on one. So a classifier gives the chance of each, and the quantile curve
-//! describes the other rows (Cragg, 1971).
+//! Whether a row has it is another question than how large the target is otherwise, and one process would blur the two.
+//! So a classifier gives its chance, and the process describes the other rows (Cragg, 1971). Format 2 has up to three.
 
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
@@ -9,8 +9,9 @@ use vvrkhs_solvers::internal::{
     Classifier, ClassifierFit, Holdout, ProcessSettings, Sample, TrainingSet,
 };
 
-use super::support::Frequencies;
-use crate::defaults::quantile::{MASS_CONTRAST, MOST_MASSES};
+use super::support::is_often;
+use crate::defaults::quantile::MASS_CONTRAST;
+use crate::shape::cells::Frequencies;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mass {
@@ -23,8 +24,9 @@ pub(crate) struct Mass {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Masses(pub(crate) Vec<Mass>);
 
-/// The values that call for a mass, in rising order. Some other value is left.
-pub(super) fn find(frequencies: &Frequencies) -> Vec<f64> {
+/// The commonest value, if it stands out. Under a monotone constraint it must be the least or the greatest, since only
+/// there does its chance move every quantile one way.
+pub(super) fn find(frequencies: &Frequencies, is_monotone: bool) -> Option<f64> {
     let Frequencies { values, counts, .. } = frequencies;
     let beside =
         |k: usize| [k.wrapping_sub(1), k + 1].map(|k| counts.get(k).copied().unwrap_or(0.0));
@@ -33,14 +35,11 @@ pub(super) fn find(frequencies: &Frequencies) -> Vec<f64> {
         let beside = beside(k)[0].max(beside(k)[1]);
         // Among the many inner values, chance leaves some with neighbours a standard error short.
         let error = if is_end(&k) { 0.0 } else { beside.sqrt() };
-        beside > 0.0 && frequencies.is_often(k) && counts[k] >= MASS_CONTRAST * (beside + error)
+        beside > 0.0 && is_often(frequencies, k) && counts[k] >= MASS_CONTRAST * (beside + error)
     };
-    let mut found: Vec<usize> = (0..values.len()).filter(stands_out).collect();
-    // More are answers rounded to a coarser step, which a smooth curve serves as well.
-    if found.len() > MOST_MASSES {
-        found.retain(is_end);
-    }
-    found.into_iter().map(|k| values[k]).collect()
+    let commonest =
+        (0..values.len()).filter(stands_out).max_by(|&a, &b| counts[a].total_cmp(&counts[b]));
+    commonest.filter(|k| is_end(k) || !is_monotone).map(|k| values[k])
 }
 
 /// The rows that a mass's classifier was fitted to, and the probabilities of each without it.
@@ -50,25 +49,20 @@ pub(super) struct Labelled {
 }
 
 impl Masses {
-    /// With each classifier's rows, and the rows that have none of the values.
+    /// Of one value: with the classifier's rows, and the rows that have another value.
     pub(super) fn fit(
-        values: &[f64],
+        value: f64,
         rows: &TrainingSet<'_>,
         (settings, holdout): (&ProcessSettings, &Holdout),
         context: &Context<'_>,
-    ) -> Result<(Self, Vec<Labelled>, Sample)> {
-        let (mut masses, mut labelled, mut rest) = (Vec::new(), Vec::new(), rows.sample.clone());
-        for &value in values {
-            let is_mass = |row: usize| rest.y[(row, 0)] == value;
-            let labels = (0..rest.rows()).map(|row| f64::from(is_mass(row))).collect();
-            let sample = rest.with_target(labels).into_distribution().canonical();
-            let ClassifierFit { classifier, held_out } =
-                settings.fit_classifier(&rows.derived(&sample), holdout, context)?;
-            masses.push(Mass { value, chance: classifier });
-            labelled.push(Labelled { sample, held_out });
-            rest = rest.select(&Vec::from_iter((0..rest.rows()).filter(|&row| !is_mass(row))));
-        }
-        Ok((Self(masses), labelled, rest))
+    ) -> Result<(Self, Labelled, Sample)> {
+        let (all, is_mass) = (&rows.sample, |row: usize| rows.sample.y[(row, 0)] == value);
+        let labels = (0..all.rows()).map(|row| f64::from(is_mass(row))).collect();
+        let sample = all.with_target(labels).into_distribution().canonical();
+        let ClassifierFit { classifier, held_out } =
+            settings.fit_classifier(&rows.derived(&sample), holdout, context)?;
+        let rest = all.select(&Vec::from_iter((0..all.rows()).filter(|&row| !is_mass(row))));
+        Ok((Self(vec![Mass { value, chance: classifier }]), Labelled { sample, held_out }, rest))
     }
 
     /// For each row the probability of each mass, and then that of none.

@@ -1,5 +1,8 @@
 //! Regression of every quantile, or every expectile.
 
+mod balance;
+pub(crate) mod bins;
+pub(crate) mod curves;
 pub(crate) mod distribution;
 mod expectiles;
 mod first_stage;
@@ -14,11 +17,14 @@ mod row;
 mod rows;
 mod second_stage;
 mod settings;
+pub(crate) mod shaped;
 pub(crate) mod support;
 pub(crate) mod tails;
+pub(crate) mod widths;
 
 pub use expectiles::{ExpectileModel, ExpectileRegression};
-pub(crate) use first_stage::FirstStage;
+pub(crate) use first_stage::{FirstStage, Known};
 pub use joint::JointQuantileModel;
 pub use model::QuantileModel;
+pub(crate) use row::Row;
 pub use settings::{MeanStage, QuantileRegression};

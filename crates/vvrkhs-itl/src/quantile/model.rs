@@ -3,49 +3,81 @@
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{Lazy, check, stats};
+use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{HeldOutAnswers, Intake};
+use vvrkhs_solvers::internal::{HeldOutAnswers, Intake, Regressor};
 
-use super::distribution::Knots;
+use super::curves::Curves;
 use super::first_stage::{FirstStage, Known};
-use super::functional::Functional;
 use super::masses::Masses;
 use super::order::Order;
 use super::row::Level;
-use super::rows::AtKnots;
+use super::shaped::Shaped;
 use super::support::Support;
-use super::tails::Tails;
 use crate::conformal::Conformal;
 use crate::engine::TaskModel;
 use crate::frozen::{QUADRATURE_NODES, QUADRATURE_REACH};
 use crate::loss::{Loss, Pinball};
-use crate::report::TaskReport;
+use crate::report::{HeldOut, TaskReport};
+use crate::shape::cells::Cells;
+
+/// What the second stage gives.
+#[derive(Debug, Clone)]
+pub(crate) enum Law {
+    Shaped(Shaped),
+    Curves(Curves),
+}
+
+impl Law {
+    pub(crate) fn curves(&self) -> Option<&Curves> {
+        if let Self::Curves(curves) = self { Some(curves) } else { None }
+    }
+
+    pub(super) fn cells(&self) -> Option<&Cells> {
+        if let Self::Shaped(shaped) = self { Some(&shaped.shape.cells) } else { None }
+    }
+
+    pub(super) fn with_held_out(self, held_out: Option<HeldOut>) -> Self {
+        match self {
+            Self::Shaped(mut shaped) => {
+                shaped.report.held_out = held_out;
+                Self::Shaped(shaped)
+            }
+            Self::Curves(mut curves) => {
+                curves.raw = curves.raw.with_held_out(held_out);
+                Self::Curves(curves)
+            }
+        }
+    }
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fitted {
     pub(crate) first_stage: Option<FirstStage>,
     pub(crate) known: Option<Arc<Known>>,
-    pub(crate) raw: TaskModel,
-    pub(crate) knots: Knots,
-    pub(crate) tails: Tails,
+    pub(crate) law: Law,
     pub(crate) masses: Masses,
     pub(crate) support: Support,
     pub(crate) conformal: Option<Conformal>,
     pub(crate) order: Option<Order>,
-    pub(crate) functional: Functional,
-    pub(crate) at_knots: Lazy<AtKnots>,
     pub(crate) held_out: Option<Arc<HeldOutAnswers>>,
 }
 
 impl Fitted {
     pub(crate) fn validate(&self) -> Result<()> {
         self.conformal.iter().try_for_each(Conformal::validate)?;
-        self.tails.validate()?;
         self.masses.validate()?;
         self.support.validate()?;
-        self.knots.validate()
+        match &self.law {
+            Law::Shaped(Shaped { widths, shape, .. }) => {
+                let columns = self.first_stage.as_ref().map_or(0, |stage| stage.own().columns());
+                check::count("the number of the first stage's columns", columns, 1, usize::MAX)?;
+                widths.validate(columns)?;
+                shape.validate(columns)
+            }
+            Law::Curves(curves) => curves.validate(),
+        }
     }
 }
 
@@ -55,8 +87,28 @@ impl Fitted {
 pub struct QuantileModel(pub(crate) Arc<Fitted>);
 
 impl QuantileModel {
+    /// With no point mass or bound beyond the shape's own.
+    pub(crate) fn shaped(first: FirstStage, shaped: Shaped) -> Self {
+        let fitted = Fitted {
+            order: first.is_monotone().then(|| Order::new(shaped.shape.centres, None)),
+            first_stage: Some(first),
+            known: None,
+            law: Law::Shaped(shaped),
+            masses: Masses::default(),
+            support: Support::default(),
+            conformal: None,
+            held_out: None,
+        };
+        Self(fitted.into())
+    }
+
+    pub(crate) fn with_held_out(self, held_out: Option<HeldOut>) -> Self {
+        let fitted = Arc::unwrap_or_clone(self.0);
+        Self(Fitted { law: fitted.law.with_held_out(held_out), ..fitted }.into())
+    }
+
     /// The same model, to be asked about exactly those rows.
-    pub(super) fn knowing(&self, known: Known) -> Self {
+    pub(crate) fn knowing(&self, known: Known) -> Self {
         Self(Fitted { known: Some(known.into()), ..(*self.0).clone() }.into())
     }
 
@@ -67,12 +119,9 @@ impl QuantileModel {
             check::share("a level", level)?;
             self.0.conformal.iter().try_for_each(|conformal| conformal.check(level))?;
         }
-        if self.report().plain && self.0.conformal.is_none() {
-            return Ok(self
-                .0
-                .raw
-                .predict(x.into(), levels)?
-                .mapped(|_, _, h| self.0.support.nearest(h)));
+        if let Some(raw) = self.raw().filter(|_| self.report().plain && self.0.conformal.is_none())
+        {
+            return Ok(raw.predict(x.into(), levels)?.mapped(|_, _, h| self.0.support.nearest(h)));
         }
         let levels: Vec<Level> = levels.iter().map(|&level| self.0.level(level)).collect();
         self.for_each(x.into(), levels.len(), |_, row, out| {
@@ -90,11 +139,13 @@ impl QuantileModel {
     pub fn cdf<'a>(&self, x: impl Into<MatrixView<'a>>, y: &[f64]) -> Result<Vec<f64>> {
         let x = paired(x.into(), y)?;
         let levels = self.for_each(x, 1, |i, row, out| {
-            out[0] = match (self.0.support.reach(y[i]), &self.0.conformal) {
-                (reach, _) if reach.is_infinite() => f64::from(reach > 0.0),
-                (reach, Some(conformal)) => conformal.level(row.score(reach, 1.0)),
-                (reach, None) => stats::normal_cdf(row.score(reach, 1.0)),
-            };
+            out[0] = row.certain_cdf(y[i]).unwrap_or_else(|| {
+                let score = row.score(self.0.support.reach(y[i]), 1.0);
+                self.0
+                    .conformal
+                    .as_ref()
+                    .map_or_else(|| stats::normal_cdf(score), |conformal| conformal.level(score))
+            });
         });
         Ok(levels?.into_vec())
     }
@@ -117,6 +168,11 @@ impl QuantileModel {
     pub fn mean<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>> {
         let nodes = self.quadrature();
         let means = self.for_each(x.into(), 1, |_, row, out| {
+            // Calibration moves the levels of the whole distribution, and earlier formats have answers to keep.
+            if self.0.conformal.is_none() && self.0.law.cells().is_some() {
+                out[0] = row.mean(nodes.iter().map(|&(_, level, weight)| (level, weight)));
+                return;
+            }
             let median = row.quantile(nodes[nodes.len() / 2].1);
             out[0] = median
                 + nodes
@@ -161,14 +217,17 @@ impl QuantileModel {
     /// that were set remain, but not those learned from the training targets.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
         let sample = Intake::one_target(f64::MIN, f64::MAX).gather(data)?;
-        let scores = self.for_each(sample.x.view(), 1, |i, row, out| {
+        let mut open =
+            Fitted { support: Support::stated(self.0.support.stated), ..(*self.0).clone() };
+        if let Law::Shaped(Shaped { shape, .. }) = &mut open.law {
+            (shape.cells.bounds, shape.cells.is_whole) = ([None; 2], false);
+        }
+        let open = Self(open.into());
+        let scores = open.for_each(sample.x.view(), 1, |i, row, out| {
             out[0] = row.score(sample.y[(i, 0)], 0.5)
         })?;
-        let (conformal, support) = (
-            Some(Conformal::new(scores.as_slice(), &sample.observations())),
-            Support::stated(self.0.support.stated),
-        );
-        Ok(Self(Arc::new(Fitted { conformal, support, ..(*self.0).clone() })))
+        let conformal = Some(Conformal::new(scores.as_slice(), &sample.observations()));
+        Ok(Self(Arc::new(Fitted { conformal, ..Arc::unwrap_or_clone(open.0) })))
     }
 
     /// Those of the centre at these rows, if the model has a posterior.
@@ -190,22 +249,29 @@ impl QuantileModel {
 
     /// What was chosen, and how the fit went.
     pub fn report(&self) -> &TaskReport {
-        self.0.raw.report()
+        match &self.0.law {
+            Law::Shaped(shaped) => &shaped.report,
+            Law::Curves(curves) => curves.raw.report(),
+        }
     }
 
     /// The number of input columns.
     pub fn columns(&self) -> usize {
-        self.0.first_stage.as_ref().map_or(self.0.raw.columns(), |stage| stage.own().columns())
+        self.raw().map_or_else(|| self.process().columns(), TaskModel::columns)
     }
 
     /// The kernel on the inputs: the mean's if there are two stages, else k_X.
     pub fn kernel(&self) -> &Kernel {
-        self.0.first_stage.as_ref().map_or(self.0.raw.kernel(), |stage| stage.own().kernel())
+        self.raw().map_or_else(|| self.process().kernel(), TaskModel::kernel)
+    }
+
+    fn process(&self) -> &dyn Regressor {
+        self.0.first_stage.as_ref().expect("a model has a raw h or a first stage").own()
     }
 
     /// The raw h, with its kernels and anchors, if the model has no residual stage.
     pub fn raw(&self) -> Option<&TaskModel> {
-        self.0.first_stage.is_none().then_some(&self.0.raw)
+        self.0.law.curves().filter(|_| self.0.first_stage.is_none()).map(|curves| &curves.raw)
     }
 }
 

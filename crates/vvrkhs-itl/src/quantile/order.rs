@@ -6,7 +6,7 @@
 use vvrkhs_kernels::internal::stats;
 
 use super::distribution::Knots;
-use crate::frozen::{MONOTONE_CENTRES, TAIL_DOUBLINGS};
+use crate::frozen::{MONOTONE_CENTRES, ORDERED_KNOTS, ORDERED_REACH, TAIL_DOUBLINGS};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Order {
@@ -16,13 +16,18 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    pub(crate) fn new([low, high]: [f64; 2], knots: &Knots) -> Self {
+    /// About the `knots` of a model of curves. A shape has none of its own.
+    pub(crate) fn new([low, high]: [f64; 2], knots: Option<&Knots>) -> Self {
+        let inner = knots.map_or_else(
+            || stats::evenly(-ORDERED_REACH, ORDERED_REACH, ORDERED_KNOTS),
+            |knots| knots.scores.clone(),
+        );
         let steps = || (0..TAIL_DOUBLINGS).map(|k| 0.25 * 2f64.powi(k));
-        let (first, last) = (knots.scores[0], knots.scores[knots.scores.len() - 1]);
+        let (first, last) = (inner[0], inner[inner.len() - 1]);
         let scores = steps()
             .rev()
             .map(|step| first - step)
-            .chain(knots.scores.iter().copied())
+            .chain(inner.iter().copied())
             .chain(steps().map(|step| last + step));
         Self {
             centres: stats::evenly(low, high, MONOTONE_CENTRES),

@@ -1,17 +1,20 @@
-//! The infinite task of a quantile model: on the first stage's residuals, or on the target itself.
+//! The infinite task of a quantile model: a shape by default, or curves of the first stage's residuals or of the target itself.
 
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{linalg, robust, stats};
 use vvrkhs_kernels::{Anchors, ColumnKind, Context, Kernel, Matrix, Result};
 use vvrkhs_solvers::internal::{Estimates, Sample, TargetMap, TrainingSet};
 
+use super::balance::Balance;
+use super::curves::Curves;
 use super::distribution::Knots;
 use super::first_stage::FirstStage;
 use super::functional::Functional;
 use super::masses::Masses;
-use super::model::Fitted;
+use super::model::{Fitted, Law};
 use super::order::Order;
 use super::settings::QuantileRegression;
+use super::shaped::{Kind, Shaped};
 use super::support::Support;
 use super::tails::Tails;
 use crate::defaults::SCALES;
@@ -21,6 +24,7 @@ use crate::engine::{
 };
 use crate::report::HeldOut;
 use crate::settings::{Settings, scalar_anchors};
+use crate::shape::cells::Frequencies;
 
 /// The anchors, and their levels in rising order.
 fn anchors(settings: &Settings) -> Result<(Anchors, Vec<f64>)> {
@@ -49,9 +53,12 @@ pub(super) struct SecondStage<'a> {
     /// Those that are at no mass.
     pub(super) rows: TrainingSet<'a>,
     pub(super) masses: Masses,
+    /// The other rows.
+    pub(super) at_mass: Sample,
     anchors: Anchors,
     points: Vec<f64>,
     support: Support,
+    kind: Kind,
     context: &'a Context<'a>,
 }
 
@@ -66,10 +73,13 @@ impl<'a> SecondStage<'a> {
             // The stated validation is the first stage's. Its residuals are no series any more, and only choose λ.
             (settings.folds, settings.validation) = (None, None);
         }
+        let frequencies = Frequencies::of_rows(&rows);
         Ok(Self {
             all,
             settings,
-            support: all.support(&rows),
+            support: all.support(&frequencies),
+            kind: Kind::new(all, &frequencies),
+            at_mass: rows.sample.select(&[]),
             rows,
             masses: Masses::default(),
             anchors,
@@ -78,21 +88,21 @@ impl<'a> SecondStage<'a> {
         })
     }
 
-    fn model(&self, surface: Surface, knots: Knots) -> Fitted {
+    fn model(&self, law: Law) -> Fitted {
         Fitted {
             first_stage: None,
             known: None,
             held_out: None,
-            raw: surface.into(),
-            knots,
-            tails: Tails::default(),
+            law,
             masses: self.masses.clone(),
             support: self.support.clone(),
             conformal: None,
             order: None,
-            functional: self.all.functional,
-            at_knots: Default::default(),
         }
+    }
+
+    fn curves(&self, surface: Surface, knots: Knots, tails: Tails) -> Law {
+        Law::Curves(Curves::new(surface.into(), knots, tails, self.all.functional))
     }
 
     pub(super) fn on_targets(&self) -> Result<Fitted> {
@@ -116,11 +126,34 @@ impl<'a> SecondStage<'a> {
                     ..held.held_out(functional.measure(), score)
                 }
             });
-        Ok(self.model(surface, Knots::new(&self.points, self.settings.has_finite_measure())))
+        let knots = Knots::new(&self.points, self.settings.has_finite_measure());
+        Ok(self.model(self.curves(surface, knots, Tails::default())))
     }
 
     /// `left_out` is what the first stage says of each row without it.
     pub(super) fn on_residuals(&self, first: FirstStage, left_out: &Estimates) -> Result<Fitted> {
+        let law = match self.all.is_shaped() {
+            true => {
+                let mut shaped = Shaped::fit(
+                    self.all,
+                    (&self.rows, self.kind),
+                    (first.own(), left_out),
+                    self.context,
+                )?;
+                let (rest, seed) = (&self.rows, self.settings.seed_or_default());
+                Balance::new(&first, &self.masses, (rest, left_out), &self.at_mass, seed)?
+                    .apply(&mut shaped)?;
+                Law::Shaped(shaped)
+            }
+            false => self.residual_curves(&first, left_out)?,
+        };
+        let end = |pick: fn(f64, f64) -> f64| left_out.means.iter().copied().fold(f64::NAN, pick);
+        let knots = law.curves().map(|curves| &curves.knots);
+        let order = first.is_monotone().then(|| Order::new([end(f64::min), end(f64::max)], knots));
+        Ok(Fitted { first_stage: Some(first), order, ..self.model(law) })
+    }
+
+    fn residual_curves(&self, first: &FirstStage, left_out: &Estimates) -> Result<Law> {
         let chosen = Random::new(self.settings.seed_or_default())
             .subset(self.rows.sample.rows(), defaults::RESIDUAL_ROWS);
         let (given, left_out, own) = (
@@ -160,9 +193,7 @@ impl<'a> SecondStage<'a> {
         } else {
             (Knots::new(&self.points, self.settings.has_finite_measure()), Tails::default())
         };
-        let end = |pick: fn(f64, f64) -> f64| left_out.means.iter().copied().fold(f64::NAN, pick);
-        let order = first.is_monotone().then(|| Order::new([end(f64::min), end(f64::max)], &knots));
-        Ok(Fitted { first_stage: Some(first), tails, order, ..self.model(surface, knots) })
+        Ok(self.curves(surface, knots, tails))
     }
 
     fn tails(&self, surface: &Surface, knots: &Knots, residuals: &Sample) -> Result<Tails> {

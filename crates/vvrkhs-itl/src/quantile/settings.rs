@@ -64,10 +64,10 @@ impl MeanStage {
 
 /// Every conditional quantile from one fit. Whatever is not set is tuned.
 ///
-/// A Gaussian process on the learned kernel first fits the mean. Its leave-one-out residuals, over their predicted spread, are the
-/// targets of an [`InfiniteTask`](crate::InfiniteTask) with the [`Pinball`](crate::Pinball) loss,
-/// which the settings here belong to. The result is sorted in θ at every input, so no two quantiles
-/// cross. Time grows linearly with the rows past a few thousand.
+/// A Gaussian process on the learned kernel first fits a centre and a spread. An infinite task over thresholds then learns
+/// the shape about them from its leave-one-out residuals: skew, modes, point masses and bounds. With a kernel, λ, anchors or
+/// another setting of an [`InfiniteTask`](crate::InfiniteTask), that task has the [`Pinball`](crate::Pinball) loss instead.
+/// No two quantiles cross. Time grows linearly with the rows past a few thousand.
 ///
 /// ```
 /// # use vvrkhs_itl::QuantileRegression;
@@ -112,9 +112,8 @@ impl QuantileRegression {
         lower_bound: f64,
         /// No quantile goes above this, and no target may.
         upper_bound: f64,
-        /// Whether quantiles are moved to the nearest value that the target took. By default they
-        /// are if it took only a few, each many times. `false` also turns off point masses, whole numbers, and
-        /// floors and caps that were not stated.
+        /// `true` moves quantiles to the nearest value that the target took. `false` turns off point masses, whole numbers,
+        /// and bounds that were not stated.
         discrete: bool,
     }
 

@@ -1,13 +1,11 @@
-//! Floors, caps and discrete values.
+//! Floors, caps and discrete values, to which curves of quantiles are moved.
 
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::internal::stats::Sorted;
-use vvrkhs_solvers::internal::TrainingSet;
 
-use crate::defaults::quantile::{
-    BOUND_ROWS, BOUND_SHARE, MOST_ATOMS, ROWS_PER_ATOM, ROWS_PER_COUNT,
-};
+use crate::defaults::quantile::{BOUND_SHARE, MOST_ATOMS, ROWS_PER_ATOM, ROWS_PER_COUNT};
+use crate::defaults::shape::REPEATS;
+use crate::shape::cells::Frequencies;
 
 /// The values that a target can take.
 #[derive(Debug, Clone, Default)]
@@ -22,31 +20,9 @@ pub(crate) struct Support {
     pub(crate) whole: bool,
 }
 
-/// The rising values of a table's target, and how often each occurs. Unless the table is a tally, rows are counted and
-/// not weighed, so that copies of one row prove nothing.
-pub(super) struct Frequencies {
-    pub(super) values: Vec<f64>,
-    pub(super) counts: Vec<f64>,
-    total: f64,
-}
-
-impl Frequencies {
-    pub(super) fn new(rows: &TrainingSet<'_>) -> Self {
-        let sample = &rows.sample;
-        let each = if rows.is_tally { sample.weights.clone() } else { vec![1.0; sample.rows()] };
-        let (Sorted { values, shares }, total) =
-            (Sorted::new(sample.y.as_slice(), &each), each.iter().sum::<f64>());
-        let count = |(share, below): (&f64, &f64)| (1e6 * total * (share - below)).round() / 1e6;
-        Self {
-            values,
-            counts: shares.iter().zip([0.0].iter().chain(&shares)).map(count).collect(),
-            total,
-        }
-    }
-
-    pub(super) fn is_often(&self, index: usize) -> bool {
-        self.counts[index] >= BOUND_ROWS.max(BOUND_SHARE * self.total)
-    }
+/// Whether a value is common enough to be a floor, a cap or a mass.
+pub(super) fn is_often(frequencies: &Frequencies, index: usize) -> bool {
+    frequencies.counts[index] >= REPEATS.max(BOUND_SHARE * frequencies.total)
 }
 
 impl Support {
@@ -62,8 +38,8 @@ impl Support {
             return self;
         }
         let [low, high] =
-            [0, last].map(|k| (last == 0 || frequencies.is_often(k)).then_some(values[k]));
-        let is_whole = values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15);
+            [0, last].map(|k| (last == 0 || is_often(frequencies, k)).then_some(values[k]));
+        let is_whole = frequencies.is_whole();
         // Counts end at 0, and so do amounts that hit it more than once.
         let ends_at_zero = (is_whole && values[0] >= 0.0) || (values[0] == 0.0 && counts[0] > 1.0);
         let floor = ends_at_zero.then_some(self.stated[0].map_or(0.0, |stated| stated.max(0.0)));

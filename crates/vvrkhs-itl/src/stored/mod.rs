@@ -5,6 +5,8 @@ mod classes;
 mod models;
 mod parts;
 mod quantiles;
+mod shapes;
+mod survival;
 mod tasks;
 mod v1;
 mod v2;

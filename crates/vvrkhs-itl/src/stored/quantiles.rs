@@ -8,25 +8,43 @@ use vvrkhs_kernels::{Error, Result};
 use vvrkhs_solvers::internal::{Joint, Regressor};
 
 use super::{v1, v2, v3};
+use crate::quantile::curves::Curves;
 use crate::quantile::functional::Functional;
+use crate::quantile::joint::copula::Copula;
 use crate::quantile::masses::{Mass, Masses};
-use crate::quantile::model::Fitted;
+use crate::quantile::model::{Fitted, Law};
 use crate::quantile::order::Order;
+use crate::quantile::shaped::Shaped;
 use crate::quantile::support::Support;
 use crate::quantile::tails::Tails;
+use crate::quantile::widths::Widths;
 use crate::quantile::{ExpectileModel, FirstStage, JointQuantileModel, QuantileModel, joint};
 
 impl From<&QuantileModel> for v3::Quantile {
     fn from(model: &QuantileModel) -> Self {
-        let Fitted { first_stage, raw, knots, tails, masses, support, conformal, order, .. } =
-            (*model.0).clone();
+        let Fitted { first_stage, law, masses, support, conformal, order, .. } = (*model.0).clone();
         let Support { stated, observed, atoms, whole } = support;
         Self {
             first_stage: first_stage
                 .map(|FirstStage { joint, task }| (Arc::unwrap_or_clone(joint), task)),
-            raw,
-            knots: knots.into(),
-            tails: [tails.nominal, tails.actual],
+            law: match law {
+                Law::Shaped(Shaped { widths, shape, report }) => v3::Law::Shaped {
+                    typical_spread: widths.typical,
+                    trust: widths.trust,
+                    widths: widths
+                        .columns
+                        .into_iter()
+                        .map(|(bins, effects)| (bins.into(), effects))
+                        .collect(),
+                    shape: Box::new(shape.into()),
+                    report: report.into(),
+                },
+                Law::Curves(Curves { raw, knots, tails, .. }) => v3::Law::Curves {
+                    raw,
+                    knots: knots.into(),
+                    tails: [tails.nominal, tails.actual],
+                },
+            },
             masses: masses.0.into_iter().map(|Mass { value, chance }| (value, chance)).collect(),
             support: v1::Support { stated, observed, atoms },
             whole,
@@ -41,9 +59,7 @@ impl From<v1::Quantile> for v3::Quantile {
         let first_stage = mean.map(|location| (Joint::apart(vec![Arc::new(location)]), 0));
         Self {
             first_stage,
-            raw,
-            knots,
-            tails: Default::default(),
+            law: v3::Law::Curves { raw, knots, tails: Default::default() },
             masses: Vec::new(),
             support,
             whole: false,
@@ -70,10 +86,12 @@ impl TryFrom<v2::Quantile> for v3::Quantile {
             .into_iter()
             .map(|(value, chance)| Ok((value, chance.try_into()?)))
             .collect::<Result<_>>()?;
-        let rest = Self::from(quantiles);
+        let mut rest = Self::from(quantiles);
+        if let v3::Law::Curves { tails: none, .. } = &mut rest.law {
+            *none = tails;
+        }
         Ok(Self {
             first_stage: own.or(shared).or(rest.first_stage),
-            tails,
             masses,
             whole,
             ordered,
@@ -90,23 +108,37 @@ impl v3::Quantile {
         if let Some(FirstStage { joint, task }) = &first_stage {
             check::count("the target's number", *task, 0, joint.own.len() - 1)?;
         }
-        let (v1::Support { stated, observed, atoms }, [nominal, actual]) =
-            (self.support, self.tails);
+        let v1::Support { stated, observed, atoms } = self.support;
+        let law = match self.law {
+            v3::Law::Shaped { widths, typical_spread, trust, shape, report } => {
+                Law::Shaped(Shaped {
+                    widths: Widths {
+                        columns: widths
+                            .into_iter()
+                            .map(|(bins, effects)| (bins.into(), effects))
+                            .collect(),
+                        trust,
+                        typical: typical_spread,
+                    },
+                    shape: (*shape).into(),
+                    report: *report,
+                })
+            }
+            v3::Law::Curves { raw, knots, tails: [nominal, actual] } => {
+                Law::Curves(Curves::new(raw, knots.into(), Tails { nominal, actual }, functional))
+            }
+        };
         let mut fitted = Fitted {
             first_stage,
             known: None,
             held_out: None,
-            raw: self.raw,
-            knots: self.knots.into(),
-            tails: Tails { nominal, actual },
+            law,
             masses: Masses(
                 self.masses.into_iter().map(|(value, chance)| Mass { value, chance }).collect(),
             ),
             support: Support { stated, observed, atoms, whole: self.whole },
             conformal: self.conformal.map(Into::into),
             order: None,
-            functional,
-            at_knots: Default::default(),
         };
         fitted.validate()?;
         if let Some([low, high]) = self.ordered {
@@ -118,7 +150,8 @@ impl v3::Quantile {
                 low,
                 "it must rise, and belong to a monotone mean",
             )?;
-            fitted.order = Some(Order::new([low, high], &fitted.knots));
+            fitted.order =
+                Some(Order::new([low, high], fitted.law.curves().map(|curves| &curves.knots)));
         }
         Ok(QuantileModel(fitted.into()))
     }
@@ -169,8 +202,14 @@ impl Serialize for JointQuantileModel {
             .iter()
             .map(|margin| v3::Quantile { first_stage: None, ..margin.into() })
             .collect();
-        StoredJoint::V3(Box::new(v3::JointQuantile { margins, joint, copula, report }))
-            .serialize(serializer)
+        StoredJoint::V3(Box::new(v3::JointQuantile {
+            margins,
+            joint,
+            copula: copula.correlations,
+            by_column: copula.by_column.map(|(bins, each)| (bins.into(), each)),
+            report,
+        }))
+        .serialize(serializer)
     }
 }
 
@@ -178,7 +217,7 @@ impl TryFrom<StoredJoint> for JointQuantileModel {
     type Error = Error;
 
     fn try_from(stored: StoredJoint) -> Result<Self> {
-        let v3::JointQuantile { margins, joint, copula, report } = match stored {
+        let v3::JointQuantile { margins, joint, copula, by_column, report } = match stored {
             StoredJoint::V2(stored) => v3::JointQuantile {
                 margins: stored
                     .margins
@@ -187,6 +226,7 @@ impl TryFrom<StoredJoint> for JointQuantileModel {
                     .collect::<Result<_>>()?,
                 joint: stored.joint.map(TryInto::try_into).transpose()?,
                 copula: stored.copula,
+                by_column: None,
                 report: stored.report,
             },
             StoredJoint::V3(stored) => *stored,
@@ -198,7 +238,10 @@ impl TryFrom<StoredJoint> for JointQuantileModel {
         };
         let fitted = joint::model::Fitted {
             margins: margins.into_iter().enumerate().map(margin).collect::<Result<_>>()?,
-            copula,
+            copula: Copula {
+                correlations: copula,
+                by_column: by_column.map(|(bins, each)| (bins.into(), each)),
+            },
             report,
         };
         fitted.validate().map(|()| Self(fitted.into()))

@@ -16,6 +16,7 @@ from ._expectile import InfiniteExpectileRegressor
 from ._one_class import InfiniteOneClassSVM
 from ._quantile import InfiniteQuantileRegressor
 from ._ridge import MultiTaskRidge
+from ._survival import SurvivalRegressor
 
 __all__ = [
     "CurveRegressor",
@@ -25,6 +26,7 @@ __all__ = [
     "InfiniteQuantileRegressor",
     "InfiniteTaskRegressor",
     "MultiTaskRidge",
+    "SurvivalRegressor",
     "kernels",
     "load",
     "theory",
@@ -39,6 +41,7 @@ _ESTIMATORS = (
     InfiniteExpectileRegressor,
     CurveRegressor,
     InfiniteTaskRegressor,
+    SurvivalRegressor,
 )
 
 

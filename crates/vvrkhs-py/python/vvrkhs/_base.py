@@ -50,16 +50,8 @@ class Estimator(Explained, BaseEstimator):
 
     _task: ClassVar[str]
 
-    kernel: str | Kernel | OperatorKernel | None = None
-    length_scale: ArrayLike | None = None
-    lam: float | str | None = None
     validation: str | Mapping[str, int] | None = None
     weight_kind: str = "counts"
-    plain: bool = False
-    route: str | None = None
-    rank: int | None = None
-    centres: ArrayLike | None = None
-    tol: float | None = None
     random_state: int | np.random.RandomState | None = None
     n_jobs: int | None = None
     max_memory: int | None = None
@@ -70,23 +62,6 @@ class Estimator(Explained, BaseEstimator):
         parameters = _parameters.stored(self.get_params(deep=False))
         columns = self._encoder.columns if hasattr(self, "_encoder") else None
         self._fitted.save(path, json.dumps({"parameters": parameters, "columns": columns}))
-
-    @property
-    def centres_(self) -> Array:
-        """The encoded rows at which the kernel is expanded."""
-        return self._expansion()[0]
-
-    @property
-    def coefficients_(self) -> Array:
-        """A row for each centre, and a column for each task or anchor."""
-        return self._expansion()[1]
-
-    def _expansion(self) -> tuple[Array, Array, list[float], float]:
-        if found := self._fitted.expansion():
-            return found
-        raise AttributeError(
-            "this model is no single kernel expansion: fit one with plain=True, or set a kernel"
-        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -114,8 +89,6 @@ class Estimator(Explained, BaseEstimator):
         for name in _NO_SETTINGS:
             settings.pop(name, None)
         settings["seed"] = _bridge.seed(settings.pop("random_state"))
-        if self.centres is not None:
-            settings["centres"] = _bridge.stored_matrix(self.centres, "centres")
         return rust_names(settings)
 
     def _resources(self, printer: Printer | None = None) -> Resources:
@@ -327,6 +300,43 @@ class Estimator(Explained, BaseEstimator):
         if hasattr(self, "_encoder") and self._task != "density":
             _encoder.warn(self._encoder.schema.far_rows(x))
         return self._fitted.predict(query, x, self._resources())
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class KernelEstimator(Estimator):
+    """One whose kernel and solver may be stated."""
+
+    kernel: str | Kernel | OperatorKernel | None = None
+    length_scale: ArrayLike | None = None
+    lam: float | str | None = None
+    plain: bool = False
+    route: str | None = None
+    rank: int | None = None
+    centres: ArrayLike | None = None
+    tol: float | None = None
+
+    @property
+    def centres_(self) -> Array:
+        """The encoded rows at which the kernel is expanded."""
+        return self._expansion()[0]
+
+    @property
+    def coefficients_(self) -> Array:
+        """A row for each centre, and a column for each task or anchor."""
+        return self._expansion()[1]
+
+    def _expansion(self) -> tuple[Array, Array, list[float], float]:
+        if found := self._fitted.expansion():
+            return found
+        raise AttributeError(
+            "this model is no single kernel expansion: fit one with plain=True, or set a kernel"
+        )
+
+    def _settings(self) -> dict[str, Any]:
+        settings = super()._settings()
+        if self.centres is not None:
+            settings["centres"] = _bridge.stored_matrix(self.centres, "centres")
+        return settings
 
 
 def counted(rows: Rows) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin
 
 from . import _bridge
-from ._base import Estimator
+from ._base import KernelEstimator
 from ._bridge import Array, Query
 from ._scores import Regressor
 from .kernels import Kernel, from_dict
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class CurveRegressor(MultiOutputMixin, Regressor, Estimator):
+class CurveRegressor(MultiOutputMixin, Regressor, KernelEstimator):
     """Curves that are observed on a grid, and predicted at any θ. Whatever is not set is tuned.
 
     Parameters

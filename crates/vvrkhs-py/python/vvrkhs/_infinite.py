@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _bridge, _encoder
-from ._base import Estimator
+from ._base import KernelEstimator
 from ._bridge import Array, Query, Rows
 from .kernels import Anchors, Kernel, from_dict
 
@@ -20,7 +20,7 @@ _LEVELS = "the list of levels"
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteEstimator(Estimator):
+class InfiniteEstimator(KernelEstimator):
     anchors: ArrayLike | Anchors | None = None
     theta_kernel: Kernel | None = None
     theta_length_scale: float | None = None

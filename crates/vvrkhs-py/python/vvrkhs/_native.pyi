@@ -28,6 +28,7 @@ __all__ = [
     "merge",
     "model_bounds",
     "operator_gram",
+    "read_events",
     "representation",
     "sharp_bound",
     "survey",
@@ -197,6 +198,22 @@ class Model:
     def save(self, /, path: str | PathLike[str], parameters: str) -> None: ...
     @property
     def schema(self, /) -> Schema | None: ...
+    def survival_curves(
+        self,
+        /,
+        rows: Rows,
+        groups: SupportsIndex,
+        horizon: SupportsFloat | SupportsIndex,
+        times: SupportsGetItem[int, SupportsFloat | SupportsIndex],
+        resources: Resources,
+    ) -> str: ...
+    def survival_score(
+        self,
+        /,
+        rows: Rows,
+        horizons: SupportsGetItem[int, SupportsFloat | SupportsIndex],
+        resources: Resources,
+    ) -> str: ...
     @property
     def task(self, /) -> str: ...
     @staticmethod
@@ -324,6 +341,11 @@ def model_bounds(
     resources: Resources,
 ) -> tuple[str, str]: ...
 def operator_gram(kernel: str, x: Array, resources: Resources) -> Array: ...
+def read_events(words: SupportsGetItem[int, str], label: str | None) -> list[float | None]:
+    """
+    For each word 1 if it marks an event, 0 if a censored row, NaN if a gap, and nothing if it is not understood.
+    """
+
 def representation(task: str, settings: str) -> str:
     """
     How these settings need categories and gaps: as "codes", or as plain numbers of some kind.

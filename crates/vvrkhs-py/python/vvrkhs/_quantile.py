@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
 
-    A Gaussian process first fits the mean. The parameters, but for `mean`, belong to the second
-    stage, which fits the quantiles of its residuals.
+    A Gaussian process first fits the centre, and a second stage the shape of the distribution about
+    it. Setting a kernel, λ, anchors or the like gives that stage the paper's pinball loss.
 
     With a column of `y` for each of several targets, in which NaN is a gap, the mean is shared and
     draws are joint. Every answer then has one more axis, the last, for the targets.
@@ -42,8 +42,8 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
         For each column, or by name: 1 if no answer may fall with it, -1 if none may rise, else 0.
         It needs the default model.
     discrete : bool
-        Whether quantiles move to the nearest value that the target took. By default they do if it
-        took only a few, each many times.
+        True moves quantiles to the nearest value that the target took. False turns off point
+        masses, whole numbers and learned bounds.
     residual_stage : bool
         Whether there are two stages. There are unless the fit is plain or given centres.
     mean : dict

@@ -13,7 +13,7 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils.metaestimators import available_if
 
 from . import _bridge, _labels, _native
-from ._base import Estimator
+from ._base import KernelEstimator
 from ._bridge import Array, Query
 from ._scores import r2
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class MultiTaskRidge(MultiOutputMixin, RegressorMixin, Estimator):
+class MultiTaskRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
     """Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
 
     NaN in `y` marks an output that was not observed.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,8 +18,9 @@ except ImportError as error:
 from . import _bridge
 from ._base import Estimator
 from ._bridge import Array, Query
+from ._survival import SurvivalRegressor
 
-__all__ = ["calibration", "effects", "fan", "importance"]
+__all__ = ["calibration", "effects", "fan", "importance", "survival", "survival_calibration"]
 
 _BLUE, _ORANGE, _GREY = "#0064a5", "#d55e00", "#6e7680"
 
@@ -143,6 +145,51 @@ def importance(estimator: Estimator, *, most: int = 15, ax: Axes | None = None) 
         ax.legend()
     ax.set_yticks(places, [_text(estimator._columns()[column]) for column in order])
     ax.set(xlabel="share of the importance")
+    return ax
+
+
+def survival(
+    estimator: SurvivalRegressor,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    groups: int = 4,
+    ax: Axes | None = None,
+    **outcome: Any,
+) -> Axes:
+    """The mean curves of so many `groups` of rows by risk, each beside its Kaplan-Meier curve.
+
+    `outcome` has the `event`, and any `entry` or `since`, as in `fit`.
+    """
+    times = np.linspace(0, estimator.follow_up_, 300)
+    horizon = json.loads(estimator._fitted.facts())["median_event"]
+    predicted, observed = estimator._curves(X, y, outcome, groups, horizon, times)
+    ax = ax or plt.subplots()[1]
+    for k, (curve, steps) in enumerate(zip(predicted, observed, strict=True)):
+        (line,) = ax.plot(times, curve, label=f"risk group {k + 1}")
+        ax.step(times, steps, "--", where="post", color=line.get_color(), lw=1)
+    ax.plot([], [], "--", color=_GREY, lw=1, label="Kaplan-Meier")
+    ax.set(xlabel="time", ylabel="share that lasts", ylim=(-0.02, 1.02))
+    ax.legend()
+    return ax
+
+
+def survival_calibration(
+    estimator: SurvivalRegressor,
+    X: ArrayLike,
+    y: ArrayLike,
+    time: float,
+    *,
+    groups: int = 8,
+    ax: Axes | None = None,
+    **outcome: Any,
+) -> Axes:
+    """Kaplan-Meier's chance of lasting past `time` against the predicted, in groups by risk."""
+    predicted, observed = estimator._curves(X, y, outcome, groups, time, [time])
+    ax = ax or plt.subplots()[1]
+    ax.plot([0, 1], [0, 1], "--", color=_GREY, lw=1)
+    ax.plot(predicted[:, 0], observed[:, 0], "o-", color=_BLUE)
+    ax.set(xlabel=f"predicted chance of lasting past {time:g}", ylabel="Kaplan-Meier")
     return ax
 
 

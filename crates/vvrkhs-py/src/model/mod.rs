@@ -52,6 +52,14 @@ impl Model {
         if let Kind::Ridge(model) = self.kind() { Ok(model) } else { Err(self.lacks("tasks")) }
     }
 
+    fn survival(&self) -> Result<&vvrkhs::SurvivalModel> {
+        if let Kind::Survival(model) = self.kind() {
+            Ok(model)
+        } else {
+            Err(self.lacks("time to an event"))
+        }
+    }
+
     fn classifier(&self) -> Result<&CostModel> {
         let Kind::Classify(model, _) = self.kind() else {
             return Err(self.lacks("positive class"));
@@ -194,6 +202,32 @@ impl Model {
     ) -> Result<Self> {
         let data = rows.data()?;
         self.replaced(resources.run(py, |_| self.kind().calibrate(data))?)
+    }
+
+    fn survival_score<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'py>,
+        horizons: Vec<f64>,
+        resources: Resources<'py>,
+    ) -> Result<String> {
+        let (model, data) = (self.survival()?, rows.data()?);
+        json::write(&resources.run(py, |_| model.score(data, &horizons))?)
+    }
+
+    fn survival_curves<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'py>,
+        groups: usize,
+        horizon: f64,
+        times: Vec<f64>,
+        resources: Resources<'py>,
+    ) -> Result<String> {
+        let (model, data) = (self.survival()?, rows.data()?);
+        let curves = resources.run(py, |_| model.curves(Some(data), groups, horizon, &times))?;
+        // A NaN becomes null.
+        Ok(serde_json::json!(curves).to_string())
     }
 
     fn update<'py>(

@@ -48,6 +48,18 @@ impl Query {
             ("cdf", y, _) => Question::Cdf(y),
             ("crps", y, _) => Question::Crps(y),
             ("sample", _, &[count, seed]) => Question::Draws { count, seed: seed as u64 },
+            ("hazard", times, _) => Question::Hazard(times),
+            // So many times or levels come first, and then how long rows have lasted.
+            (name @ ("survival" | "time_quantiles" | "mean_time"), numbers, &[count])
+                if count <= numbers.len() =>
+            {
+                let (points, lasted) = numbers.split_at(count);
+                match name {
+                    "survival" => Question::Survival { times: points, lasted },
+                    "time_quantiles" => Question::TimeQuantiles { levels: points, lasted },
+                    _ => Question::MeanTime { horizons: points, lasted },
+                }
+            }
             ("labels", ..) => Question::Class,
             ("decisions", thetas, _) => Question::Decisions(thetas),
             ("level", ..) => Question::Level,
@@ -74,6 +86,12 @@ pub fn facts(model: &Model) -> Value {
         Kind::Density(model) => {
             json!({"calibrated": model.is_calibrated(), "least_level": model.least_level()})
         }
+        Kind::Survival(model) => json!({
+            "kernel": model.kernel(),
+            "follow_up": model.follow_up(),
+            "optional_columns": model.optional_columns(),
+            "median_event": model.median_event(),
+        }),
         Kind::Expectile(model) => json!({"kernel": model.kernel()}),
         Kind::Curves(model) => {
             json!({"kernel": model.ridge().kernel().as_separable().map(|parts| parts.0), "theta_kernel": model.theta_kernel(), "grid": model.grid().column(0)})

@@ -11,6 +11,7 @@ use super::pass::Pass;
 use super::sample::Sample;
 use super::source::{Shards, Source};
 use super::take::{BeyondSample, Take};
+use super::times::Times;
 use super::weights::{self, WeightKind};
 use crate::defaults::{FIXED_NUMBERS, LEAST_SAMPLE_ROWS, MOST_ITERATIVE, SAMPLE_ROWS};
 use crate::settings::KernelChoice;
@@ -35,6 +36,8 @@ enum Targets {
     },
     /// Any number, with gaps or with a task for each row.
     Tasks,
+    /// Times to an event.
+    Times(Times),
 }
 
 /// What an estimator asks of its rows.
@@ -115,6 +118,10 @@ impl Intake<'_> {
 
     pub fn several_targets(low: f64, high: f64) -> Self {
         Self::new(Targets::Several { low, high })
+    }
+
+    pub fn times(times: Times) -> Self {
+        Self::new(Targets::Times(times))
     }
 
     pub fn tasks() -> Self {
@@ -349,13 +356,14 @@ impl Survey {
     fn check(&self, shard: Data<'_>) -> Result<()> {
         shard.validate(matches!(
             self.targets,
-            Targets::Ignored | Targets::Tasks | Targets::Several { .. }
+            Targets::Ignored | Targets::Tasks | Targets::Several { .. } | Targets::Times(_)
         ))?;
         if self.needs_numbers {
             shard.check_numbers()?;
         }
         match self.targets {
             Targets::Ignored => Ok(()),
+            Targets::Times(times) => times.check(shard),
             Targets::Tasks => {
                 check::count("the number of columns of y", shard.task_count(), 1, usize::MAX)
                     .map(drop)

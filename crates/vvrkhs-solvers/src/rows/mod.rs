@@ -11,6 +11,7 @@ mod sample;
 mod source;
 mod take;
 mod target;
+mod times;
 mod weights;
 
 pub use data::{Data, exposure_at};
@@ -23,5 +24,6 @@ pub(crate) use sample::compare;
 pub use source::Shards;
 pub(crate) use take::{BeyondSample, Take};
 pub use target::TargetMap;
+pub use times::{Spell, Times};
 pub(crate) use weights::Counts;
 pub use weights::WeightKind;

@@ -77,6 +77,7 @@ impl RiskBounds {
             | Model::Density(_)
             | Model::Expectile(_)
             | Model::Curves(_)
+            | Model::Survival(_)
             | Model::Custom(_) => {
                 return Err(unsupported(&model.kind().task().a_model()));
             }

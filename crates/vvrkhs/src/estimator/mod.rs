@@ -14,6 +14,7 @@ mod question;
 mod ridge;
 mod scores;
 mod settings;
+mod survival;
 mod traits;
 
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use crate::model::{Model, Task};
 use crate::table::{Observations, Representation, Schema};
 use crate::{
     Context, CostClassification, Data, ExpectileRegression, LevelSetEstimation, Matrix, MatrixView,
-    MultiTaskRidge, QuantileRegression, Result,
+    MultiTaskRidge, QuantileRegression, Result, SurvivalRegression,
 };
 
 /// The settings of any estimator. `From` makes one of each.
@@ -58,6 +59,7 @@ impl Estimator {
             Task::Density => Arc::new(settings.read::<LevelSetEstimation>()?),
             Task::Expectile => Arc::new(settings.read::<ExpectileRegression>()?),
             Task::Curves => Arc::new(settings.read::<curves::CurveSettings>()?),
+            Task::Survival => Arc::new(settings.read::<SurvivalRegression>()?),
             Task::Custom => return Err(task.lacks("loss among its settings")),
         }))
     }
@@ -108,6 +110,12 @@ impl From<QuantileRegression> for Estimator {
 
 impl From<ExpectileRegression> for Estimator {
     fn from(settings: ExpectileRegression) -> Self {
+        Self(Arc::new(settings))
+    }
+}
+
+impl From<SurvivalRegression> for Estimator {
+    fn from(settings: SurvivalRegression) -> Self {
         Self(Arc::new(settings))
     }
 }
@@ -179,6 +187,7 @@ impl Model {
             Self::Expectile(model) => model,
             Self::Curves(model) => model,
             Self::Custom(model) => model,
+            Self::Survival(model) => model,
         }
     }
 }

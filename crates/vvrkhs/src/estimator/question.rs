@@ -51,6 +51,29 @@ pub enum Question<'a> {
         /// The same seed gives the same draws.
         seed: u64,
     },
+    /// The chance of lasting past each time. This and the next three are NaN past a survival model's follow-up.
+    Survival {
+        /// Counted from 0.
+        times: &'a [f64],
+        /// How long rows have lasted so far: none, one time for all, or one for each.
+        lasted: &'a [f64],
+    },
+    /// The rate of events around each of these times.
+    Hazard(&'a [f64]),
+    /// The time by which each share of such rows have had their event.
+    TimeQuantiles {
+        /// The shares.
+        levels: &'a [f64],
+        /// As for `Survival`.
+        lasted: &'a [f64],
+    },
+    /// The mean time to the event, counted up to each horizon. `Mean` counts up to the end of the follow-up.
+    MeanTime {
+        /// Counted from 0.
+        horizons: &'a [f64],
+        /// As for `Survival`.
+        lasted: &'a [f64],
+    },
     /// The likeliest class.
     Class,
     /// The probability of the positive class.
@@ -92,6 +115,10 @@ impl Question<'_> {
             | Self::CheapestClass(_)
             | Self::Decisions(_) => "classes",
             Self::Level | Self::Outliers(_) => "level sets",
+            Self::Survival { .. }
+            | Self::Hazard(_)
+            | Self::TimeQuantiles { .. }
+            | Self::MeanTime { .. } => "time to an event",
             Self::Raw(_) => "θ",
         };
         task.lacks(subject)

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::itl::SurvivalScore;
 use crate::score::{
     DecisionScore, LevelSetScore, MultiClassScore, ProbabilityScore, QuantileScore,
     RegressionScore, SetScore, TailScore,
@@ -53,6 +54,7 @@ pub enum Figures {
         tails: Vec<TailScore>,
     },
     LevelSets(LevelSetScore),
+    Survival(SurvivalScore),
     Expectiles {
         loss: f64,
         levels: Vec<ExpectileScore>,

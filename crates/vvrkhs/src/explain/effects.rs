@@ -171,6 +171,11 @@ impl Explainer {
                 );
             }
             (Model::Custom(_), _) => return Ok(0.0),
+            // The most that a time with this mean can vary within the follow-up.
+            (Model::Survival(model), question) => {
+                let means = self.model.answer(question, rows)?.into_vec().into_iter();
+                means.map(|mean| (mean * (model.follow_up() - mean)).sqrt()).collect()
+            }
             // For a normal variable, these levels are at one deviation from the mean.
             (_, Question::Quantiles(_)) => between(Question::Quantiles(&[0.159, 0.841]))?,
             (_, Question::Expectiles(_)) => between(Question::Expectiles(&[0.071, 0.929]))?,

@@ -6,7 +6,7 @@ use super::{FileError, ModelFile};
 use crate::table::StoredSchema;
 use crate::{
     Classes, CostModel, CurveModel, ExpectileModel, JointQuantileModel, Label, LevelSetModel,
-    Matrix, Model, MultiClassModel, QuantileModel, Result, RidgeModel, TaskModel,
+    Matrix, Model, MultiClassModel, QuantileModel, Result, RidgeModel, SurvivalModel, TaskModel,
 };
 
 pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
@@ -23,6 +23,7 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
         Model::Expectile(model) => StoredModel::Expectile(model),
         Model::Curves(model) => StoredModel::Curves(model),
         Model::Custom(model) => StoredModel::Custom(model),
+        Model::Survival(model) => StoredModel::Survival(model),
         Model::JointQuantile(model) => StoredModel::JointQuantile(model),
         Model::MultiClass(model, classes) => StoredModel::MultiClass {
             model,
@@ -91,6 +92,8 @@ enum StoredModel {
     Expectile(ExpectileModel),
     Curves(CurveModel),
     Custom(TaskModel),
+    /// Since format 3.
+    Survival(SurvivalModel),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,6 +117,7 @@ impl Payload {
             StoredModel::Expectile(model) => Model::Expectile(model),
             StoredModel::Curves(model) => Model::Curves(model),
             StoredModel::Custom(model) => Model::Custom(model),
+            StoredModel::Survival(model) => Model::Survival(model),
             StoredModel::JointQuantile(model) => Model::JointQuantile(model),
             StoredModel::MultiClass { model, labels } => {
                 Model::MultiClass(model, Classes::of(labels)?)

@@ -28,6 +28,7 @@
 mod arrow;
 mod column;
 mod error;
+mod events;
 mod frame;
 mod indicators;
 mod input;
@@ -47,6 +48,7 @@ mod written;
 
 pub use column::Column;
 pub use error::{Place, TableError};
+pub use events::Events;
 pub use frame::Table;
 pub use input::{Encoding, Input};
 pub use observations::Observations;

@@ -183,9 +183,11 @@ impl Schema {
         let x = self.code(table, &rows, warnings)?;
         let mut y = Matrix::zeros(rows.len(), targets.len());
         for (column, (name, &target)) in self.targets.iter().zip(&targets).enumerate() {
-            let values = match classes {
-                Some(classes) => class_numbers(target, classes, &rows, warnings)?,
-                None => {
+            let events = self.events.as_ref().filter(|_| column == 1);
+            let values = match (classes, events) {
+                (_, Some(events)) => events.numbers(target, &rows)?,
+                (Some(classes), None) => class_numbers(target, classes, &rows, warnings)?,
+                (None, None) => {
                     let parser = numbers(name, target)?;
                     rows.iter().map(|&row| parser.value(row, warnings)).collect::<Result<_>>()?
                 }

@@ -8,7 +8,7 @@ use vvrkhs_kernels::{ColumnKind, Context, Matrix, MatrixView};
 use super::lookup::Lookup;
 use super::notation::Notation;
 use super::warning::Event;
-use super::{Encoding, Input, MAX_CELLS, Result, Table, TableError, Warnings};
+use super::{Encoding, Events, Input, MAX_CELLS, Result, Table, TableError, Warnings};
 use super::{indicators, listed, quoted};
 use crate::{Data, WeightKind};
 
@@ -25,6 +25,8 @@ pub struct Schema {
     pub(super) time: Option<usize>,
     /// The index of the input that is the exposure.
     pub(super) exposure: Option<usize>,
+    /// If the first target is a time to an event: how the second says whether that came.
+    pub(super) events: Option<Events>,
     /// By name, the columns that were not written as programs write them.
     pub(super) notations: BTreeMap<String, Notation>,
     pub(super) predates_arrow: bool,
@@ -69,6 +71,7 @@ impl Schema {
             group: None,
             time: None,
             exposure: None,
+            events: None,
             notations: BTreeMap::new(),
             predates_arrow: false,
         }
@@ -83,6 +86,11 @@ impl Schema {
             .collect();
         self.notations.extend(inherited);
         Self { targets, ..self }
+    }
+
+    /// The same schema for a survival model, whose second target holds events that are written so.
+    pub fn with_events(self, events: Events) -> Self {
+        Self { events: Some(events), ..self }
     }
 
     /// Whether the inputs go by `x0`, `x1` and so on, which stand in for names that an array did not have.

@@ -10,7 +10,7 @@ use vvrkhs_kernels::internal::check;
 use super::notation::Notation;
 use super::schema::Tasks;
 use super::written::Reading;
-use super::{Encoding, Input, Representation, Result, Schema, TableError, Topics};
+use super::{Encoding, Events, Input, Representation, Result, Schema, TableError, Topics};
 use crate::WeightKind;
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +39,9 @@ pub(crate) struct StoredSchema {
     /// Since format 3.
     #[serde(default)]
     exposure: Option<usize>,
+    /// Since format 3.
+    #[serde(default)]
+    events: Option<Events>,
     /// Since format 3: the index of each input that had few gaps or none.
     #[serde(default)]
     few_gaps: Vec<usize>,
@@ -123,6 +126,7 @@ impl From<Schema> for StoredSchema {
             group,
             time,
             exposure,
+            events,
             notations,
             ..
         } = schema;
@@ -160,6 +164,7 @@ impl From<Schema> for StoredSchema {
             ranges,
             time,
             exposure,
+            events,
             few_gaps,
             weight_kind: Some(weight_kind).filter(|&kind| kind != WeightKind::Counts),
             notations: notations.into_iter().map(notation).collect(),
@@ -183,6 +188,7 @@ impl TryFrom<StoredSchema> for Schema {
             time,
             weight_kind,
             exposure,
+            events,
             few_gaps,
             arrow,
             novelties,
@@ -248,6 +254,7 @@ impl TryFrom<StoredSchema> for Schema {
             inputs,
             time,
             exposure,
+            events,
             weight_kind: weight_kind.unwrap_or_default(),
             targets,
             tasks: tasks.map(|(column, names)| Tasks { column, names }),

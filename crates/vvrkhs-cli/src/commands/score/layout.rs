@@ -69,6 +69,30 @@ pub(super) fn layout(figures: &Figures, schema: &Schema, labels: &[Label]) -> La
             });
             Layout { headline: vec![("Expectile loss", short(*loss))], tables: vec![table] }
         }
+        Figures::Survival(score) => {
+            let mut table = Grid::headed([
+                "time",
+                "Brier score",
+                "Kaplan–Meier's",
+                "predicted to last",
+                "lasted",
+            ]);
+            for one in &score.horizons {
+                table.row([
+                    short(one.time),
+                    short(one.brier),
+                    short(one.kaplan_meier),
+                    percent(one.predicted),
+                    percent(one.observed),
+                ]);
+            }
+            let headline = vec![
+                ("Brier score", short(score.brier)),
+                ("Kaplan–Meier's", short(score.kaplan_meier)),
+                ("Concordance", maybe(score.concordance)),
+            ];
+            Layout { headline, tables: vec![table] }
+        }
         Figures::LevelSets(score) => Layout {
             headline: vec![("Largest gap", short(score.largest_gap))],
             tables: vec![level_table(score)],
@@ -250,6 +274,11 @@ fn in_brief(figures: &Figures) -> Vec<Line> {
             named("Brier score", short(score.brier)),
         ]],
         Figures::Expectiles { loss, .. } => vec![vec![named("expectile loss", short(*loss))]],
+        Figures::Survival(score) => vec![vec![
+            named("Brier score", short(score.brier)),
+            named("Kaplan–Meier's", short(score.kaplan_meier)),
+            named("concordance", maybe(score.concordance)),
+        ]],
         Figures::LevelSets(score) => {
             let levels = score.levels.iter();
             vec![levels.map(|one| (format!("at {}", one.theta), percent(one.flagged))).collect()]

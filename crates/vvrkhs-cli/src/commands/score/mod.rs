@@ -50,7 +50,10 @@ pub(super) fn run(arguments: &Score, console: &Console) -> Result<()> {
     }
     if let Some(bound) = arguments.loss_bound {
         let RowLosses { name, values: losses } = losses.ok_or_else(|| {
-            wrong_call("--loss-bound needs a loss, and a density model has no target")
+            wrong_call(format!(
+                "--loss-bound needs a loss for each row, which {} lacks",
+                model.kind().task().a_model()
+            ))
         })?;
         if let Some(row) = losses.iter().position(|&loss| loss > bound) {
             let place = data.reader.table().place(data.seen.rows[row]);

@@ -1,11 +1,12 @@
 //! From settings and rows to the distribution of several targets.
 
-use vvrkhs_kernels::internal::{dependence, parallel, stats};
+use vvrkhs_kernels::internal::{parallel, stats};
 use vvrkhs_kernels::{Context, Matrix, MatrixView, Result};
 use vvrkhs_solvers::internal::{Intake, Sample, TrainingSet};
 use vvrkhs_solvers::shard::Shards;
 use vvrkhs_solvers::{Data, Status};
 
+use super::copula::Copula;
 use super::model::{Fitted, JointQuantileModel};
 use crate::defaults::quantile::{COPULA_REACH, COPULA_ROWS};
 use crate::quantile::held_out::Margin;
@@ -70,7 +71,7 @@ impl QuantileRegression {
         let scores =
             parallel::try_map(margins.len(), |task| normal_scores(&margins[task], &some, task))?;
         let counts = Vec::from_iter(some.weights.iter().map(|weight| weight / rows.unit));
-        let copula = dependence::correlations(&Matrix::from_rows(&scores)?.transposed(), &counts)?;
+        let copula = Copula::learn(&some, &Matrix::from_rows(&scores)?.transposed(), &counts)?;
         let margins = Vec::from_iter(margins.into_iter().map(|margin| margin.model));
         let reports = || margins.iter().map(QuantileModel::report);
         let report = JointReport {

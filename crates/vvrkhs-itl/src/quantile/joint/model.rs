@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{check, dependence, linalg, parallel, stats};
+use vvrkhs_kernels::internal::{check, parallel, stats};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::Intake;
 
+use super::copula::Copula;
 use crate::frozen::TOTAL_DRAWS;
 use crate::quantile::QuantileModel;
 use crate::quantile::first_stage::Known;
@@ -17,7 +18,7 @@ use crate::report::JointReport;
 pub(crate) struct Fitted {
     /// If they have a first stage, it is one that they share.
     pub(crate) margins: Vec<QuantileModel>,
-    pub(crate) copula: Matrix,
+    pub(crate) copula: Copula,
     pub(crate) report: JointReport,
 }
 
@@ -32,7 +33,7 @@ impl Fitted {
                 "the model's",
             )?;
         }
-        dependence::validate(&self.copula, targets)
+        self.copula.validate(targets, self.margins[0].columns())
     }
 }
 
@@ -48,9 +49,9 @@ impl JointQuantileModel {
         &self.0.margins
     }
 
-    /// The correlations of the targets' normal scores, given the inputs.
+    /// The correlations of the targets' normal scores, given the inputs, over all rows.
     pub fn correlations(&self) -> &Matrix {
-        &self.0.copula
+        &self.0.copula.correlations
     }
 
     /// The [`margins`](Self::margins), to be asked about exactly these rows, for which the shared work is done once.
@@ -112,9 +113,8 @@ impl JointQuantileModel {
         let (x, mut random) = (x.into(), Random::new(seed));
         let draws = count.saturating_mul(x.rows());
         check::count("the size of the result", draws.saturating_mul(self.targets()), 0, 1 << 31)?;
-        let scores =
-            self.correlated(&Matrix::from_fn(draws, self.targets(), |_, _| random.normal()))?;
-        self.at_scores(x, count, |row, draw| scores.row(row * count + draw))
+        let independent = Matrix::from_fn(draws, self.targets(), |_, _| random.normal());
+        self.at_scores(x, count, |row| independent.view().copy_rows(row * count..(row + 1) * count))
     }
 
     /// The quantiles of the targets' sum, from the same 2,000 draws of the copula in every row.
@@ -130,13 +130,12 @@ impl JointQuantileModel {
         let normal = |draw: usize, target: usize| {
             stats::normal_quantile((strata[target][draw] as f64 + 0.5) * least)
         };
-        let scores = self.correlated(&Matrix::from_fn(TOTAL_DRAWS, targets, normal))?;
+        let independent = Matrix::from_fn(TOTAL_DRAWS, targets, normal);
         let mut quantiles = Matrix::zeros(x.rows(), levels.len());
         for rows in parallel::blocks(x.rows(), 2048_usize.div_ceil(targets)) {
-            let draws =
-                self.at_scores(x.copy_rows(rows.clone()).view(), TOTAL_DRAWS, |_, draw| {
-                    scores.row(draw)
-                })?;
+            let draws = self.at_scores(x.copy_rows(rows.clone()).view(), TOTAL_DRAWS, |_| {
+                independent.clone()
+            })?;
             for (row, draws) in rows.zip(draws.iter_rows()) {
                 let mut sums: Vec<f64> =
                     draws.chunks(targets).map(|draw| draw.iter().sum()).collect();
@@ -151,21 +150,20 @@ impl JointQuantileModel {
         Ok(quantiles)
     }
 
-    fn correlated(&self, independent: &Matrix) -> Result<Matrix> {
-        Ok(linalg::product(independent.mat(), dependence::root(&self.0.copula)?.mat()))
-    }
-
-    /// The targets at the normal `scores(row, draw)`.
-    fn at_scores<'a>(
+    /// The targets at so many draws of the copula, from each row's `independent` normal scores.
+    fn at_scores(
         &self,
         x: MatrixView<'_>,
         count: usize,
-        scores: impl Fn(usize, usize) -> &'a [f64] + Sync,
+        independent: impl Fn(usize) -> Matrix + Sync,
     ) -> Result<Matrix> {
+        check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
+        let scores = self.0.copula.scores(x, independent)?;
         self.of_each(x, |target, margin| {
             margin.for_each(x, count, |i, row, out| {
                 for (draw, out) in out.iter_mut().enumerate() {
-                    *out = row.quantile(margin.0.level(stats::normal_cdf(scores(i, draw)[target])));
+                    *out =
+                        row.quantile(margin.0.level(stats::normal_cdf(scores[i][(draw, target)])));
                 }
             })
         })

@@ -20,6 +20,7 @@ except ImportError as error:
 
 from .. import _frames, _native
 from .._base import Estimator
+from .._survival import SurvivalRegressor
 from . import _table
 from ._partitions import Partitions
 from ._predict import predict
@@ -37,11 +38,12 @@ def fit(
     *,
     groups: Any = None,
     tasks: Any = None,
+    **outcome: Any,
 ) -> _E:
     """Fit `estimator` in place, as its own `fit` would on all the rows at once, and return it.
 
     The arguments are Dask arrays, frames or series with the same rows in the same order. They need
-    not be partitioned alike.
+    not be partitioned alike. A `SurvivalRegressor` also takes its `event`, `entry` and `since`.
     """
     if not isinstance(estimator, Estimator):
         raise TypeError(f"{type(estimator).__name__} is not one of vvrkhs's estimators")
@@ -50,6 +52,11 @@ def fit(
     if is_outlier_detector(estimator):
         y = None
     parts = _table.aligned(X, y, sample_weight, groups, tasks)
+    if isinstance(estimator, SurvivalRegressor):
+        estimator._expect(outcome.get("entry"), outcome.get("since"))
+        parts = _table.with_outcomes(parts, X, outcome, estimator)
+    elif outcome:
+        raise TypeError(f"{type(estimator).__name__} takes no {', '.join(outcome)}")
     printer = estimator._begin(_header(X), _header(y))
     representation = estimator._representation()
     estimator._learn_labels(

@@ -16,8 +16,8 @@ from .._ridge import MultiTaskRidge
 from . import _table
 
 # The arguments that may have a value for each row, and those that may have one for each column.
-_PER_ROW = ("tasks", "y")
-_PER_COLUMN = ("quantiles", "expectiles", "theta", "nu")
+_PER_ROW = ("tasks", "y", "lasted")
+_PER_COLUMN = ("quantiles", "expectiles", "theta", "nu", "times", "horizon")
 
 
 def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: Any) -> Any:
@@ -27,7 +27,7 @@ def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: 
     ``X.assign(median=predict(model, X))`` lines up. For an array they are an array.
 
     For example, ``predict(model, X, quantiles=[0.05, 0.95])`` or ``method="predict_proba"``.
-    `tasks`, and the `y` of `cdf`, have a value for each row of `X`.
+    `tasks`, `lasted` and the `y` of `cdf` have a value for each row of `X`.
     """
     if isinstance(estimator, MultiTaskRidge) and method in ("predict_cov", "sample"):
         raise ValueError(f"a ridge's {method} relates all rows, so call it on rows in memory")

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from .. import _bridge, _encoder, _frames, _labels
 from .._base import Estimator, counted
 from .._bridge import Rows
+from .._survival import SurvivalRegressor
 
 
 class Part(NamedTuple):
@@ -66,6 +67,19 @@ def aligned(X: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> list[Part]
         Part(start, size, block, *(cut(name, start, start + size) for name in list(given)[1:]))
         for start, size, (_, block) in zip(starts, sizes["X"], lazy["X"], strict=False)
         if size
+    ]
+
+
+def with_outcomes(
+    parts: list[Part], X: Any, outcome: dict[str, Any], estimator: SurvivalRegressor
+) -> list[Part]:
+    """The same parts, whose `y` holds the times beside the collections that say more of them."""
+    given = {name: each for name, each in outcome.items() if each is not None}
+    cut = {name: aligned(X, each, None, None, None) for name, each in given.items()}
+    stack = delayed(copy.copy(estimator)._outcomes)
+    return [
+        part._replace(y=stack(part.y, **{name: cut[name][k].y for name in cut}))
+        for k, part in enumerate(parts)
     ]
 
 
