@@ -420,6 +420,8 @@ pub(crate) mod screen {
     /// Enough conditions for an interval in each of two columns. Each rule costs every answer a little.
     pub(crate) const CONDITIONS: usize = 4;
     pub(crate) const RULES: usize = 24;
+    /// The weight of a rule's rows in the target's unit, which they set only if no other row varies.
+    pub(crate) const RULE_WEIGHT: f64 = 1e-4;
     /// Neighbouring cuts make almost the same box, so a column offers chance about so many tries.
     pub(crate) const CUTS: usize = 16;
     /// Against chance, for a rule and for a contrast.

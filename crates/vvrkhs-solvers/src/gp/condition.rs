@@ -203,6 +203,8 @@ impl Solver<'_> {
     /// The sites about their mean, with their variance: what is left of them before there is a function.
     fn about_mean(&self) -> Marginals {
         let mut sites = self.observations.gaussian();
+        // A level must not take what a rule will explain.
+        linalg::add_scaled(&mut sites.variances, 1.0, &self.effects.patterns.variances_at(self.x));
         let precisions = Vec::from_iter(
             sites.variances.iter().map(|variance| 1.0 / (variance + self.prior.noise.typical)),
         );

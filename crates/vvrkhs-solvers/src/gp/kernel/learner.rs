@@ -1,6 +1,6 @@
 //! What to learn, from rows at hand.
 
-use vvrkhs_kernels::internal::{RadialTerm, parallel};
+use vvrkhs_kernels::internal::{RadialTerm, linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, KernelFamily, Result};
 
 use super::composed::Composed;
@@ -10,14 +10,15 @@ use super::layout::Layout;
 use super::marginal::{Marginal, marginals};
 use super::noise::NoiseModel;
 use super::parameters::Parameters;
-use super::screen::Screen;
+use super::screen::{Findings, Screen};
 use super::table::TableKernel;
 use super::warp::Warps;
 use super::{calendar, cycles, radial};
 use crate::defaults::effects;
 use crate::defaults::learning::{CURVATURE, MEMBERS, NOISE_START, RAMPS};
+use crate::defaults::screen::RULE_WEIGHT;
 use crate::gp::likelihood::{Likelihood, Scale};
-use crate::rows::{Counts, Sample};
+use crate::rows::{Counts, Sample, TargetMap};
 
 #[derive(Clone, Copy)]
 pub(crate) struct LearnerSettings<'a> {
@@ -53,13 +54,7 @@ impl<'a> Learner<'a> {
         let (Self { settings, sample }, profile) = (*self, self.settings.likelihood.profile());
         context.step("learning the kernel", 0, None)?;
         let is_amount = profile.scale == Scale::Amounts;
-        let warps = |j: usize| {
-            Warps::new(&sample.y.column(j), &sample.weights_in_totals(), profile.has_outliers)
-        };
-        let mut warps = Vec::from_iter((0..sample.y.cols()).map(warps));
-        if profile.scale == Scale::Shared {
-            Warps::share_unit(&mut warps);
-        }
+        let mut warps = self.warps(&sample.weights_in_totals());
         // From too little noise, descent would find a function that passes through every count.
         let noise =
             if profile.scale == Scale::Relative { warps[0].relate_to_mean() } else { NOISE_START };
@@ -98,7 +93,12 @@ impl<'a> Learner<'a> {
 
         parallel::try_fork(choices.len(), |k| {
             let (mut parameters, seed) = (Parameters::default(), seed.wrapping_add(k as u64));
-            let covariance: Box<dyn Covariance> = match (settings.start, findings[k].clone()) {
+            let mut findings = findings[k].clone();
+            let own_warps = findings
+                .as_mut()
+                .filter(|_| is_amount)
+                .and_then(|found| self.warps_beside_rules(found, maps[0]));
+            let covariance: Box<dyn Covariance> = match (settings.start, findings) {
                 (Some(kernel), _) => {
                     Box::new(Composed::new(&mut parameters, kernel, &layout, sample)?)
                 }
@@ -118,13 +118,38 @@ impl<'a> Learner<'a> {
                 likelihood: settings.likelihood,
                 covariance: &*covariance,
                 noise: NoiseModel::new(&mut parameters, &layout, is_heteroscedastic, sample, noise),
-                warps: &warps,
+                warps: own_warps.as_ref().unwrap_or(&warps),
                 curvature: (settings.warps_target && is_amount)
                     .then(|| parameters.add(1, CURVATURE).start),
                 effect_axes: &effect_axes,
             };
             objective.descend(parameters, &choices[k], seed, context)
         })
+    }
+
+    fn warps(&self, weights: &[f64]) -> Vec<Warps> {
+        let (y, profile) = (&self.sample.y, self.settings.likelihood.profile());
+        let mut warps = Vec::from_iter(
+            (0..y.cols()).map(|j| Warps::new(&y.column(j), weights, profile.has_outliers)),
+        );
+        if profile.scale == Scale::Shared {
+            Warps::share_unit(&mut warps);
+        }
+        warps
+    }
+
+    /// If there are rules, the other rows set the target's unit, and the patterns are converted to it from that of `map`.
+    /// Otherwise a rule's large values would pass for skew, and descent would start far above the other rows' noise.
+    fn warps_beside_rules(&self, findings: &mut Findings, map: TargetMap) -> Option<Vec<Warps>> {
+        findings.rows_in_rules.first()?;
+        let mut weights = self.sample.weights_in_totals();
+        findings.rows_in_rules.iter().for_each(|&row| weights[row] *= RULE_WEIGHT);
+        let warps = self.warps(&weights);
+        linalg::scale(
+            &mut findings.patterns.variances,
+            (map.unit / warps[0].map(0.0).unit).powi(2),
+        );
+        Some(warps)
     }
 }
 

@@ -28,7 +28,7 @@ impl<'a> TableKernel<'a> {
         parameters: &mut Parameters,
         layout: &'a Layout,
         marginals: &[Marginal],
-        (x, Findings { patterns, relevances }): (&Matrix, Findings),
+        (x, Findings { patterns, relevances, .. }): (&Matrix, Findings),
         (parts, seed): (&[Part], u64),
     ) -> Self {
         // Factors on the axes' variances, with a mean of about 1.
@@ -171,8 +171,11 @@ mod tests {
         let features = Embedding { bounds: vec![[0.0, 1.0]], ..layout.embedding(1, vec![rule]) };
         let relevances =
             Vec::from_iter((0..layout.axes.len()).map(|axis| 0.3 * f64::from(axis == 1)));
-        let findings =
-            Findings { patterns: Patterns { features, variances: vec![0.4] }, relevances };
+        let findings = Findings {
+            patterns: Patterns { features, variances: vec![0.4] },
+            rows_in_rules: Vec::new(),
+            relevances,
+        };
         let table = TableKernel::new(
             &mut parameters,
             &layout,

@@ -32,6 +32,20 @@ impl Patterns {
         Self { features: like.with_maps(0, Vec::new()), variances: Vec::new() }
     }
 
+    /// The prior variance that they add at each row.
+    pub(crate) fn variances_at(&self, x: &Matrix) -> Vec<f64> {
+        let features = self.features.apply(x);
+        let of_row = |i: usize| {
+            features
+                .row(i)
+                .iter()
+                .zip(&self.variances)
+                .map(|(value, variance)| value * value * variance)
+                .sum()
+        };
+        (0..x.rows()).map(of_row).collect()
+    }
+
     pub(super) fn kernel(&self) -> Result<Option<Kernel>> {
         let deviations = Vec::from_iter(self.variances.iter().map(|variance| variance.sqrt()));
         let kernel =
@@ -44,6 +58,7 @@ impl Patterns {
 #[derive(Clone)]
 pub(super) struct Findings {
     pub(super) patterns: Patterns,
+    pub(super) rows_in_rules: Vec<usize>,
     /// For each axis, its share of what single columns explain beyond the rough main effects.
     pub(super) relevances: Vec<f64>,
 }
@@ -93,6 +108,10 @@ impl<'a> Screen<'a> {
         if wants_rules {
             rules::add(orders, residuals, &is_seen, &mut patterns);
         }
+        let rules = patterns.features.apply(&self.sample.x);
+        let rows_in_rules = (0..rules.rows())
+            .filter(|&row| rules.row(row).iter().any(|&rule| rule > 0.0))
+            .collect();
         if let Some(components) = components {
             residuals
                 .iter()
@@ -102,6 +121,6 @@ impl<'a> Screen<'a> {
         for (runs, share) in orders.iter().zip(relevance::shares(orders, residuals, &is_seen)) {
             relevances[runs.index] = share;
         }
-        Findings { patterns, relevances }
+        Findings { patterns, rows_in_rules, relevances }
     }
 }
