@@ -2,8 +2,8 @@
 
 use vvrkhs::kernels::internal::random::Random;
 use vvrkhs::{
-    ColumnKind, Context, CostClassification, Data, Estimator, Matrix, MultiTaskRidge,
-    QuantileModel, QuantileRegression, Question,
+    ColumnKind, Context, CostClassification, Data, Estimator, Matrix, Model, ModelFile,
+    MultiTaskRidge, QuantileModel, QuantileRegression, Question,
 };
 
 use crate::synthetic::{coverage, draw, mean};
@@ -128,4 +128,34 @@ fn a_label_that_training_lacked_is_a_miss_in_calibration() {
     };
     // One miss in 400 leaves a coverage of 90% its small sets, but none is enough for 400 in 401.
     assert_eq!([0.9, 0.9975].map(|coverage| size(coverage).iter().sum::<f64>()), [1.0, 3.0]);
+}
+
+#[test]
+fn a_guarantee_holds_within_each_value_of_a_column() {
+    // The flag matters only once the model has been fitted.
+    let rows = |seed: u64, noise_of_flagged: f64| {
+        let target =
+            |x: &[f64], noise| x[0] + noise * if x[1] < 0.2 { noise_of_flagged } else { 1.0 };
+        let (x, y) = draw(2000, 2, seed, target);
+        (x.mapped(|_, c, x| if c == 1 { f64::from(x < 0.2) } else { x }), y)
+    };
+    let ((x, y), (held_x, held_y), (new_x, new_y)) = (rows(0, 1.0), rows(1, 2.0), rows(2, 2.0));
+    let model = fit(Data::new(&x, &y)).calibrate_within(Data::new(&held_x, &held_y), 1).unwrap();
+    let saved =
+        ModelFile::read(&ModelFile::new(model).to_bytes().unwrap()[..]).unwrap().into_model();
+    let Model::Quantile(model) = saved else { panic!("it is a quantile model") };
+    for flag in [0.0, 1.0] {
+        let chosen = Vec::from_iter((0..2000).filter(|&i| new_x[(i, 1)] == flag));
+        let found = coverage(
+            &model,
+            &new_x.select_rows(&chosen),
+            &Vec::from_iter(chosen.iter().map(|&i| new_y[i])),
+        );
+        assert!((found - 0.9).abs() < 0.04, "{flag}: {found}");
+    }
+    // The 400 flagged rows say nothing of one in a thousand, and the others do.
+    assert!(
+        model.predict(&[[0.5, 1.0]], &[0.999]).is_err()
+            && model.predict(&[[0.5, 0.0]], &[0.999]).is_ok()
+    );
 }

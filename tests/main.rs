@@ -4,6 +4,7 @@ mod any_shape;
 mod cancelling;
 mod compatibility;
 mod explanations;
+mod exposure;
 mod hard_inputs;
 mod ignorance;
 mod invalid_files;

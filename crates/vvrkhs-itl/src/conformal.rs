@@ -3,7 +3,10 @@
 
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::Sorted;
-use vvrkhs_kernels::{Error, Result};
+use vvrkhs_kernels::{Error, MatrixView, Result};
+use vvrkhs_solvers::internal::Sample;
+
+use crate::defaults::MOST_CALIBRATED_VALUES;
 
 /// The scores that held-out targets had.
 #[derive(Debug, Clone)]
@@ -11,13 +14,70 @@ pub(crate) struct Conformal {
     pub(crate) scores: Vec<f64>,
     /// The number of rows up to and including each score.
     pub(crate) counts: Vec<f64>,
+    pub(crate) within: Option<Within>,
+}
+
+/// A column, and the scores of the rows that have each of its values (Vovk, 2012). Those rise, and a gap is the last.
+pub(crate) type Within = (usize, Vec<(f64, Conformal)>);
+
+/// Under `total_cmp`, 0 and −0 are then one value, and so are all gaps.
+fn key(value: f64) -> f64 {
+    if value.is_nan() { f64::NAN.abs() } else { value + 0.0 }
 }
 
 impl Conformal {
-    pub(crate) fn new(scores: &[f64], weights: &[f64]) -> Self {
+    fn new(scores: &[f64], weights: &[f64]) -> Self {
         let (Sorted { values, shares }, total) =
             (Sorted::new(scores, weights), weights.iter().sum::<f64>());
-        Self { scores: values, counts: shares.iter().map(|share| share * total).collect() }
+        Self {
+            scores: values,
+            counts: shares.iter().map(|share| share * total).collect(),
+            within: None,
+        }
+    }
+
+    /// From each row's score.
+    pub(crate) fn of_rows(scores: &[f64], sample: &Sample, within: Option<usize>) -> Result<Self> {
+        let weights = sample.observations();
+        let Some(column) = within else { return Ok(Self::new(scores, &weights)) };
+        check::count("the column to calibrate within", column, 0, sample.x.cols() - 1)?;
+        let (value, mut rows) =
+            (|row: usize| key(sample.x[(row, column)]), Vec::from_iter(0..scores.len()));
+        rows.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+        let of_value = |rows: &[usize]| {
+            let [scores, weights] =
+                [scores, &weights].map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
+            (value(rows[0]), Self::new(&scores, &weights))
+        };
+        let parts = Vec::from_iter(
+            rows.chunk_by(|&a, &b| value(a).total_cmp(&value(b)).is_eq()).map(of_value),
+        );
+        check::count(
+            "the number of values to calibrate within",
+            parts.len(),
+            1,
+            MOST_CALIBRATED_VALUES,
+        )?;
+        Ok(Self { within: Some((column, parts)), ..Self::new(scores, &weights) })
+    }
+
+    /// The calibration that holds for this row.
+    pub(crate) fn at(&self, x: MatrixView<'_>, row: usize) -> &Self {
+        let Some((column, parts)) = self.within.as_ref().filter(|(column, _)| *column < x.cols())
+        else {
+            return self;
+        };
+        let value = key(x.get(row, *column));
+        parts.binary_search_by(|part| part.0.total_cmp(&value)).map_or(self, |k| &parts[k].1)
+    }
+
+    /// Fails if the rows that calibrate any of these are too few to say anything of this level.
+    pub(crate) fn check_at(&self, x: MatrixView<'_>, level: f64) -> Result<()> {
+        self.check(level, "the number of calibration rows")?;
+        let rows = 0..if self.within.is_some() { x.rows() } else { 0 };
+        rows.into_iter().try_for_each(|row| {
+            self.at(x, row).check(level, "the number of calibration rows with one of the values")
+        })
     }
 
     pub(crate) fn rows(&self) -> f64 {
@@ -30,14 +90,13 @@ impl Conformal {
         if level < 0.5 { (rank + 1e-9).floor() } else { (rank - 1e-9).ceil() }
     }
 
-    /// Fails if the rows are too few to say anything of this level.
-    pub(crate) fn check(&self, level: f64) -> Result<()> {
+    fn check(&self, level: f64, name: &str) -> Result<()> {
         if (1.0..=self.rows() + 1e-6).contains(&self.rank(level)) {
             return Ok(());
         }
         let needed = (1.0 / level.min(1.0 - level) - 1.0 - 1e-6).ceil();
         Err(Error::invalid(
-            "the number of calibration rows",
+            name,
             self.rows().round(),
             format!("level {level:.4} needs at least {needed}"),
         ))
@@ -58,6 +117,10 @@ impl Conformal {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
+        self.within
+            .iter()
+            .flat_map(|(_, parts)| parts)
+            .try_for_each(|(_, part)| part.validate())?;
         let sound = !self.scores.is_empty()
             && self.scores.len() == self.counts.len()
             && self.scores.is_sorted()

@@ -442,3 +442,18 @@ pub(crate) mod survival {
     /// In a score, no row stands for more than fifty that were censored.
     pub(crate) const LEAST_FOLLOWED: f64 = 0.02;
 }
+
+pub(crate) mod totals {
+    /// They settle five parameters, even where few have a claim.
+    pub(crate) const ROWS: usize = 12_000;
+    pub(crate) const EVALUATIONS: usize = 30;
+    /// The deviation of each parameter's normal prior, in logarithms or log odds.
+    pub(crate) const PRIOR: f64 = 3.0;
+    /// Rows that look alike differ in their pace by about a fifth, before the fit says otherwise.
+    pub(crate) const HETEROGENEITY_START: f64 = 0.04;
+    /// Whole numbers are counts for sure if this share of the positive ones is 1 or 2.
+    pub(crate) const SMALL_COUNTS: f64 = 0.1;
+}
+
+/// The most values of a column within which a model is calibrated. Each needs dozens of rows.
+pub(crate) const MOST_CALIBRATED_VALUES: usize = 1000;

@@ -18,6 +18,7 @@ mod share;
 mod stored;
 mod survival;
 mod task;
+mod totals;
 
 pub use classes::{CostClassification, CostModel};
 pub use curves::{CurveModel, CurveRegression};

@@ -134,6 +134,11 @@ impl Schema {
         self.schema.predates_arrow()
     }
 
+    /// The one encoded column that stands for this input.
+    fn only_place(&self, name: &str) -> Result<usize> {
+        Ok(self.schema.only_place(name)?)
+    }
+
     /// Any warning of encoded rows that lie far outside the training data.
     fn far_rows(&self, x: Array<'_>) -> Result<Vec<String>> {
         let mut warnings = Warnings::new();

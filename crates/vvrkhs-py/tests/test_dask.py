@@ -180,3 +180,14 @@ def test_tasks_are_cut_as_the_rows_are():
         for given in (tasks, da.from_array(tasks, 7), frame["t"]):
             found = vvrkhs.dask.predict(model, rows, tasks=given).compute()
             assert_allclose(found, model.predict(X, tasks=tasks))
+
+
+def test_partitions_have_their_exposure(client):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"age": random.uniform(0, 1, 600), "years": random.uniform(0.2, 3, 600)})
+    y = pd.Series(random.poisson(X["years"] * np.exp(X["age"])), name="claims")
+    parts = dd.from_pandas(X.assign(claims=y), npartitions=3)
+    for kind in (MultiTaskRidge, InfiniteQuantileRegressor):
+        estimator = kind(exposure="years")
+        spread = vvrkhs.dask.fit(clone(estimator), parts[["age", "years"]], parts["claims"])
+        assert_allclose(spread.predict(X), estimator.fit(X, y).predict(X), rtol=1e-3)

@@ -16,7 +16,9 @@ PROGRAMS = sorted(CRATE.parents[1].glob("tests/compatibility/[0-9]*/program.py")
 assert PROGRAMS
 
 
-@pytest.mark.parametrize("name", ["ridge", "quantiles", "classes", "level_sets", "survival"])
+@pytest.mark.parametrize(
+    "name", ["ridge", "quantiles", "classes", "level_sets", "survival", "claims"]
+)
 def test_an_example_ends_in_a_figure(name, monkeypatch):
     shown = []
     plt.switch_backend("agg")

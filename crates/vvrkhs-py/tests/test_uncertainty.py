@@ -67,3 +67,34 @@ def test_far_rows_are_counted():
     model = vvrkhs.MultiTaskRidge().fit(X, X[:, 0] ** 2)
     with pytest.warns(UserWarning, match="2 rows lie far outside"):
         model.predict([[0.5], [1.1], [2.0], [-3.0]])
+
+
+def test_an_exposure_is_named_or_placed_and_saved(tmp_path):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"years": random.uniform(0.2, 3, 600), "age": random.uniform(0, 1, 600)})
+    y = random.poisson(X["years"] * np.exp(X["age"]))
+    new = pd.DataFrame({"years": [1.0, 40.0], "age": 0.5})
+    ridge = vvrkhs.MultiTaskRidge(exposure=0).fit(X.to_numpy(), y)
+    vvrkhs.InfiniteQuantileRegressor(exposure="years").fit(X, y).save(tmp_path / "m.vvr")
+    loaded = vvrkhs.load(tmp_path / "m.vvr")
+    assert loaded.exposure == "years"
+    for means in (ridge.predict(new.to_numpy()), loaded.predict_mean(new)):
+        assert means == pytest.approx(new["years"] * np.exp(0.5), rel=0.12)
+    factors = loaded.effect("age")["factors"]
+    assert factors[-1] / factors[0] == pytest.approx(np.e, rel=0.3)
+
+
+def test_calibration_takes_a_column_and_a_label_that_training_lacked():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"x": random.uniform(0, 3, 800), "site": random.choice(["a", "b"], 800)})
+    y = np.array(["low", "middle", "high"], dtype=object)[X["x"].astype(int)]
+    model = vvrkhs.InfiniteCostClassifier().fit(X[:400], y[:400])
+    accuracy = model.score(X[401:], y[401:])
+    y[400] = "other"
+    with pytest.warns(UserWarning, match="counted 1 row as missed"):
+        assert model.score(X[400:], y[400:]) == pytest.approx(accuracy * 399 / 400)
+    with pytest.warns(UserWarning, match="counted 1 row as missed"):
+        model.calibrate(X[400:], y[400:], by="site")
+    assert model.predict_set(X[:50]).sum() == 50
+    with pytest.raises(ValueError, match="with one of the values"):
+        model.predict_set(X[:50], 0.997)

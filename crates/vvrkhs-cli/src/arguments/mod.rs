@@ -295,6 +295,9 @@ pub(crate) struct Inspect {
 pub(crate) struct Calibrate {
     #[command(flatten)]
     pub(crate) source: ModelAndData,
+    /// Hold the guarantee of intervals or sets within each value of this input
+    #[arg(long, value_name = "COL")]
+    pub(crate) by: Option<String>,
     /// Where to write the calibrated model
     #[arg(long, short, value_name = "MODEL")]
     pub(crate) output: PathBuf,

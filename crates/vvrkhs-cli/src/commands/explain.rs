@@ -51,7 +51,11 @@ pub(super) fn run(
     console.clear();
     let answer = match file.model() {
         Model::MultiClass(..) => format!("probability of {}", names[answer]),
-        _ if explainer.main_question() == Question::Mean => format!("mean of {}", names[answer]),
+        Model::Quantile(_) | Model::JointQuantile(_)
+            if explainer.main_question() == Question::Mean =>
+        {
+            format!("mean of {}", names[answer])
+        }
         Model::Quantile(_) | Model::JointQuantile(_) => format!("median of {}", names[answer]),
         _ => names[answer].clone(),
     };

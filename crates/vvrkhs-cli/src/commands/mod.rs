@@ -25,7 +25,7 @@ use crate::arguments::{
 };
 use crate::chart::Figure;
 use crate::console::Console;
-use crate::dataset::{Dataset, load_model, output_names};
+use crate::dataset::{Dataset, input_named, load_model, output_names};
 use crate::output::{check_writable, print, save};
 use crate::plots::{self, Rows};
 use crate::summary;
@@ -87,11 +87,18 @@ fn inspect(Inspect { model: path, plot, json }: &Inspect) -> Result<()> {
     if *json { print_json(&summary::json(&file)) } else { print(summary::long(&file)) }
 }
 
-fn calibrate(Calibrate { source, output }: &Calibrate, console: &Console) -> Result<()> {
+fn calibrate(Calibrate { source, by, output }: &Calibrate, console: &Console) -> Result<()> {
     check_writable(output, &[&source.file.data])?;
     let file = load_model(&source.model)?;
     let data = Dataset::labelled(&file, source, console)?;
-    let calibrated = file.model().calibrate(data.seen.data()).map_err(|error| data.blame(error))?;
+    let calibrated = match by {
+        Some(name) => {
+            let input = &data.schema.inputs()[input_named(&data.schema, &data.reader, name)?];
+            file.model().calibrate_within(data.seen.data(), data.schema.only_place(input.name())?)
+        }
+        None => file.model().calibrate(data.seen.data()),
+    };
+    let calibrated = calibrated.map_err(|error| data.blame(error))?;
     save(output, file.with_model(calibrated)?.to_bytes()?)?;
     if console.is_quiet() || is_standard_stream(output) {
         return Ok(());

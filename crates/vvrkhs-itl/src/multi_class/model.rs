@@ -76,12 +76,21 @@ impl MultiClassModel {
 
     /// The same model, able to give [`sets`](Self::sets), by split conformal prediction on rows that the fit never saw.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        self.calibrated(data, None)
+    }
+
+    /// The same, with the guarantee [within each value](crate::QuantileModel::calibrate_within) of this column of `x`.
+    pub fn calibrate_within(&self, data: Data<'_>, column: usize) -> Result<Self> {
+        self.calibrated(data, Some(column))
+    }
+
+    fn calibrated(&self, data: Data<'_>, within: Option<usize>) -> Result<Self> {
         let sample = Intake::classes(self.classes()).gather(data)?;
         let probabilities = self.probabilities(&sample.x)?;
         let own = Vec::from_iter(
             (0..sample.rows()).map(|i| probabilities[(i, sample.y[(i, 0)] as usize)]),
         );
-        let conformal = Some(Conformal::new(&own, &sample.observations()));
+        let conformal = Some(Conformal::of_rows(&own, &sample, within)?);
         Ok(Self(Arc::new(Fitted { conformal, ..(*self.0).clone() })))
     }
 
@@ -101,13 +110,13 @@ impl MultiClassModel {
                 "sets of classes need a model that was calibrated on held-out rows".into(),
             ));
         };
-        conformal.check(1.0 - coverage)?;
-        let (probabilities, threshold) = (self.probabilities(x)?, conformal.score(1.0 - coverage));
-        let least = Vec::from_iter(
-            probabilities
-                .iter_rows()
-                .map(|row| row.iter().copied().fold(0.0, f64::max).min(threshold)),
-        );
+        let x = x.into();
+        conformal.check_at(x, 1.0 - coverage)?;
+        let probabilities = self.probabilities(x)?;
+        let least = |(i, row): (usize, &[f64])| {
+            row.iter().copied().fold(0.0, f64::max).min(conformal.at(x, i).score(1.0 - coverage))
+        };
+        let least = Vec::from_iter(probabilities.iter_rows().enumerate().map(least));
         Ok(probabilities.mapped(|i, _, probability| f64::from(probability >= least[i])))
     }
 

@@ -86,6 +86,9 @@ impl QuantileRegression {
             });
         }
         let holdout = settings.holdout(&rows.sample)?;
+        if rows.sample.exposure.is_some() {
+            return self.fit_totals(rows, &holdout, context);
+        }
         let split = parallel::try_fork(tasks, |task| {
             self.without_masses(of_task(task)?, &holdout, &inner)
         })?;

@@ -5,6 +5,7 @@ pub(crate) mod bins;
 pub(crate) mod curves;
 pub(crate) mod distribution;
 mod expectiles;
+mod exposure;
 mod first_stage;
 mod fit;
 pub(crate) mod functional;

@@ -21,12 +21,14 @@ use crate::frozen::{QUADRATURE_NODES, QUADRATURE_REACH};
 use crate::loss::{Loss, Pinball};
 use crate::report::{HeldOut, TaskReport};
 use crate::shape::cells::Cells;
+use crate::totals::Totals;
 
 /// What the second stage gives.
 #[derive(Debug, Clone)]
 pub(crate) enum Law {
     Shaped(Shaped),
     Curves(Curves),
+    Totals(Totals),
 }
 
 impl Law {
@@ -43,6 +45,10 @@ impl Law {
             Self::Shaped(mut shaped) => {
                 shaped.report.held_out = held_out;
                 Self::Shaped(shaped)
+            }
+            Self::Totals(mut totals) => {
+                totals.report.held_out = held_out;
+                Self::Totals(totals)
             }
             Self::Curves(mut curves) => {
                 curves.raw = curves.raw.with_held_out(held_out);
@@ -77,6 +83,15 @@ impl Fitted {
                 shape.validate(columns)
             }
             Law::Curves(curves) => curves.validate(),
+            Law::Totals(totals) => {
+                check::size(
+                    "the number of point masses",
+                    self.masses.0.len(),
+                    0,
+                    "that of a total",
+                )?;
+                totals.validate(self.first_stage.as_ref().map(FirstStage::own))
+            }
         }
     }
 }
@@ -115,16 +130,17 @@ impl QuantileModel {
     /// One row for each row of `x`, and one column for each level. Quantiles rise with the level at
     /// every input, except that a plain model, unless calibrated, answers from the raw h.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>, levels: &[f64]) -> Result<Matrix> {
+        let x = x.into();
         for &level in levels {
             check::share("a level", level)?;
-            self.0.conformal.iter().try_for_each(|conformal| conformal.check(level))?;
+            self.0.conformal.iter().try_for_each(|conformal| conformal.check_at(x, level))?;
         }
         if let Some(raw) = self.raw().filter(|_| self.report().plain && self.0.conformal.is_none())
         {
-            return Ok(raw.predict(x.into(), levels)?.mapped(|_, _, h| self.0.support.nearest(h)));
+            return Ok(raw.predict(x, levels)?.mapped(|_, _, h| self.0.support.nearest(h)));
         }
         let levels: Vec<Level> = levels.iter().map(|&level| self.0.level(level)).collect();
-        self.for_each(x.into(), levels.len(), |_, row, out| {
+        self.for_each(x, levels.len(), |_, row, out| {
             out.iter_mut().zip(&levels).for_each(|(out, &level)| *out = row.quantile(level));
         })
     }
@@ -141,9 +157,7 @@ impl QuantileModel {
         let levels = self.for_each(x, 1, |i, row, out| {
             out[0] = row.certain_cdf(y[i]).unwrap_or_else(|| {
                 let score = row.score(self.0.support.reach(y[i]), 1.0);
-                self.0
-                    .conformal
-                    .as_ref()
+                row.conformal
                     .map_or_else(|| stats::normal_cdf(score), |conformal| conformal.level(score))
             });
         });
@@ -168,6 +182,10 @@ impl QuantileModel {
     pub fn mean<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>> {
         let nodes = self.quadrature();
         let means = self.for_each(x.into(), 1, |_, row, out| {
+            if let Some(total) = row.total() {
+                out[0] = total.mean();
+                return;
+            }
             // Calibration moves the levels of the whole distribution, and earlier formats have answers to keep.
             if self.0.conformal.is_none() && self.0.law.cells().is_some() {
                 out[0] = row.mean(nodes.iter().map(|&(_, level, weight)| (level, weight)));
@@ -216,6 +234,16 @@ impl QuantileModel {
     /// 1/min(θ, 1 − θ) − 1 rows, and is an error with fewer. Weights count as their [kind](crate::WeightKind) says. Bounds
     /// that were set remain, but not those learned from the training targets.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        self.calibrated(data, None)
+    }
+
+    /// The same, with the guarantee within each value of this column of `x`. Each value then needs so many rows of its
+    /// own, and one that had none is calibrated by all.
+    pub fn calibrate_within(&self, data: Data<'_>, column: usize) -> Result<Self> {
+        self.calibrated(data, Some(column))
+    }
+
+    pub(super) fn calibrated(&self, data: Data<'_>, within: Option<usize>) -> Result<Self> {
         let sample = Intake::one_target(f64::MIN, f64::MAX).gather(data)?;
         let mut open =
             Fitted { support: Support::stated(self.0.support.stated), ..(*self.0).clone() };
@@ -226,7 +254,7 @@ impl QuantileModel {
         let scores = open.for_each(sample.x.view(), 1, |i, row, out| {
             out[0] = row.score(sample.y[(i, 0)], 0.5)
         })?;
-        let conformal = Some(Conformal::new(scores.as_slice(), &sample.observations()));
+        let conformal = Some(Conformal::of_rows(scores.as_slice(), &sample, within)?);
         Ok(Self(Arc::new(Fitted { conformal, ..Arc::unwrap_or_clone(open.0) })))
     }
 
@@ -252,7 +280,13 @@ impl QuantileModel {
         match &self.0.law {
             Law::Shaped(shaped) => &shaped.report,
             Law::Curves(curves) => curves.raw.report(),
+            Law::Totals(totals) => &totals.report,
         }
+    }
+
+    /// The column of [exposures](Data::exposure), if it was fitted with one.
+    pub fn exposure(&self) -> Option<usize> {
+        self.0.first_stage.as_ref()?.own().exposure()
     }
 
     /// The number of input columns.

@@ -5,20 +5,32 @@ use vvrkhs_solvers::internal::TargetMap;
 
 use super::distribution::{Curve, Position};
 use super::model::Fitted;
+use crate::conformal::Conformal;
 use crate::shape::density::Density;
+use crate::totals::Total;
 
 /// A level before any calibration, with the place that it has on a curve if there are no masses.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Level {
+    /// As it was asked for.
+    nominal: f64,
     share: f64,
     position: Option<Position>,
 }
 
 impl Fitted {
     pub(super) fn level(&self, level: f64) -> Level {
-        let calibrated = self.conformal.as_ref().map(|conformal| conformal.score(level));
+        self.level_under(self.conformal.as_ref(), level)
+    }
+
+    fn level_under(&self, conformal: Option<&Conformal>, level: f64) -> Level {
+        let calibrated = conformal.map(|conformal| conformal.score(level));
         let score = || calibrated.unwrap_or_else(|| stats::normal_quantile(level));
-        Level { share: calibrated.map_or(level, stats::normal_cdf), position: self.position(score) }
+        Level {
+            nominal: level,
+            share: calibrated.map_or(level, stats::normal_cdf),
+            position: self.position(score),
+        }
     }
 
     /// That of a normal score, if rows have curves.
@@ -35,6 +47,8 @@ impl Fitted {
 /// The distribution of the mapped target.
 pub(super) enum Mapped<'a> {
     Density(&'a Density),
+    /// Of the target itself.
+    Total(Total),
     /// It is in units of `spread` about `centre`.
     Curve {
         curve: Curve<'a>,
@@ -45,6 +59,8 @@ pub(super) enum Mapped<'a> {
 
 pub(crate) struct Row<'a> {
     pub(super) model: &'a Fitted,
+    /// The model's calibration, or that for this row's value of a column.
+    pub(super) conformal: Option<&'a Conformal>,
     /// The probability of each mass, and then that of the rest.
     pub(super) shares: &'a [f64],
     pub(super) mapped: Mapped<'a>,
@@ -54,7 +70,10 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     #[inline]
-    pub(super) fn quantile(&self, level: Level) -> f64 {
+    pub(super) fn quantile(&self, mut level: Level) -> f64 {
+        if self.model.conformal.as_ref().is_some_and(|conformal| conformal.within.is_some()) {
+            level = self.model.level_under(self.conformal, level.nominal);
+        }
         if self.model.masses.0.is_empty() {
             return self.of_rest(level);
         }
@@ -72,7 +91,7 @@ impl Row<'_> {
         }
         let share = inside(share / self.rest_share());
         let position = self.model.position(|| stats::normal_quantile(share));
-        self.of_rest(Level { share, position }).clamp(low, high)
+        self.of_rest(Level { share, position, ..level }).clamp(low, high)
     }
 
     /// The normal score of the probability of less than `y`, plus this `part` of any mass at it.
@@ -116,6 +135,11 @@ impl Row<'_> {
             + self.masses().map(|(value, mass)| value * mass).sum::<f64>()
     }
 
+    /// Its distribution, if it is over an exposure.
+    pub(super) fn total(&self) -> Option<Total> {
+        if let Mapped::Total(total) = self.mapped { Some(total) } else { None }
+    }
+
     fn masses(&self) -> impl Iterator<Item = (f64, f64)> {
         self.model.masses.0.iter().zip(self.shares).map(|(mass, &share)| (mass.value, share))
     }
@@ -134,9 +158,10 @@ impl Row<'_> {
     }
 
     #[inline]
-    fn of_rest(&self, Level { share, position }: Level) -> f64 {
+    fn of_rest(&self, Level { share, position, .. }: Level) -> f64 {
         let mapped = match (&self.mapped, position) {
             (Mapped::Curve { curve, centre, spread }, Some(at)) => centre + spread * curve.at(at),
+            (Mapped::Total(total), _) => total.quantile(inside(share)),
             (Mapped::Density(density), _) => density.quantile(share),
             (Mapped::Curve { .. }, None) => {
                 unreachable!("a model of curves gives every level a position")
@@ -156,6 +181,9 @@ impl Row<'_> {
     }
 
     fn rest_score(&self, y: f64, part: f64) -> f64 {
+        if let Some([below, through]) = self.total().map(|total| total.interval(y)) {
+            return stats::normal_quantile(inside(stats::between(below, through, part)));
+        }
         let Some(cells) = self.model.law.cells() else {
             return self.mapped_score(self.target.forward(y));
         };
@@ -167,13 +195,16 @@ impl Row<'_> {
         match &self.mapped {
             _ if mapped.is_infinite() => f64::from(mapped > 0.0),
             Mapped::Density(density) => density.cdf(mapped),
+            Mapped::Total(total) => total.interval(mapped)[1],
             Mapped::Curve { .. } => stats::normal_cdf(self.mapped_score(mapped)),
         }
     }
 
     fn mapped_score(&self, mapped: f64) -> f64 {
         match &self.mapped {
-            Mapped::Density(density) => stats::normal_quantile(inside(density.cdf(mapped))),
+            Mapped::Density(_) | Mapped::Total(_) => {
+                stats::normal_quantile(inside(self.mapped_cdf(mapped)))
+            }
             Mapped::Curve { curve, centre, spread } => {
                 let score = curve.score((mapped - centre) / spread);
                 self.model.law.curves().map_or(score, |curves| curves.tails.to_nominal(score))

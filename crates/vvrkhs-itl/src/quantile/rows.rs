@@ -12,6 +12,7 @@ use super::order::Order;
 use super::row::{Mapped, Row};
 use crate::shape::density::{Density, Location};
 use crate::shape::model::{Shape, location};
+use crate::totals::Total;
 
 /// So many curves are made at a time, which bounds the memory beyond the result.
 const BATCH: usize = 65_536;
@@ -20,6 +21,8 @@ const BATCH: usize = 65_536;
 struct Stages {
     first: Option<Estimates>,
     coordinates: Matrix,
+    /// In place of those, over an exposure.
+    totals: Vec<Total>,
 }
 
 /// Takes a row's place in its batch, its distribution, and the map of its target.
@@ -39,6 +42,16 @@ impl Fitted {
         if let Some(stage) = &self.first_stage {
             let known = self.known.as_ref().map(|known| Ok(known.estimates.select(rows)));
             let mut estimates = known.unwrap_or_else(|| stage.at(inputs.view()))?;
+            if let Law::Totals(totals) = &self.law {
+                let held =
+                    stage.own().held(&inputs).map(|held| stage.at(held.view())).transpose()?;
+                let totals = totals.at(
+                    stage.own(),
+                    &inputs,
+                    [&estimates, held.as_ref().unwrap_or(&estimates)],
+                )?;
+                return Ok(Stages { first: None, coordinates: extras, totals });
+            }
             let held = self.order.as_ref().and_then(|_| stage.own().held(&inputs));
             if let Law::Shaped(shaped) = &self.law {
                 estimates = shaped.widths.apply(held.as_ref().unwrap_or(&inputs), estimates);
@@ -57,8 +70,9 @@ impl Fitted {
         let coordinates = match &self.law {
             Law::Shaped(shaped) => shaped.shape.weights(&inputs, &extras)?,
             Law::Curves(curves) => curves.coordinates(&inputs, &extras)?,
+            Law::Totals(_) => unreachable!("totals are validated to have a first stage"),
         };
-        Ok(Stages { first, coordinates })
+        Ok(Stages { first, coordinates, totals: Vec::new() })
     }
 
     fn visit_shapes(
@@ -172,13 +186,14 @@ impl QuantileModel {
                 Some(shares) => shares.view().copy_rows(batch.clone()),
                 None => model.masses.at(inputs.view())?,
             };
-            let Stages { first, coordinates } = model.stages(inputs, batch.clone())?;
+            let Stages { first, coordinates, totals } = model.stages(inputs, batch.clone())?;
             parallel::for_rows(out, width, 256, |(): &mut (), rows, out| {
                 let (coordinates, start) =
                     (coordinates.view().copy_rows(rows.start * each..rows.end * each), rows.start);
                 let visit: Visit<'_> = &mut |i, mapped, target| {
                     let row = Row {
                         model,
+                        conformal: model.conformal.as_ref().map(|all| all.at(x, batch.start + i)),
                         shares: shares.row(i),
                         mapped,
                         target,
@@ -189,6 +204,9 @@ impl QuantileModel {
                 match (&model.law, &first) {
                     (Law::Shaped(shaped), Some(first)) => {
                         model.visit_shapes(&shaped.shape, first, &coordinates, rows, visit)
+                    }
+                    (Law::Totals(_), _) => {
+                        rows.for_each(|i| visit(i, Mapped::Total(totals[i]), TargetMap::IDENTITY))
                     }
                     (Law::Shaped(_), None) => {
                         unreachable!("a shape is validated to have a first stage")

@@ -129,6 +129,7 @@ impl QuantileRegression {
         check::require(low <= high, "the lower bound", low, "it must not be above the upper one")?;
         let mut intake = within(low, high);
         intake.is_for_process = self.has_two_stages();
+        intake.takes_exposure = self.is_shaped() && self.mean.is_none() && self.discrete.is_none();
         self.shared.intake(intake, self.needs_numbers())
     }
 }

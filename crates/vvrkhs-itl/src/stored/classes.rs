@@ -140,7 +140,7 @@ impl<'de> Deserialize<'de> for MultiClassModel {
                     let classifier = Softmax { process, softmax, usual_spread, caution }
                         .try_into()
                         .map_err(de::Error::custom)?;
-                    v3::MultiClass { classifier, conformal, report }
+                    v3::MultiClass { classifier, conformal: conformal.map(Into::into), report }
                 }
                 StoredMultiClass::V3(stored) => stored,
             };

@@ -2,7 +2,7 @@
 
 use vvrkhs_solvers::internal::TargetMap;
 
-use super::v1;
+use super::{v1, v3};
 use crate::conformal::Conformal;
 use crate::engine::Basis;
 use crate::level_sets::scorer::Scorer;
@@ -30,7 +30,38 @@ macro_rules! same_fields {
 same_fields!(Basis { kernel, anchors, combinations, error });
 same_fields!(TargetMap { warp, centre, unit });
 same_fields!(Knots { scores, levels });
-same_fields!(Conformal { scores, counts });
+same_fields!(Conformal { scores, counts }, within);
 same_fields!(Grid { points, ends }, slice);
 same_fields!(Scores { values, shares });
 same_fields!(Scorer { grid, floor, landmarks, spreads });
+
+impl From<Conformal> for v3::Conformal {
+    fn from(mut all: Conformal) -> Self {
+        let part = |(value, part): (f64, Conformal)| {
+            (Some(value).filter(|value| !value.is_nan()), part.into())
+        };
+        let within = all
+            .within
+            .take()
+            .map(|(column, parts)| (column, parts.into_iter().map(part).collect()));
+        Self { all: all.into(), within }
+    }
+}
+
+impl From<v3::Conformal> for Conformal {
+    fn from(v3::Conformal { all, within }: v3::Conformal) -> Self {
+        let part = |(value, part): (Option<f64>, v1::Conformal)| {
+            (value.unwrap_or(f64::NAN.abs()), part.into())
+        };
+        Self {
+            within: within.map(|(column, parts)| (column, parts.into_iter().map(part).collect())),
+            ..all.into()
+        }
+    }
+}
+
+impl From<v1::Conformal> for v3::Conformal {
+    fn from(all: v1::Conformal) -> Self {
+        Self { all, within: None }
+    }
+}

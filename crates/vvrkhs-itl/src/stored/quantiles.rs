@@ -39,6 +39,7 @@ impl From<&QuantileModel> for v3::Quantile {
                     shape: Box::new(shape.into()),
                     report: report.into(),
                 },
+                Law::Totals(totals) => v3::Law::Totals(totals.into()),
                 Law::Curves(Curves { raw, knots, tails, .. }) => v3::Law::Curves {
                     raw,
                     knots: knots.into(),
@@ -63,7 +64,7 @@ impl From<v1::Quantile> for v3::Quantile {
             masses: Vec::new(),
             support,
             whole: false,
-            conformal,
+            conformal: conformal.map(Into::into),
             ordered: None,
         }
     }
@@ -124,6 +125,7 @@ impl v3::Quantile {
                     report: *report,
                 })
             }
+            v3::Law::Totals(totals) => Law::Totals(*totals),
             v3::Law::Curves { raw, knots, tails: [nominal, actual] } => {
                 Law::Curves(Curves::new(raw, knots.into(), Tails { nominal, actual }, functional))
             }
@@ -142,8 +144,9 @@ impl v3::Quantile {
         };
         fitted.validate()?;
         if let Some([low, high]) = self.ordered {
-            let sound =
-                low <= high && fitted.first_stage.as_ref().is_some_and(FirstStage::is_monotone);
+            let sound = low <= high
+                && !matches!(fitted.law, Law::Totals(_))
+                && fitted.first_stage.as_ref().is_some_and(FirstStage::is_monotone);
             check::require(
                 sound,
                 "the range of means",

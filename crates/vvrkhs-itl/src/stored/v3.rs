@@ -8,6 +8,7 @@ use super::v1;
 use crate::engine::TaskModel;
 use crate::quantile::QuantileModel;
 use crate::report::{JointReport, TaskReport};
+use crate::totals::Totals;
 
 /// A task whose one input is the score of a classifier.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub(super) struct Quantile {
     pub(super) masses: Vec<(f64, Classifier)>,
     pub(super) support: v1::Support,
     pub(super) whole: bool,
-    pub(super) conformal: Option<v1::Conformal>,
+    pub(super) conformal: Option<Conformal>,
     /// If the first stage has a monotone part: the range of means over which the quantiles are put in order.
     pub(super) ordered: Option<[f64; 2]>,
 }
@@ -40,6 +41,7 @@ pub(super) enum Law {
         shape: Box<Shape>,
         report: Box<TaskReport>,
     },
+    Totals(Box<Totals>),
     /// The tails are nominal scores, and the actual ones.
     Curves { raw: TaskModel, knots: v1::Knots, tails: [Vec<f64>; 2] },
 }
@@ -109,6 +111,15 @@ pub(super) enum Link {
 #[derive(Serialize, Deserialize)]
 pub(super) struct MultiClass {
     pub(super) classifier: Classifier,
-    pub(super) conformal: Option<v1::Conformal>,
+    pub(super) conformal: Option<Conformal>,
     pub(super) report: JointReport,
 }
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Conformal {
+    pub(super) all: v1::Conformal,
+    pub(super) within: Option<Within>,
+}
+
+/// A column, and the scores for each of its rising values. A gap has none, and is the last.
+type Within = (usize, Vec<(Option<f64>, v1::Conformal)>);

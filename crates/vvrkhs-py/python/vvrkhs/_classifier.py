@@ -123,9 +123,19 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
         """The largest θ at which this share of the negatives is kept, judged on the same rows."""
         return self._fitted.theta_for_specificity(specificity)
 
-    def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """On these held-out rows, correct two classes' probabilities, or prepare `predict_set`."""
-        return self._calibrate(X, y, sample_weight)
+    def calibrate(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        by: str | int | None = None,
+    ) -> Self:
+        """On these held-out rows, correct two classes' probabilities, or prepare `predict_set`.
+
+        With `by`, the name or place of a column, the sets hold within each of its values.
+        """
+        return self._calibrate(X, y, sample_weight, by)
 
     @property
     def _model_order(self) -> NDArray[np.intp]:

@@ -54,10 +54,15 @@ class InfiniteEstimator(KernelEstimator):
         return answer.reshape(shape) if targets > 1 else answer
 
     def _calibrate(
-        self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None,
+        sample_weight: ArrayLike | None,
+        by: str | int | None = None,
     ) -> Self:
         rows = self._rows(self._inputs(X), y, sample_weight)
-        self._adopt(self._fitted.calibrate(rows, self._resources()))
+        within = None if by is None else self._encoder.schema.only_place(self._column_name(by))
+        self._adopt(self._fitted.calibrate(rows, within, self._resources()))
         return self
 
     def _describe(self, facts: dict[str, Any]) -> None:

@@ -69,6 +69,9 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     time : str or int
         The column of dates or numbers by which later rows are predicted from earlier ones.
         Validation then goes forward, and the level may drift.
+    exposure : str or int
+        The column of time, money or population over which `y` is a count or a total. The mean is
+        proportional to it, and answers are in the units of `y`. It needs the default model.
     weight_kind : {"counts", "precisions", "survey"}
         What `sample_weight` stands for.
     learn_kernel : bool
@@ -96,6 +99,7 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     _task = "quantile"
 
     monotonic_cst: ArrayLike | Mapping[str, int] | None = None
+    exposure: str | int | None = None
     lower_bound: float | None = None
     upper_bound: float | None = None
     discrete: bool | None = None
@@ -146,9 +150,19 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
         """`n_samples` draws from each row's distribution; new ones each time unless seeded."""
         return self._by_target(self._ask(X, _bridge.draws("sample", n_samples, random_state)))
 
-    def calibrate(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Calibrate in place, by split conformal prediction on rows that the fit never saw."""
-        return self._calibrate(X, y, sample_weight)
+    def calibrate(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        by: str | int | None = None,
+    ) -> Self:
+        """Calibrate in place, by split conformal prediction on rows that the fit never saw.
+
+        With `by`, the name or place of a column, the guarantee holds within each of its values.
+        """
+        return self._calibrate(X, y, sample_weight, by)
 
     def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:
         x = self._inputs(X)

@@ -198,10 +198,14 @@ impl Model {
         &self,
         py: Python<'py>,
         rows: Rows<'py>,
+        within: Option<usize>,
         resources: Resources<'py>,
     ) -> Result<Self> {
-        let data = rows.data()?;
-        self.replaced(resources.run(py, |_| self.kind().calibrate(data))?)
+        let (data, model) = (rows.data()?, self.kind());
+        self.replaced(resources.run(py, |_| match within {
+            Some(column) => model.calibrate_within(data, column),
+            None => model.calibrate(data),
+        })?)
     }
 
     fn survival_score<'py>(

@@ -37,7 +37,9 @@ pub trait Regressor: Any + Debug + Send + Sync {
         let (target, inverse, means) =
             (self.target(), self.target().inverse(), self.at(x.view())?.means);
         let firsts = means.iter().step_by((means.len() / x.rows().max(1)).max(1));
-        let slopes = Vec::from_iter(firsts.map(|&mean| target.slope(inverse(mean))));
+        let exposure = |row: usize| self.exposure().map_or(1.0, |column| x[(row, column)]);
+        let slope = |(row, &mean): (usize, &f64)| target.slope(inverse(mean)) / exposure(row);
+        let slopes = Vec::from_iter(firsts.enumerate().map(slope));
         Ok(Some(self.covariances(x)?.mapped(|a, b, covariance| covariance / slopes[a] / slopes[b])))
     }
 
@@ -46,7 +48,7 @@ pub trait Regressor: Any + Debug + Send + Sync {
 
     fn target(&self) -> TargetMap;
 
-    /// The column that the target was divided by, if there was one. Every answer is then of a rate.
+    /// The column that the target was divided by, if there was one. Means, spreads and estimates are then of a rate.
     fn exposure(&self) -> Option<usize> {
         None
     }

@@ -133,9 +133,7 @@ impl Posterior for ProcessModel {
     }
 
     fn own_covariances(&self, task: usize, x: &Matrix) -> Result<Option<Matrix>> {
-        let (found, exposures) =
-            (self.joint.own[task].target_covariances(x)?, self.exposures(x.view())?);
-        Ok(found.map(|found| found.mapped(|a, b, rate| exposures[a] * exposures[b] * rate)))
+        self.joint.own[task].target_covariances(x)
     }
 
     fn noise_levels(&self) -> Vec<f64> {

@@ -43,7 +43,7 @@ impl Fit for JointQuantiles {
 
 impl Fitted for JointQuantileModel {
     fn main_question(&self) -> Question<'static> {
-        Question::Quantiles(&[0.5])
+        self.margins()[0].main_question()
     }
 
     fn covariances(&self, answer: usize, x: &Matrix) -> Result<Option<Matrix>> {

@@ -151,10 +151,31 @@ impl Model {
     /// The model calibrated on rows that its fit never saw. A ridge has no calibration. For a classifier, the number
     /// after the last class's stands for a label that training lacked, and that row is a miss.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        self.calibrated(data, |data| self.fitted().calibrate(data))
+    }
+
+    /// The same for quantiles or sets of classes, with their guarantee within each value of this column of `x`.
+    pub fn calibrate_within(&self, data: Data<'_>, column: usize) -> Result<Self> {
+        self.calibrated(data, |data| match self {
+            Self::Quantile(model) => model.calibrate_within(data, column).map(Self::from),
+            Self::JointQuantile(model) => model.calibrate_within(data, column).map(Self::from),
+            Self::MultiClass(model, _) => model.calibrate_within(data, column).map(Self::from),
+            _ => Err(self
+                .kind()
+                .task()
+                .lacks("intervals or sets to calibrate within a column's values")),
+        })
+    }
+
+    fn calibrated(
+        &self,
+        data: Data<'_>,
+        calibrate: impl Fn(Data<'_>) -> Result<Self>,
+    ) -> Result<Self> {
         let y = data.y.map(|y| self.unseen_as_misses(data.x, y.to_matrix())).transpose()?;
         let mut data = data;
         data.y = y.as_ref().map(Matrix::view);
-        let calibrated = self.fitted().calibrate(data)?;
+        let calibrated = calibrate(data)?;
         Ok(calibrated.with_classes(self.classes().cloned()))
     }
 

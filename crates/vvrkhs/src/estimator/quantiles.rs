@@ -39,7 +39,7 @@ impl Fit for QuantileRegression {
 
 impl Fitted for QuantileModel {
     fn main_question(&self) -> Question<'static> {
-        Question::Quantiles(&[0.5])
+        if self.exposure().is_some() { Question::Mean } else { Question::Quantiles(&[0.5]) }
     }
 
     fn covariances(&self, _: usize, x: &Matrix) -> Result<Option<Matrix>> {

@@ -177,7 +177,9 @@ impl Explainer {
                 means.map(|mean| (mean * (model.follow_up() - mean)).sqrt()).collect()
             }
             // For a normal variable, these levels are at one deviation from the mean.
-            (_, Question::Quantiles(_)) => between(Question::Quantiles(&[0.159, 0.841]))?,
+            (_, Question::Quantiles(_) | Question::Mean) => {
+                between(Question::Quantiles(&[0.159, 0.841]))?
+            }
             (_, Question::Expectiles(_)) => between(Question::Expectiles(&[0.071, 0.929]))?,
             (_, question) => self
                 .model

@@ -88,6 +88,11 @@ impl Explainer {
     pub fn spread_importance(&self) -> Result<Option<Vec<f64>>> {
         let question = match self.main_question() {
             Question::Quantiles(_) => Question::Quantiles(&[0.1, 0.9]),
+            Question::Mean
+                if matches!(self.model, Model::Quantile(_) | Model::JointQuantile(_)) =>
+            {
+                Question::Quantiles(&[0.1, 0.9])
+            }
             Question::Expectiles(_) => Question::Expectiles(&[0.1, 0.9]),
             _ => return Ok(None),
         };

@@ -213,6 +213,22 @@ impl Schema {
         self.inputs.iter().scan(0, next).collect()
     }
 
+    /// The one encoded column that stands for the input of this name.
+    #[doc(hidden)]
+    pub fn only_place(&self, name: &str) -> Result<usize> {
+        let place = self.inputs.iter().zip(self.places()).find(|(input, _)| input.name == name);
+        match place {
+            Some((_, place)) if place.len() == 1 => Ok(place.start),
+            Some(_) => Err(TableError::invalid(format!(
+                "the model reads {} as several numbers, not as one value",
+                quoted(name)
+            ))),
+            None => {
+                Err(TableError::invalid(format!("{} is none of the model's inputs", quoted(name))))
+            }
+        }
+    }
+
     /// The kind of each column of the encoded inputs.
     pub fn kinds(&self) -> Vec<ColumnKind> {
         self.inputs.iter().flat_map(Input::kinds).collect()

@@ -66,7 +66,7 @@ impl QuantileRegression {
     ) -> Result<JointQuantileModel> {
         let (margins, some) = (
             self.fit_margins(rows, context)?,
-            rows.sample.subset(COPULA_ROWS, self.shared.seed_or_default()),
+            rows.sample.subset(COPULA_ROWS, self.shared.seed_or_default()).into_totals(),
         );
         let scores =
             parallel::try_map(margins.len(), |task| normal_scores(&margins[task], &some, task))?;
@@ -89,7 +89,7 @@ impl QuantileRegression {
                 .exp(),
             rows: rows.rows,
             total_weight: rows.weight,
-            held_out: mean_score(&margins, &rows.sample),
+            held_out: mean_score(&margins, &rows.sample.clone().into_totals()),
         };
         Ok(JointQuantileModel(Fitted { margins, copula, report }.into()))
     }

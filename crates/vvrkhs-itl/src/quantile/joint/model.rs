@@ -171,6 +171,15 @@ impl JointQuantileModel {
 
     /// [Calibrates](QuantileModel::calibrate) each margin on the rows that have its target.
     pub fn calibrate(&self, data: Data<'_>) -> Result<Self> {
+        self.calibrated(data, None)
+    }
+
+    /// The same, [within each value](QuantileModel::calibrate_within) of this column of `x`.
+    pub fn calibrate_within(&self, data: Data<'_>, column: usize) -> Result<Self> {
+        self.calibrated(data, Some(column))
+    }
+
+    fn calibrated(&self, data: Data<'_>, within: Option<usize>) -> Result<Self> {
         let sample = Intake::several_targets(f64::MIN, f64::MAX).gather(data)?;
         check::size(
             "the number of columns of y",
@@ -183,7 +192,7 @@ impl JointQuantileModel {
             .margins
             .iter()
             .enumerate()
-            .map(|(task, margin)| margin.calibrate(sample.of_task(task).data()));
+            .map(|(task, margin)| margin.calibrated(sample.of_task(task).data(), within));
         Ok(Self(Arc::new(Fitted { margins: margins.collect::<Result<_>>()?, ..(*self.0).clone() })))
     }
 
