@@ -159,3 +159,20 @@ fn a_guarantee_holds_within_each_value_of_a_column() {
             && model.predict(&[[0.5, 0.0]], &[0.999]).is_ok()
     );
 }
+
+#[test]
+fn new_groups_are_covered_though_idle_columns_tell_the_old_ones_apart() {
+    let rows = |groups: usize, seed: u64| {
+        let (of_groups, effects) = draw(groups, 4, seed, |_, noise| 3.0 * noise);
+        let (x, y) = draw(30 * groups, 4, seed + 50, |x, noise| x[0] + 0.3 * noise);
+        let y = Vec::from_iter((0..30 * groups).map(|i| y[i] + effects[i / 30]));
+        (x.mapped(|i, c, x| if c == 0 { x } else { of_groups[(i / 30, c)] }), y)
+    };
+    let (groups, (new_x, new_y)) = (Vec::from_iter((0..900).map(|i| i / 30)), rows(200, 9));
+    let found = mean((0..4u32).map(|seed| {
+        let (x, y) = rows(30, seed.into());
+        coverage(&fit(Data::new(&x, &y).groups(&groups)), &new_x, &new_y)
+    }));
+    // Thirty groups fix their own spread only to about an eighth.
+    assert!((found - 0.9).abs() < 0.06, "{found}");
+}

@@ -49,6 +49,8 @@ pub(crate) const MOST_REFITS: usize = 100;
 /// A holdout takes folds of a fifth until it has tested so many values, which fixes an error to within about 6%.
 pub(crate) const HOLDOUT_FOLDS: usize = 5;
 pub(crate) const HOLDOUT_ROWS: usize = 150;
+/// One fold of fewer groups says little of a new group, however many rows it has, so all folds are taken.
+pub(crate) const FEW_GROUPS: f64 = 50.0;
 /// The most held-out answers that are kept for a plot, in which more would merge.
 pub(crate) const DRAWN_ROWS: usize = 4000;
 /// In time it takes tenths, the latest first: at least two, since errors run together, and no more than leave half.

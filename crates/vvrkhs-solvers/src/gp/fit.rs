@@ -367,7 +367,8 @@ impl<'a> Fitter<'a> {
             rows.iter().enumerate().map(residual).collect()
         });
         let (mut spreads, optimism) = Spreads::learn(&trials, sample.share_of_copies())?;
-        let held_out = trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
+        let held_out: f64 =
+            trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
         for (i, seen) in solved.seen.iter().enumerate() {
             let factor = optimism.powf(-2.0 * seen);
             solved.left_out.noises[i] *= factor;
@@ -384,7 +385,9 @@ impl<'a> Fitter<'a> {
             );
         }
         let left_out = spreads.apply(solved.left_out.clone());
-        let mut process = solved.process(spreads.widened(held_out));
+        let scores = (0..sample.rows()).map(|i| (y(i) - left_out.means[i]) / left_out.spreads[i]);
+        let independent = held_out / sample.design_effect(&Vec::from_iter(scores));
+        let mut process = solved.process(spreads.widened(independent));
         process.smearing = Smearing::learn(target, &left_out, sample);
         let held_out = process.spreads.apply(solved.held_out);
         Ok(ProcessFit {

@@ -4,10 +4,13 @@
 //! Of counts it takes the mean for one, so that their scale does not matter, unless inputs and targets both repeat so much
 //! that large weights are plainly a tally.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use super::sample::{Sample, compare};
+use crate::defaults::OUTLIER_SCORE;
 use crate::defaults::weights::{COARSE_VALUES, DISTINCT_SHARE, HEAVY_CELL, OUTCOMES, TALLY};
 
 /// What the weights of rows stand for.
@@ -96,6 +99,18 @@ impl Sample {
             WeightKind::Precisions => vec![1.0; self.rows()],
             WeightKind::Survey => Counts::new(self).weights,
         }
+    }
+
+    /// How many rows are worth one that is independent, where those of a group share their `scores` (Kish, 1965).
+    pub(crate) fn design_effect(&self, scores: &[f64]) -> f64 {
+        let Some(groups) = self.groups.as_ref().filter(|_| self.has_groups()) else { return 1.0 };
+        let (mut sums, mut squares) = (BTreeMap::new(), 0.0);
+        for (group, score) in groups.iter().zip(scores) {
+            let score = score.clamp(-OUTLIER_SCORE, OUTLIER_SCORE);
+            *sums.entry(group).or_insert(0.0) += score;
+            squares += score * score;
+        }
+        (sums.values().map(|sum| sum * sum).sum::<f64>() / squares).max(1.0)
     }
 
     /// The share of the observations that repeat an earlier one, in inputs and targets alike.

@@ -7,7 +7,7 @@ use vvrkhs_kernels::{Matrix, Result};
 
 use super::folds::{Folds, Split, Validation};
 use crate::defaults::learning::MEMBERS;
-use crate::defaults::{DRAWN_ROWS, HOLDOUT_FOLDS, HOLDOUT_ROWS};
+use crate::defaults::{DRAWN_ROWS, FEW_GROUPS, HOLDOUT_FOLDS, HOLDOUT_ROWS};
 use crate::rows::Sample;
 
 /// Folds of a sample, which hold for any part of it too: a task's rows, or those at no point mass.
@@ -73,6 +73,10 @@ impl Holdout {
             kernels +=
                 usize::from(validation == stated || fold < MEMBERS.len() || tested < HOLDOUT_ROWS);
             tested += split.test.len();
+        }
+        let groups = sample.rows() as f64 / sample.rows_per_group();
+        if matches!(validation, Validation::Grouped(_)) && groups < FEW_GROUPS {
+            kernels = folds.splits().len();
         }
         Ok(Self { validation, fold_at, count: folds.splits().len(), kernels })
     }
