@@ -286,7 +286,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__calibrate)
-            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --by --output --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -317,6 +317,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --target)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --by)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

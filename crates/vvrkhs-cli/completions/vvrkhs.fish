@@ -562,6 +562,7 @@ literal\t''"
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l encoding -d 'The text\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l by -d 'Hold the guarantee of intervals or sets within each value of this input' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -s o -l output -d 'Where to write the calibrated model' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand calibrate" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r

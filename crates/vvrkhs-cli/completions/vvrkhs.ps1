@@ -560,6 +560,7 @@ Register-ArgumentCompleter -Native -CommandName 'vvrkhs' -ScriptBlock {
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The text''s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with its mark]')
             [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'The number of lines above the header [default: detected]')
             [CompletionResult]::new('--target', '--target', [CompletionResultType]::ParameterName, 'The target columns, if the model file has no names for them, or other ones')
+            [CompletionResult]::new('--by', '--by', [CompletionResultType]::ParameterName, 'Hold the guarantee of intervals or sets within each value of this input')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Where to write the calibrated model')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Where to write the calibrated model')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Threads to use [default: one for each core]')

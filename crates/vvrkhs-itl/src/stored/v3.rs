@@ -43,7 +43,11 @@ pub(super) enum Law {
     },
     Totals(Box<Totals>),
     /// The tails are nominal scores, and the actual ones.
-    Curves { raw: TaskModel, knots: v1::Knots, tails: [Vec<f64>; 2] },
+    Curves {
+        raw: TaskModel,
+        knots: v1::Knots,
+        tails: [Vec<f64>; 2],
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -169,7 +169,9 @@ class Model:
         A pickle holds the model file.
         """
     def __new__(cls, /, bytes: bytes) -> Model: ...
-    def calibrate(self, /, rows: Rows, resources: Resources) -> Model: ...
+    def calibrate(
+        self, /, rows: Rows, within: SupportsIndex | None, resources: Resources
+    ) -> Model: ...
     @property
     def classes(self, /) -> list[bool | int | float | str]: ...
     @property
@@ -275,6 +277,10 @@ class Schema:
         """
     @property
     def names(self, /) -> list[str]: ...
+    def only_place(self, /, name: str) -> int:
+        """
+        The one encoded column that stands for this input.
+        """
     @property
     def places(self, /) -> list[int]:
         """
