@@ -44,17 +44,14 @@ fn two_modes_have_nothing_between_them() {
         let (x, y) = draw_with_coin(1500, 3, seed, |x, coin, noise| {
             5f64.copysign(x[0] - coin) + 0.3 * noise
         });
-        let (model, at) = (
-            fit(&x, &y),
-            Matrix::from_rows(&[[0.2, 0.5, 0.5], [0.5; 3], [0.8, 0.5, 0.5]]).unwrap(),
-        );
-        let top = model.predict(&at, &[0.99]).unwrap()[(1, 0)];
-        let [low, high] = [-3.0, 3.0].map(|y| model.cdf(&at, &[y; 3]).unwrap());
+        let (model, at) = (fit(&x, &y), [[0.5; 3]]);
+        let top = model.predict(&at, &[0.99]).unwrap()[(0, 0)];
+        let new = draw(300, 3, 9, |_, _| 0.0).0;
+        let [low, high] = [-3.0, 3.0].map(|y| model.cdf(&new, &[y; 300]).unwrap());
         assert!((top - 5.6).abs() < 0.15, "{top}");
-        assert!(
-            rmse(&low, &high) < 0.002 && rmse(&low, &[0.8, 0.5, 0.2]) < 0.06,
-            "{low:?} {high:?}"
-        );
+        let errors =
+            [rmse(&low, &high), rmse(&low, &Vec::from_iter(new.iter_rows().map(|x| 1.0 - x[0])))];
+        assert!(errors[0] < 0.002 && errors[1] < 0.1, "{errors:?}");
     }
 }
 

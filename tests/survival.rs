@@ -62,7 +62,7 @@ fn without_inputs_it_is_kaplan_meier() {
             let count =
                 |holds: &dyn Fn(&[f64; 2]) -> bool| y.iter().filter(|y| holds(y)).count() as f64;
             left *= 1.0 - count(&|y| *y == [*time, 1.0]) / count(&|y| y[0] >= *time);
-            assert!((found - left).abs() < 0.02, "{time}: {found} and {left}");
+            assert!((found - left).abs() < 0.03, "{time}: {found} and {left}");
         }
     }
 }

@@ -180,7 +180,7 @@ pub fn naming_column(mut error: Error, schema: Option<&table::Schema>) -> Error 
     error
 }
 
-/// For each word 1 if it marks an event, 0 if a censored row, NaN if a gap, and nothing if it is not understood.
+/// For each word: 1 for an event, 0 if censored, NaN for a gap, and none if it is unknown.
 #[pyfunction]
 pub fn read_events(words: Vec<String>, label: Option<String>) -> Vec<Option<f64>> {
     let events = label.map_or(Events::Usual, Events::Labelled);

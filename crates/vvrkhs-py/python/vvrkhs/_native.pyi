@@ -349,7 +349,7 @@ def model_bounds(
 def operator_gram(kernel: str, x: Array, resources: Resources) -> Array: ...
 def read_events(words: SupportsGetItem[int, str], label: str | None) -> list[float | None]:
     """
-    For each word 1 if it marks an event, 0 if a censored row, NaN if a gap, and nothing if it is not understood.
+    For each word: 1 for an event, 0 if censored, NaN for a gap, and none if it is unknown.
     """
 
 def representation(task: str, settings: str) -> str:
