@@ -25,7 +25,6 @@ use crate::totals::Totals;
 
 /// What the second stage gives.
 #[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "a model has one, and the largest is the default")]
 pub(crate) enum Law {
     Shaped(Shaped),
     Curves(Curves),
