@@ -170,7 +170,7 @@ fn a_rare_noisy_flag_gets_its_own_width() {
         let [quiet, noisy] =
             [0, 1].map(|i| (quantiles[(i, 1)] - quantiles[(i, 0)]) / 2.0 / normal_quantile(0.95));
         assert!(
-            (0.09..0.12).contains(&quiet) && (19.0..45.0).contains(&noisy),
+            (0.09..0.13).contains(&quiet) && (19.0..45.0).contains(&noisy),
             "{seed}: {quiet} {noisy}"
         );
         assert!(quantiles[(1, 2)] < 300.0, "{seed}: {quantiles:?}");

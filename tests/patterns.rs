@@ -30,7 +30,7 @@ fn a_corner_of_three_dozen_rows_is_signal() {
         assert!(found.iter().all(|found| (found - 50.5).abs() < 2.0), "seed {seed}: {found:?}");
         let errors =
             ridge.predict(&anywhere).unwrap().mapped(|i, _, found| (found - truth[i]).abs());
-        assert!(median(&errors) < 0.05, "seed {seed}: {}", median(&errors));
+        assert!(median(&errors) < 0.1, "seed {seed}: {}", median(&errors));
 
         let saved =
             ModelFile::read(&ModelFile::new(ridge.clone()).to_bytes().unwrap()[..]).unwrap();

@@ -341,6 +341,10 @@ pub(crate) mod learning {
     /// The families of a `Mixture`, from smooth to rough, with about the same fall at a distance of 1.
     pub(crate) const MIXTURE: Mixture =
         Mixture { variances: [0.25, 0.25, 0.07], gaussian_rate: 1.0 / 1.4 };
+    /// On a city-block distance even the Gaussian is rough. Blocks cannot tell the rougher terms from noise, so they would
+    /// stay where they start, and make the answers jitter.
+    pub(crate) const CITY_BLOCK_MIXTURE: Mixture =
+        Mixture { variances: [0.12, 0.02, 0.001], ..MIXTURE };
 
     /// A radial part of the kernel for tables.
     #[derive(Debug, Clone, Copy)]

@@ -108,18 +108,18 @@ fn migrated(
 enum StoredMultiClass {
     #[serde(skip_serializing)]
     V2(Box<v2::MultiClass>),
-    V3(v3::MultiClass),
+    V3(Box<v3::MultiClass>),
 }
 
 impl Serialize for MultiClassModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let multi_class::model::Fitted { classifier, conformal, report, held_out: _ } =
             (*self.0).clone();
-        StoredMultiClass::V3(v3::MultiClass {
+        StoredMultiClass::V3(Box::new(v3::MultiClass {
             classifier,
             conformal: conformal.map(Into::into),
             report,
-        })
+        }))
         .serialize(serializer)
     }
 }
@@ -142,7 +142,7 @@ impl<'de> Deserialize<'de> for MultiClassModel {
                         .map_err(de::Error::custom)?;
                     v3::MultiClass { classifier, conformal: conformal.map(Into::into), report }
                 }
-                StoredMultiClass::V3(stored) => stored,
+                StoredMultiClass::V3(stored) => *stored,
             };
         let fitted = multi_class::model::Fitted {
             classifier,

@@ -24,7 +24,7 @@ from ._explained import Explained
 from .kernels import Kernel, OperatorKernel, from_dict
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 _FITTED = ("_model", "_encoder", "_finds_columns", "_loaded_order")
 # Parameters that describe the table, or the running of a fit.

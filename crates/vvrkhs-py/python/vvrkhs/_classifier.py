@@ -18,7 +18,7 @@ from ._bridge import Array, Query
 from ._infinite import SupervisedEstimator
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -16,7 +16,7 @@ from ._scores import Regressor
 from .kernels import Kernel, from_dict
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

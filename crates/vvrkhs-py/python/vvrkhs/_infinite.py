@@ -14,7 +14,7 @@ from ._bridge import Array, Query, Rows
 from .kernels import Anchors, Kernel, from_dict
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 _LEVELS = "the list of levels"
 

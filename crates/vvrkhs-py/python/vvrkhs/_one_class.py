@@ -17,7 +17,7 @@ from ._bridge import Array, Query, Resources, Rows
 from ._infinite import InfiniteEstimator
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

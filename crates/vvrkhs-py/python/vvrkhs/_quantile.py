@@ -17,7 +17,7 @@ from ._infinite import SupervisedEstimator
 from ._scores import Regressor
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -15,7 +15,7 @@ from ._base import Estimator
 from ._bridge import Array, Query
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -1,7 +1,7 @@
 //! The blocks of rows that descent takes, from those that are not held out.
 //!
 //! A row whose class is plain from its inputs says little of the kernel, so it is seldom drawn. That choice does not look
-//! at the row's own target, and so leaves the likelihood of those that are drawn as it is.
+//! at the row's own target.
 
 use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::random::Random;

@@ -14,7 +14,7 @@ use super::layout::{Layout, Selection};
 use super::parameters::{Hierarchy, Parameters};
 use super::projection::Projection;
 use crate::defaults::cells::LEVEL_COORDINATES;
-use crate::defaults::learning::{MIXTURE, Part, VARIANCE};
+use crate::defaults::learning::{CITY_BLOCK_MIXTURE, MIXTURE, Part, VARIANCE};
 
 pub(super) struct Radial {
     /// For each axis, its weight at the start, which is 0 if it is not read.
@@ -76,9 +76,10 @@ impl Radial {
 
     pub(super) fn mixture(&self, values: &[f64]) -> Mixture {
         let logs = &values[self.variances.clone()];
+        let start = if self.is_city_block { CITY_BLOCK_MIXTURE } else { MIXTURE };
         Mixture {
-            variances: std::array::from_fn(|k| MIXTURE.variances[k] * logs[k].exp()),
-            gaussian_rate: MIXTURE.gaussian_rate * values[self.gaussian_rate].exp(),
+            variances: std::array::from_fn(|k| start.variances[k] * logs[k].exp()),
+            gaussian_rate: start.gaussian_rate * values[self.gaussian_rate].exp(),
         }
     }
 
@@ -161,9 +162,8 @@ pub(super) fn embedded(layout: &Layout, weights: &[f64], terms: Vec<RadialTerm>)
 fn warps(layout: &Layout, weights: &[f64], first: Embedding) -> Embedding {
     let Embedding { mut maps, mut dimension, .. } = first;
     for (axis, weights) in weighted(layout, weights) {
-        // A new level's own scale is unknown, so it is put between the typical one and the largest.
-        let typical = (linalg::dot(weights, weights) / weights.len() as f64).sqrt();
-        let unseen = typical.midpoint(weights.iter().copied().fold(0.0, f64::max));
+        // A new level's own scale is unknown. At a smaller one it would take after the levels that lie near the origin.
+        let unseen = weights.iter().copied().fold(0.0, f64::max);
         maps.push(layout.axes[axis].continued(dimension, weights, unseen));
         dimension += layout.axes[axis].dimension();
     }

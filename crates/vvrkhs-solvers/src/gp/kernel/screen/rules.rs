@@ -101,7 +101,8 @@ impl<'a> Search<'a> {
             rows.iter().for_each(|&row| search.tallies[row] = 0);
             let jump = rows.iter().map(|&row| residuals[row]).sum::<f64>() / rows.len() as f64;
             // Where rows are merely noisy, outliers are common on both sides.
-            if sign * jump < bound / 2.0 {
+            let squares = rows.iter().map(|&row| (residuals[row] - jump).powi(2)).sum::<f64>();
+            if sign * jump < (squares / rows.len() as f64).sqrt().max(bound / 2.0) {
                 break;
             }
             rules.push(Rule { jump, ..rule });
