@@ -373,10 +373,10 @@ pub(crate) mod learning {
     const SPARSE: Part = Part { head_start: 5.0, ..PLAIN_PART };
     /// Unlike kernels err in different places, so their mean gains more than that of two seeds. The first follows slants
     /// and sharp warps, and the second boxes along a few columns, as trees do. In each, one part starts nearly linear and
-    /// one local, so that they learn different columns.
+    /// one local, so that they learn different columns. The local one takes any fine structure first, so it must be the smooth one.
     pub(crate) const MEMBERS: [[Part; 2]; 2] = [
         [Part { distance: 0.5, projections: 4, ..SHARP_WARPS }, SHARP_WARPS],
-        [Part { distance: 0.5, ..SPARSE }, Part { is_city_block: true, ..SPARSE }],
+        [SPARSE, Part { distance: 0.7, is_city_block: true, ..SPARSE }],
     ];
     /// No slope is shared by all columns. A column's own curves only a little, or a small table would be fitted by heart.
     pub(crate) const PROJECTION: [Prior; 3] =
@@ -393,7 +393,7 @@ pub(crate) mod learning {
 
     pub(crate) const NOISE_START: f64 = 0.22;
     /// Simulations have almost none, which is a long way from the start.
-    pub(crate) const NOISE: Prior = Prior { rate: 2.0, ..free(4.0) };
+    pub(crate) const NOISE: Prior = Prior { rate: 2.7, ..free(4.0) };
     /// No slope is shared by all columns. A column's own may be steep, and curve a little. They move slowly, or a kink that
     /// the function has yet to follow would pass for noise.
     pub(crate) const NOISE_SLOPES: [Prior; 3] = [

@@ -168,10 +168,11 @@ fn a_loss_below_zero_is_tuned_like_any_other() {
 fn the_report_names_the_kernel_that_the_model_holds() {
     let (x, y) = fan(120, 0);
     let tuned = QuantileRegression::new();
-    for settings in [tuned.clone(), tuned.kernel(Kernel::laplace(2.0).unwrap())] {
+    for settings in [tuned.clone().lambda(1e-3), tuned.kernel(Kernel::laplace(2.0).unwrap())] {
         let model = settings.fit(&x, &y).unwrap();
         let stored = serde_json::to_value(&model).unwrap();
-        let raw: TaskModel = serde_json::from_value(stored["v3"]["raw"].clone()).unwrap();
+        let raw: TaskModel =
+            serde_json::from_value(stored["v3"]["law"]["curves"]["raw"].clone()).unwrap();
         assert_eq!(model.report().kernel, raw.kernel().to_string());
     }
 }
