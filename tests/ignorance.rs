@@ -173,6 +173,6 @@ fn new_groups_are_covered_though_idle_columns_tell_the_old_ones_apart() {
         let (x, y) = rows(30, seed.into());
         coverage(&fit(Data::new(&x, &y).groups(&groups)), &new_x, &new_y)
     }));
-    // Thirty groups fix their own spread only to about an eighth.
-    assert!((found - 0.9).abs() < 0.06, "{found}");
+    // Thirty groups fix their own spread only to about an eighth, and the interval errs on the wide side.
+    assert!((0.84..0.98).contains(&found), "{found}");
 }

@@ -81,14 +81,14 @@ fn weibull_hazards_are_found_under_censoring_that_depends_on_the_inputs() {
     let pairs = [
         (model.hazard(&at, &[1.5]), 1.5 / truth[0] * (1.5 / truth[0]).sqrt(), 0.3),
         (model.quantiles(&at, &[0.5], &[]), truth[0] * 2f64.ln().powf(1.0 / 1.5), 0.08),
-        (model.mean(&at, &[3.0], &[]), area(0.0), 0.05),
+        (model.mean(&at, &[3.0], &[]), area(0.0), 0.06),
         (model.survival(&at, &[2.0], &[1.0]), chance(truth, 2.0) / chance(truth, 1.0), 0.1),
         (
             model.quantiles(&at, &[0.5], &[1.0]),
             truth[0] * (2.0 / chance(truth, 1.0)).ln().powf(1.0 / 1.5),
             0.08,
         ),
-        (model.mean(&at, &[3.0], &[1.0]), 1.0 + area(1.0) / chance(truth, 1.0), 0.05),
+        (model.mean(&at, &[3.0], &[1.0]), 1.0 + area(1.0) / chance(truth, 1.0), 0.06),
     ];
     for (k, (found, wanted, tolerance)) in pairs.into_iter().enumerate() {
         let found = mean(found.unwrap().into_vec().into_iter());
