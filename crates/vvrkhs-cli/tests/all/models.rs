@@ -136,7 +136,8 @@ fn calibration_restores_coverage_and_knows_its_limits() {
         )
     };
     assert!(coverage("m.vvr") < 0.75);
-    assert_near(coverage("c.vvr"), 0.9, 0.03);
+    let calibrated = coverage("c.vvr");
+    assert!((0.87..=0.93).contains(&calibrated), "{calibrated}");
 
     folder.write("held.csv", rows(100..110, 1.0));
     folder.ok("calibrate m.vvr held.csv -o c.vvr");
