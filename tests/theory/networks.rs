@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use vvrkhs_kernels::{Anchors, Kernel, Matrix, OperatorKernel, TaskCoupling};
-use vvrkhs_solvers::{MultiTaskRidge, RidgeModel};
-use vvrkhs_theory::known::strategies::{lambdas, problems};
-use vvrkhs_theory::known::{Problem, Series};
+use vvrkhs_solvers::{MultiTaskRidge, RidgeModel, Route};
+use vvrkhs_theory::known::strategies::{lambdas, problems, rough_problems};
+use vvrkhs_theory::known::{Generator, Problem, Series};
 use vvrkhs_theory::{Assumptions, Estimates, Norm, Norms, RiskCertificate};
 
 use super::{DELTA, largest, seeded};
@@ -78,6 +78,18 @@ fn bounds_4_2_to_4_4_are_attained_by_identical_constant_tasks() {
     for share in shares_of_4_2_to_4_4(&kernel, sample, 0.1) {
         assert!((share - 1.0).abs() < 1e-8, "{share}");
     }
+}
+
+#[test]
+fn the_bound_for_a_rough_truth_says_something_of_a_real_fit() {
+    let problem = Generator::new().smoothness(0.45).highest_frequency(256).generate().unwrap();
+    let bound = problem.sharp_rate(3500, 0.05).unwrap().best();
+    let (x, y) = problem.sample(3500, 0).unwrap();
+    let ridge =
+        MultiTaskRidge::new().plain(true).kernel(problem.kernel().clone()).lambda(bound.lambda);
+    let model = ridge.route(Route::ConjugateGradients).fit(&x, &y).unwrap();
+    let error = Fit { x, y, model }.distance_to(problem.target()).l2;
+    assert!(error <= bound.l2.value() && !bound.l2.is_vacuous(), "{error}, {bound}");
 }
 
 proptest! {
@@ -165,6 +177,22 @@ proptest! {
         let rate = problem.sharp_rate(n, DELTA)?;
         for bound in [rate.best(), rate.at(factor * rate.best().lambda)?] {
             prop_assert!(Fit::of(&problem, n, bound.lambda).distance_to(problem.target()).l2 <= bound.l2.value());
+        }
+    }
+
+    /// Each step of the derivation, and not only their sum, which the approximation term could carry alone.
+    #[test]
+    fn the_sharper_bound_for_a_rough_truth(generator in rough_problems(4), n in 1..400u64, factor in 1.0..10.0) {
+        let problem = generator.generate()?;
+        let rate = problem.sharp_rate(n, DELTA)?;
+        let (at_grid, most) = (problem.target().values(&grid())?, problem.function_bound());
+        prop_assert!(at_grid.iter_rows().all(|f| dot(f, f).sqrt() <= most));
+        for bound in [rate.best(), rate.at(factor * rate.best().lambda)?] {
+            let (fit, data_free) = (Fit::of(&problem, n, bound.lambda), problem.data_free(bound.lambda)?);
+            prop_assert!(problem.approximation_error(bound.lambda)?.l2 <= bound.approximation);
+            prop_assert!(data_free.norms().rkhs <= bound.approximation / bound.lambda.sqrt());
+            prop_assert!(fit.distance_to(&data_free).l2 <= bound.residual_deviation / (1.0 - bound.covariance_deviation));
+            prop_assert!(fit.distance_to(problem.target()).l2 <= bound.l2.value());
         }
     }
 

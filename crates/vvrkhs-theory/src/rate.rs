@@ -10,7 +10,9 @@ use vvrkhs_kernels::Result;
 use crate::bennett::log_confidence;
 use crate::bound::Short;
 use crate::settings::settings;
-use crate::{Basis, Bennett, Bound, DEFAULT_DELTA, Norm, Norms, Proved, check, search};
+use crate::{
+    Basis, Bennett, Bound, DEFAULT_DELTA, Norm, Norms, Proved, SharpAssumptions, check, search,
+};
 
 settings! {
     /// What Gui and Zhang assume, all of it fixed before the sample is seen.
@@ -26,7 +28,7 @@ settings! {
         kappa: f64,
         /// M, at least the absolute value of every output.
         output_bound: f64,
-        /// r in (½, 1], for which the regression function is f_ρ = L_K^r g.
+        /// r, for which the regression function is f_ρ = L_K^r g. The paper needs ½ < r ≤ 1.
         smoothness: f64,
         /// ν, at least ‖g‖_ρ.
         source_norm: f64,
@@ -41,10 +43,38 @@ impl Assumptions {
         self.check_as(Norms::UNKNOWN)
     }
 
+    /// What these constants imply for the sharper bound, which holds for every r > 0.
+    ///
+    /// They are the worst case: k², F and the trace of L_K are mκ², R is 2M√m, v is mM², and no ‖f_ρ(x)‖ exceeds M√m. Set
+    /// any that you know better. With `eigenvalues`, set `remaining_trace` too.
+    pub fn sharp(&self) -> Result<SharpAssumptions> {
+        let tasks = check::required("tasks", self.tasks, check::at_least_one)? as f64;
+        let trace = tasks * check::required("kappa", self.kappa, check::constant)?.powi(2);
+        let norm =
+            tasks.sqrt() * check::required("output_bound", self.output_bound, check::constant)?;
+        Ok(SharpAssumptions::new()
+            .samples(check::given("samples", self.samples)?)
+            .operator_norm(trace)
+            .frobenius_norm(trace)
+            .noise_bound(2.0 * norm)
+            .noise_variance(norm * norm)
+            .function_bound(norm)
+            .smoothness(check::given("smoothness", self.smoothness)?)
+            .source_norm(check::given("source_norm", self.source_norm)?)
+            .eigenvalues(Vec::new())
+            .remaining_trace(trace)
+            .delta(self.delta.unwrap_or(DEFAULT_DELTA)))
+    }
+
+    /// Whether r is in (½, 1], where Gui and Zhang's theorems hold.
+    pub fn has_papers_smoothness(&self) -> bool {
+        self.smoothness.is_some_and(|r| r > 0.5 && r <= 1.0)
+    }
+
     pub(crate) fn check_as<B>(&self, target: Norms) -> Result<LearningRate<B>> {
         let r = check::given("smoothness", self.smoothness)?;
-        let rule = "it must be above 1/2 and at most 1, as Theorem 4.4 assumes";
-        check::require(r > 0.5 && r <= 1.0, "smoothness", r, rule)?;
+        let rule = "it must be above 1/2 and at most 1, as Theorem 4.4 assumes; the sharper bound takes any r above 0";
+        check::require(self.has_papers_smoothness(), "smoothness", r, rule)?;
         let delta = self.delta.unwrap_or(DEFAULT_DELTA);
         let rule = "it must be above 0 and at most 2/e (0.7357), as Theorem 4.8 assumes";
         check::require(delta > 0.0 && delta <= 2.0 / E, "delta", delta, rule)?;

@@ -63,6 +63,8 @@ pub enum Experiment {
     Bounds,
     /// The error under each choice of λ from the theory, against leave-one-out
     LambdaChoice,
+    /// The sharper bound for a truth that is rougher than the kernel, and its powers of n and m
+    RoughTruth,
     /// Table 1 of Brault et al. with the default model; coverage; time against LightGBM
     QuantilesSmall,
     /// Table 1 of Brault et al. with their own model, cross-validated
@@ -95,6 +97,7 @@ impl Experiment {
             Self::JointDraws => together::draws(options),
             Self::Bounds => theory::bounds(options),
             Self::LambdaChoice => theory::lambda_choice(options),
+            Self::RoughTruth => theory::rough_truth(options),
             Self::QuantilesSmall => quantiles::small(options),
             Self::QuantilesPaper => quantiles::paper(options),
             Self::QuantilesLarge => quantiles::large(options),

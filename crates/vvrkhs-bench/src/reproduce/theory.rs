@@ -205,3 +205,45 @@ pub fn lambda_choice(options: &Options) -> Result<Table> {
     ));
     Ok(table)
 }
+
+/// A truth of 256 eigenfunctions, and a kernel whose N(λ) grows as λ^(−½).
+pub fn rough_truth(options: &Options) -> Result<Table> {
+    let mut table = Table::new(&[
+        "r",
+        "m",
+        "‖f_ρ‖",
+        "bound, n = 1,000",
+        "error at its λ",
+        "error, leave-one-out",
+        "bound, n = 10⁶",
+    ]);
+    let mut usage = Vec::new();
+    for smoothness in [0.1, 0.25, 0.4] {
+        let generator =
+            |tasks| Generator::new().tasks(tasks).smoothness(smoothness).highest_frequency(256);
+        let bound =
+            |problem: &Problem, n| problem.sharp_rate(n, DEFAULT_DELTA).map(|rate| rate.best());
+        for tasks in [1, 4, 16] {
+            let runs = options.over_seeds(DRAWS, |seed| {
+                let trial = Trial::new(generator(tasks), 1000, seed)?;
+                let (best, later) =
+                    (bound(&trial.problem, 1000)?, bound(&trial.problem, 1_000_000)?);
+                let errors = [trial.error(Some(best.lambda))?, trial.error(None)?];
+                Ok([best.l2.trivial(), best.l2.value(), errors[0], errors[1], later.l2.value()])
+            })?;
+            usage.extend(runs.iter().map(|run| run[2] / run[1]));
+            table.row([cells![smoothness, tasks], means(&runs).map(figure).to_vec()].concat());
+        }
+        let at = |tasks, n| Result::<f64>::Ok(bound(&generator(tasks).generate()?, n)?.l2.value());
+        let power_of_n = (at(16, 10_000_000)? / at(16, 1_000_000)?).log10();
+        let power_of_m = (at(256, 10_000_000)? / at(16, 10_000_000)?).log(16.0);
+        let [found_n, found_m, of_n, of_m] =
+            [power_of_n, power_of_m, -smoothness / 1.5, 0.5 + smoothness / 1.5].map(figure);
+        table.note(format!(
+            "With r = {smoothness} the bound goes as n^{found_n} from 10⁶ to 10⁷ rows, and as m^{found_m} from 16 to 256 tasks. \
+             The rate says {of_n} and {of_m}."
+        ));
+    }
+    table.at_most("largest error over its bound", largest(usage), 1.0);
+    Ok(table)
+}

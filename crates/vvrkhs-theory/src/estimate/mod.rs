@@ -10,7 +10,7 @@ use vvrkhs_kernels::{Context, Matrix, MatrixView, Mercer, OperatorKernel, Result
 
 use crate::{Assumptions, Estimated, LearningRate, Norms, SharpAssumptions, SharpRate, check};
 pub use report::{CurvePoint, Curves, EstimateReport, ModelBounds};
-use source::Coefficients;
+use source::{Coefficients, Source};
 
 /// The side of the largest Gram matrix that is decomposed.
 const GRAM_SIDE: usize = 1000;
@@ -36,6 +36,7 @@ const GRAM_SIDE: usize = 1000;
 pub struct Estimates {
     paper: Assumptions,
     sharp: SharpAssumptions,
+    sharp_smoothness: f64,
     lambda: f64,
     target: Norms,
     noise: Noise,
@@ -80,7 +81,7 @@ impl Estimates {
         let (x, y) = (x.select_rows(&rows), y.select_rows(&rows));
         let mercer = Mercer::with(kernel, &x, None, None, context)?;
         check::constant("the kernel's mean trace on these rows", mercer.trace())?;
-        let source = Coefficients {
+        let (source, rough) = Coefficients {
             eigenvalues: mercer.eigenvalues(),
             values: &mercer.coefficients(&y)?,
             tasks,
@@ -89,9 +90,10 @@ impl Estimates {
         }
         .fit();
         // Outputs that miss the kernel's span altogether would leave ν at 0 and λ(m,n) infinite.
-        let source_norm = source.norm.max(f64::EPSILON * output_bound);
+        let norm_of = |source: &Source| source.norm.max(f64::EPSILON * output_bound);
+        let likeliest = rough.as_ref().unwrap_or(&source);
         let (noise, peak) = context
-            .run(|| Ok((Noise::around(&mercer, &y, source.resolved)?, Peak::of(kernel, &x)?)))?;
+            .run(|| Ok((Noise::around(&mercer, &y, likeliest.resolved)?, Peak::of(kernel, &x)?)))?;
 
         let paper = Assumptions::new()
             .samples(samples)
@@ -99,19 +101,21 @@ impl Estimates {
             .kappa(peak.kappa)
             .output_bound(output_bound)
             .smoothness(source.smoothness)
-            .source_norm(source_norm);
+            .source_norm(norm_of(&source));
         let sharp = SharpAssumptions::new()
             .samples(samples)
             .operator_norm(peak.operator_norm)
             .frobenius_norm(peak.frobenius_norm)
             .noise_bound(noise.bound)
             .noise_variance(noise.variance)
-            .smoothness(source.smoothness)
-            .source_norm(source_norm)
+            .smoothness(likeliest.smoothness)
+            .source_norm(norm_of(likeliest))
+            .function_bound(output_bound * (tasks as f64).sqrt())
             .eigenvalues(mercer.eigenvalues().to_vec());
         let lambda = paper.check()?.lambda();
-        let caveats = caveats(kernel, source.is_rough);
-        Ok(Self { paper, sharp, lambda, target: source.target, noise, mercer, caveats })
+        let caveats = caveats(kernel, rough.is_some());
+        let (sharp_smoothness, target) = (likeliest.smoothness, source.target);
+        Ok(Self { paper, sharp, sharp_smoothness, lambda, target, noise, mercer, caveats })
     }
 
     /// Gui and Zhang's λ(m,n) at the estimated constants.
@@ -147,7 +151,7 @@ fn caveats(kernel: &OperatorKernel, is_rough: bool) -> Vec<String> {
         ),
         (
             is_rough,
-            "the outputs look too rough for this kernel: the bounds assume r of at least 1/2",
+            "the outputs look rougher than the kernel (r ≤ 1/2), which only the sharper bound allows for",
         ),
     ];
     all.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat.into()).collect()

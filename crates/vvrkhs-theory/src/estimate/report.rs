@@ -21,6 +21,8 @@ pub struct EstimateReport {
     pub noise_bound: f64,
     /// v, the largest variance of the residuals in any direction.
     pub noise_variance: f64,
+    /// The r of the effective-dimension bound: the paper's, unless one of at most ½ fits the outputs clearly better.
+    pub sharp_smoothness: f64,
     /// The effective-dimension bound at its best λ.
     pub sharp: SharpBound<Estimated>,
     /// Both bounds at the λ of a fitted model, if one was given.
@@ -83,6 +85,7 @@ impl Estimates {
             paper: paper.report(),
             noise_bound: self.noise.bound,
             noise_variance: self.noise.variance,
+            sharp_smoothness: self.sharp_smoothness,
             sharp: sharp.best(),
             model: lambda.map(model).transpose()?,
             caveats: self.caveats.clone(),
@@ -121,9 +124,7 @@ impl fmt::Display for EstimateReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "These constants come from the data, so no bound below is a guarantee.")?;
         writeln!(f, "{}", self.paper)?;
-        let [lambda, dimension] = [self.sharp.lambda, self.sharp.effective_dimension].map(Short);
-        writeln!(f, "The sharper bound, at its best λ = {lambda}, where N(λ) = {dimension}")?;
-        write!(f, "  L² error    {}", self.sharp.l2)?;
+        write!(f, "{}\n  smoothness  {}", self.sharp, self.sharp_smoothness)?;
         if let Some(model) = &self.model {
             let [lambda, dimension] = [model.lambda, model.effective_dimension].map(Short);
             writeln!(f, "\nAt the model's λ = {lambda}, where N(λ) = {dimension}")?;

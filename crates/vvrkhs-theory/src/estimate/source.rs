@@ -4,11 +4,16 @@
 //! variance of the noise plus a signal's, proportional to σⱼ^(2r)/j. The 1/j puts g = L_K^(−r) f_ρ
 //! at the edge of having a finite norm, so the likeliest r is the largest that the data support.
 
+use std::ops::RangeInclusive;
+
 use crate::Norms;
 use crate::search::log_grid;
 
-/// The values of r tried, as twentieths: 0.55 to 1.
-const TWENTIETHS: std::ops::RangeInclusive<u8> = 11..=20;
+/// The values of r that are tried, as twentieths: those of Gui and Zhang's theorems, and those of a rough truth.
+const SMOOTH: RangeInclusive<u8> = 11..=20;
+const ROUGH: RangeInclusive<u8> = 1..=10;
+/// About the 95% point of a likelihood-ratio test of one parameter.
+const CLEAR_DEVIANCE: f64 = 4.0;
 
 /// The outputs in the eigenbasis of the sample.
 pub(super) struct Coefficients<'a> {
@@ -30,13 +35,19 @@ pub(super) struct Source {
     pub target: Norms,
     /// The number of leading directions with more signal than noise.
     pub resolved: usize,
-    /// Whether an r too small for the theory would have fitted better.
-    pub is_rough: bool,
+    deviance: f64,
 }
 
 impl Coefficients<'_> {
-    pub fn fit(&self) -> Source {
-        let fits = TWENTIETHS.map(|twentieths| self.fit_at(f64::from(twentieths) / 20.0));
+    /// The likeliest source with r above ½, and the likeliest with a smaller r if that fits clearly better.
+    pub fn fit(&self) -> (Source, Option<Source>) {
+        let [smooth, rough] = [SMOOTH, ROUGH].map(|twentieths| self.likeliest(twentieths));
+        let is_rough = rough.deviance < smooth.deviance - CLEAR_DEVIANCE;
+        (smooth, is_rough.then_some(rough))
+    }
+
+    fn likeliest(&self, twentieths: RangeInclusive<u8>) -> Source {
+        let fits = twentieths.map(|twentieths| self.fit_at(f64::from(twentieths) / 20.0));
         let best =
             fits.min_by(|a, b| a.deviance.total_cmp(&b.deviance)).expect("r has values to try");
         let shares: Vec<f64> = self
@@ -50,14 +61,12 @@ impl Coefficients<'_> {
                 .map(|((value, share), sigma)| value * share / sigma.powf(power))
                 .fold(0.0, f64::hypot)
         };
-        // 4 is about the 95% point of a likelihood-ratio test of one parameter.
-        let is_rough = self.fit_at(0.4).deviance < best.deviance - 4.0;
         Source {
             smoothness: best.smoothness,
             norm: denoised_norm(best.smoothness),
             target: Norms { rkhs: denoised_norm(0.5), l2: denoised_norm(0.0) },
             resolved: shares.partition_point(|&share| share > 0.5),
-            is_rough,
+            deviance: best.deviance,
         }
     }
 

@@ -34,6 +34,8 @@ pub use series::Series;
 use series::Term;
 
 const MAX_TASKS: usize = 1024;
+/// Past this, all but the first eigenfunction are lost to rounding in the errors.
+const MAX_SMOOTHNESS: f64 = 4.0;
 const MAX_FREQUENCY: usize = 1024;
 const MAX_SAMPLE_CELLS: usize = 1 << 28;
 
@@ -42,7 +44,7 @@ settings! {
     Generator {
         /// The number of tasks m, up to 1,024; 1 unless set.
         tasks: usize,
-        /// r, from ½ to 1; 1 unless set.
+        /// r, above 0 and up to 4; 1 unless set.
         smoothness: f64,
         /// ν = ‖g‖_ρ; √m unless set, so that a task's signal does not depend on m.
         source_norm: f64,
@@ -61,7 +63,8 @@ impl Generator {
     /// Draws B and g.
     pub fn generate(&self) -> Result<Problem> {
         let tasks = check::count("tasks", self.tasks.unwrap_or(1), 1, MAX_TASKS)?;
-        let smoothness = check::within("smoothness", self.smoothness.unwrap_or(1.0), 0.5, 1.0)?;
+        let smoothness = check::constant("smoothness", self.smoothness.unwrap_or(1.0))?;
+        check::within("smoothness", smoothness, 0.0, MAX_SMOOTHNESS)?;
         let source_norm = self.source_norm.unwrap_or((tasks as f64).sqrt());
         let source_norm = check::constant("source_norm", source_norm)?;
         let noise = check::constant_or_zero("noise", self.noise.unwrap_or(0.25))?;
@@ -166,7 +169,7 @@ impl Problem {
         Ok(roots.map(|root| root * root.tanh() / 2.0).sum())
     }
 
-    /// Gui and Zhang's results at this problem's constants. The trivial bounds are the norms of f_ρ.
+    /// Gui and Zhang's results at this problem's constants, if ½ < r ≤ 1. The trivial bounds are the norms of f_ρ.
     pub fn learning_rate(&self, samples: u64, delta: f64) -> Result<LearningRate> {
         Assumptions::new()
             .samples(samples)
@@ -191,6 +194,7 @@ impl Problem {
             .noise_variance(self.noise_variance())
             .smoothness(self.smoothness)
             .source_norm(self.source_norm)
+            .function_bound(self.function_bound())
             .eigenvalues(
                 listed.iter().flat_map(|sigma| coupling.iter().map(move |b| sigma * b)).collect(),
             )
@@ -199,6 +203,11 @@ impl Problem {
             )
             .delta(delta)
             .check_as(self.target.norms().l2)
+    }
+
+    /// At least the Euclidean norm of every f_ρ(x).
+    pub fn function_bound(&self) -> f64 {
+        self.target.sup_bound() * (self.tasks() as f64).sqrt()
     }
 
     fn noise_variance(&self) -> f64 {

@@ -22,6 +22,17 @@ pub fn problems(max_tasks: usize) -> impl Strategy<Value = Generator> {
     })
 }
 
+/// The same with a truth that is rougher than the kernel: r from 0.01 to ½, and up to 256 eigenfunctions.
+///
+/// Only the [sharper bound](super::Problem::sharp_rate) applies to them.
+pub fn rough_problems(max_tasks: usize) -> impl Strategy<Value = Generator> {
+    (problems(max_tasks), 0.01..=0.5, 1..=256usize).prop_map(
+        |(generator, smoothness, frequencies)| {
+            generator.smoothness(smoothness).highest_frequency(frequencies)
+        },
+    )
+}
+
 /// Values of λ from 10⁻⁴ to 10, uniform in the logarithm.
 pub fn lambdas() -> impl Strategy<Value = f64> {
     (-4.0..=1.0).prop_map(|decades| 10f64.powf(decades))

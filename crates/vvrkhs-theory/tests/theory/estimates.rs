@@ -52,6 +52,14 @@ fn a_rougher_target_gets_a_smaller_r() {
 }
 
 #[test]
+fn a_truth_that_is_rougher_than_the_kernel_gets_its_own_r_in_the_sharper_bound() {
+    let generator = Generator::new().tasks(4).smoothness(0.05).noise(0.003).highest_frequency(512);
+    let found = estimated(&generator.generate().unwrap(), 400).report(None, 0.05).unwrap();
+    assert!(found.sharp_smoothness <= 0.5 && found.paper.smoothness == 0.55, "{found}");
+    assert!(found.sharp.l2.value().is_finite());
+}
+
+#[test]
 fn visibly_false_assumptions_are_pointed_out() {
     let x = Matrix::from_fn(200, 1, |i, _| i as f64 / 200.0);
     let step = Matrix::from_fn(200, 1, |i, _| f64::from(i > 90));
