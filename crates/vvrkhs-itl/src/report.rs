@@ -24,7 +24,8 @@ pub struct HeldOut {
     pub score: f64,
     /// For quantiles: the share of targets inside the 90% interval.
     pub coverage: Option<f64>,
-    /// For survival, whose Brier score is weighted for censoring: that of Kaplan and Meier's curve, which uses no inputs.
+    /// The score of the best answer that uses no inputs: the targets' own quantiles or expectiles, the classes' shares,
+    /// or Kaplan and Meier's curve.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<f64>,
     /// For survival: Harrell's concordance.
@@ -33,17 +34,19 @@ pub struct HeldOut {
 }
 
 impl HeldOut {
-    /// The mean of `loss(row)` over the rows that are held out of this sample, if there are any.
-    pub(crate) fn of_rows(
+    /// A classifier's mean `brier(row)` over the rows that are held out of this sample, if there are any.
+    pub(crate) fn of_classes(
         holdout: &Holdout,
         sample: &Sample,
-        measure: &str,
-        loss: impl Fn(usize) -> f64,
+        brier: impl Fn(usize) -> f64,
     ) -> Option<Self> {
         let (rows, weights) = (holdout.rows(sample), sample.distribution_weights());
         let (losses, weights): (Vec<f64>, Vec<f64>) =
-            rows.iter().map(|&row| (loss(row), weights[row])).unzip();
-        (!rows.is_empty()).then(|| Self::new(holdout, measure, stats::mean(&losses, &weights)))
+            rows.iter().map(|&row| (brier(row), weights[row])).unzip();
+        (!rows.is_empty()).then(|| Self {
+            baseline: Some(brier_of_shares(sample, &rows)),
+            ..Self::new(holdout, "brier", stats::mean(&losses, &weights))
+        })
     }
 
     pub(crate) fn new(holdout: &Holdout, measure: &str, score: f64) -> Self {
@@ -61,6 +64,19 @@ impl HeldOut {
             concordance: None,
         }
     }
+}
+
+/// The Brier score on these rows of answering with the classes' shares in the whole sample.
+pub(crate) fn brier_of_shares(sample: &Sample, rows: &[usize]) -> f64 {
+    let classes = Vec::from_iter(sample.y.as_slice().iter().map(|y| y.max(0.0) as usize));
+    let weights = sample.distribution_weights();
+    let (mut shares, total) =
+        (vec![0.0; classes.iter().max().map_or(0, |last| last + 1)], weights.iter().sum::<f64>());
+    classes.iter().zip(&weights).for_each(|(&class, weight)| shares[class] += weight / total);
+    let squares: f64 = shares.iter().map(|share| share * share).sum();
+    let of_row = |&row: &usize| ((1.0 + squares) / 2.0 - shares[classes[row]], weights[row]);
+    let (losses, weights): (Vec<f64>, Vec<f64>) = rows.iter().map(of_row).unzip();
+    stats::mean(&losses, &weights)
 }
 
 /// How an infinite task was fitted. Its figures are those of the problem that was solved, which

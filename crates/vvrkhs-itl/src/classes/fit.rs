@@ -72,7 +72,7 @@ impl CostClassification {
             mean_stage: Some(classifier.process().describe()),
             lambda: classifier.process().noise() * rows.unit / rows.weight,
             tuned: ["length_scale", "lambda"].map(String::from).into(),
-            held_out: HeldOut::of_rows(&holdout, sample, "brier", |row| {
+            held_out: HeldOut::of_classes(&holdout, sample, |row| {
                 brier(held_out[(row, 1)], sample.y[(row, 0)])
             }),
             ..TaskReport::closed_form(classifier.process().kernel().to_string(), rows)

@@ -8,6 +8,7 @@ use super::model::{CostModel, Fitted, Link, brier, by_class, check_classes, prob
 use crate::defaults::classes as defaults;
 use crate::engine::{Criterion, CrossValidation, Penalty, Plan, Target, row_by_row};
 use crate::loss::WeightedHinge;
+use crate::report::{HeldOut, brier_of_shares};
 use crate::settings::{Settings, scalar_anchors};
 use crate::share::Grid;
 
@@ -58,8 +59,10 @@ pub(super) fn fit(
         ),
     };
     let held = out_of_fold.and_then(|held| held.among(unseen.as_deref()));
-    surface.report.held_out = held
-        .map(|held| held.held_out("brier", held.mean(sample, |i, h| brier(h, sample.y[(i, 0)]))));
+    surface.report.held_out = held.map(|held| HeldOut {
+        baseline: Some(brier_of_shares(sample, &held.rows)),
+        ..held.held_out("brier", held.mean(sample, |i, h| brier(h, sample.y[(i, 0)])))
+    });
     Ok(CostModel(
         Fitted {
             raw: surface.into(),

@@ -1,6 +1,7 @@
 //! What is estimated at each level.
 
 use vvrkhs_kernels::internal::stats;
+use vvrkhs_solvers::internal::Sample;
 
 use crate::loss::{Expectile, Loss, Pinball};
 
@@ -39,6 +40,23 @@ impl Functional {
         let loss =
             |(&level, &value): (&f64, &f64)| self.loss().evaluate(&[level], y, value, 1.0).value();
         levels.iter().zip(values).map(loss).sum::<f64>() / levels.len() as f64
+    }
+
+    /// Its values for all the targets together, which are the best answers that use no inputs.
+    pub(super) fn of_sample(self, levels: &[f64], sample: &Sample) -> Vec<f64> {
+        let (y, weights) = (sample.y.as_slice(), sample.distribution_weights());
+        let sorted = stats::Sorted::new(y, &weights);
+        // An expectile is the mean under weights that depend on it.
+        let step = |level: f64, value: f64| {
+            let tilted =
+                |(&y, weight): (&f64, &f64)| weight * if y > value { level } else { 1.0 - level };
+            stats::mean(y, &Vec::from_iter(y.iter().zip(&weights).map(tilted)))
+        };
+        let at = |&level: &f64| match self {
+            Self::Quantile => sorted.quantile(level),
+            Self::Expectile => (0..6).fold(sorted.quantile(level), |value, _| step(level, value)),
+        };
+        levels.iter().map(at).collect()
     }
 
     /// Its value for a standard normal variable.

@@ -93,7 +93,9 @@ impl Margin {
                 .map(|(quantiles, &y)| value(quantiles, y));
             stats::mean(&Vec::from_iter(values), &weights)
         };
+        let constants = functional.of_sample(&levels, sample);
         let held_out = (tested.rows() > 0).then(|| HeldOut {
+            baseline: Some(mean(&|_, y| functional.mean_loss(&levels, &constants, y))),
             coverage: settings.has_intervals().then(|| mean(&covers)),
             ..HeldOut::new(
                 holdout,

@@ -121,7 +121,12 @@ impl<'a> SecondStage<'a> {
                 });
                 let coverage =
                     || held.mean(sample, |i, quantiles| covers(quantiles, sample.y[(i, 0)]));
+                let constants = functional.of_sample(&levels, sample);
+                let baseline = held.mean(sample, |i, _| {
+                    functional.mean_loss(&levels, &constants, sample.y[(i, 0)])
+                });
                 HeldOut {
+                    baseline: Some(baseline),
                     coverage: self.all.has_intervals().then(coverage),
                     ..held.held_out(functional.measure(), score)
                 }

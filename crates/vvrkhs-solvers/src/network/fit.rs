@@ -13,7 +13,7 @@ use super::validation::validate;
 use super::{exact_route, low_rank_route};
 use crate::defaults::ridge::{CONTEST_SIZE, MOST_EXACT, MOST_VALIDATED_UNASKED};
 use crate::rows::TrainingSet;
-use crate::select::Validation;
+use crate::select::{Validation, baseline_rmse};
 use crate::settings::Route;
 
 pub(crate) struct NetworkFit {
@@ -24,6 +24,7 @@ pub(crate) struct NetworkFit {
     pub(crate) tuned: Vec<String>,
     pub(crate) validation: Option<Validation>,
     pub(crate) validation_rmse: Vec<Option<f64>>,
+    pub(crate) baseline_rmse: Vec<Option<f64>>,
 }
 
 pub(crate) fn fit(
@@ -60,7 +61,11 @@ pub(crate) fn fit(
     };
     let validation = errors.is_some().then(|| job.validation());
     let validation_rmse = errors.map_or(Vec::new(), |errors| errors.rmse());
-    Ok(NetworkFit { solved, route, lambda, tuned, validation, validation_rmse })
+    let some = unseen.map(|rows| job.sample.select(&rows));
+    let tested = some.as_ref().unwrap_or(job.sample);
+    let baseline_rmse =
+        validation.map_or(Vec::new(), |_| baseline_rmse(job.sample, tested, job.tasks()));
+    Ok(NetworkFit { solved, route, lambda, tuned, validation, validation_rmse, baseline_rmse })
 }
 
 fn winner(job: &Job<'_>, mut networks: Vec<Network>) -> Result<Network> {

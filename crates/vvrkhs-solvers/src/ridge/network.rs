@@ -20,7 +20,8 @@ pub(super) fn fit(
 }
 
 fn reported(fit: NetworkFit, plain: bool, rows: usize, total_weight: f64) -> Result<RidgeModel> {
-    let NetworkFit { solved, route, lambda, tuned, validation, validation_rmse } = fit;
+    let NetworkFit { solved, route, lambda, tuned, validation, validation_rmse, baseline_rmse } =
+        fit;
     let report = RidgeReport {
         gross_errors: Vec::new(),
         status: solved.convergence.status,
@@ -39,6 +40,8 @@ fn reported(fit: NetworkFit, plain: bool, rows: usize, total_weight: f64) -> Res
         rank: solved.rank,
         validation,
         validation_rmse,
+        baseline_rmse,
+        validation_coverage: Vec::new(),
     };
     check::computed("the fit", &[report.objective, report.rkhs_norm])?;
     Ok(RidgeModel::new(solved.model, report))
@@ -77,6 +80,7 @@ impl RidgeModel {
             tuned,
             validation: None,
             validation_rmse: Vec::new(),
+            baseline_rmse: Vec::new(),
         };
         reported(fit, plain, rows + more.rows, total_weight + more.weight)
     }

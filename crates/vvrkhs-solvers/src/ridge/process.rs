@@ -13,7 +13,7 @@ use crate::gp::calibrate::Balance;
 use crate::gp::tasks::{Joint, JointFit};
 use crate::gp::{Estimates, MeansFit, Regressor};
 use crate::rows::{Sample, TrainingSet, exposure_at};
-use crate::select::{HeldOutAnswers, Holdout, Validation};
+use crate::select::{HeldOutAnswers, Holdout, Validation, baseline_rmse, rmse};
 use crate::settings::{Route, Status};
 
 #[derive(Debug)]
@@ -188,6 +188,7 @@ pub(super) fn fit(
     )?;
 
     let (mut errors, mut answers) = (Vec::new(), Vec::new());
+    let (mut baselines, mut coverages) = (Vec::new(), Vec::new());
     for (index, (task, own)) in tasks.iter().zip(&joint.own).enumerate() {
         let sample = task.rows.sample.clone().into_totals();
         let (exposures, tested) = (sample.exposures(), holdout.rows(&sample));
@@ -196,13 +197,19 @@ pub(super) fn fit(
             let rates = balances[index].apply(&sample.x.select_rows(rows), rates);
             Vec::from_iter(rates.iter().zip(rows).map(|(rate, &row)| rate * exposures[row]))
         };
-        errors.push(rmse(&sample.select(&tested), &means(&tested)));
+        let (observed, predicted) = (sample.select(&tested), means(&tested));
+        let deviations = own.deviations_of(&held_out[index].select(tested.iter().copied()));
+        let misses = observed.y.as_slice().iter().zip(&predicted).map(|(y, mean)| y - mean);
+        errors.push(rmse(&Vec::from_iter(misses), &observed.weights));
+        baselines.extend(baseline_rmse(&sample, &observed, 1));
+        coverages.push(coverage(&observed, &predicted, &deviations));
         answers.push(HeldOutAnswers::new(&sample, &tested, |rows| {
             Ok(Matrix::from_column(means(rows)))
         })?);
     }
     let (lambda, is_tested) =
         (typical_noise(&joint.own) * rows.unit / rows.weight, errors.iter().any(Option::is_some));
+    let if_tested = |figures| if is_tested { figures } else { Vec::new() };
     let report = RidgeReport {
         status: Status::Converged,
         route: Route::Nystrom,
@@ -219,7 +226,9 @@ pub(super) fn fit(
         jitter: 0.0,
         rank: joint.own.iter().map(|process| process.inducing_points().rows()).max(),
         validation: is_tested.then_some(validation),
-        validation_rmse: if is_tested { errors } else { Vec::new() },
+        validation_rmse: if_tested(errors),
+        baseline_rmse: if_tested(baselines),
+        validation_coverage: if_tested(coverages),
         gross_errors,
     };
     Ok(RidgeModel {
@@ -228,9 +237,15 @@ pub(super) fn fit(
     })
 }
 
-fn rmse(tested: &Sample, means: &[f64]) -> Option<f64> {
-    let errors = Vec::from_iter(tested.y.as_slice().iter().zip(means).map(|(y, mean)| y - mean));
-    let (bias, deviation) =
-        (!errors.is_empty()).then(|| stats::moments(&errors, &tested.weights))?;
-    Some(bias.hypot(deviation))
+/// The share of the targets inside the 90% interval of a normal distribution.
+fn coverage(tested: &Sample, means: &[f64], rate_deviations: &[f64]) -> Option<f64> {
+    let (exposures, reach) = (tested.exposures(), stats::normal_quantile(0.95));
+    let is_inside = |row: usize| {
+        f64::from(
+            (tested.y[(row, 0)] - means[row]).abs()
+                <= reach * exposures[row] * rate_deviations[row],
+        )
+    };
+    let inside = Vec::from_iter((0..tested.rows()).map(is_inside));
+    (!inside.is_empty()).then(|| stats::mean(&inside, &tested.distribution_weights()))
 }

@@ -42,6 +42,13 @@ pub struct RidgeReport {
     /// Each task's held-out root mean squared error, at the kernel and λ that were chosen. If the kernel was learned, it
     /// is that of rows which the learning never saw.
     pub validation_rmse: Vec<Option<f64>>,
+    /// The same for a constant: the task's mean or, with an exposure, its overall rate.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub baseline_rmse: Vec<Option<f64>>,
+    /// For the default model, the share of each task's held-out targets within 1.645 standard deviations of their mean,
+    /// which is 90% for normal errors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validation_coverage: Vec<Option<f64>>,
     /// The task and the value of each target that the default model left out, because no tail that the other rows allow
     /// could have given it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

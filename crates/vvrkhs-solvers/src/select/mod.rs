@@ -1,6 +1,7 @@
 //! Choosing from the data: kernels, and the penalty along a regularisation path.
 #![allow(missing_docs)]
 
+mod baseline;
 mod density;
 mod folds;
 mod holdout;
@@ -9,6 +10,7 @@ pub(crate) mod path;
 mod scaling;
 mod search;
 
+pub(crate) use baseline::{baseline_rmse, rmse};
 pub use folds::{Folds, Validation};
 pub use holdout::{Fold, HeldOutAnswers, Holdout};
 pub(crate) use length_scales::long_form;

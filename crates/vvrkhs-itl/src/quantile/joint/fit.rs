@@ -116,17 +116,21 @@ fn mean_score(margins: &[QuantileModel], rows: &Sample) -> Option<HeldOut> {
         let (Sample { y, weights, .. }, held_out) =
             (rows.of_task(task), margin.report().held_out.clone()?);
         let (centre, deviation) = stats::moments(y.as_slice(), &weights);
+        let unit = if deviation > 0.0 { deviation } else { centre.abs().max(1.0) };
         Some(HeldOut {
-            score: held_out.score / if deviation > 0.0 { deviation } else { centre.abs().max(1.0) },
+            score: held_out.score / unit,
+            baseline: held_out.baseline.map(|baseline| baseline / unit),
             ..held_out
         })
     };
     let all = Vec::from_iter(margins.iter().enumerate().filter_map(scaled));
-    let coverage =
-        all.iter().map(|each| each.coverage).sum::<Option<f64>>().map(|sum| sum / all.len() as f64);
+    let mean = |figure: fn(&HeldOut) -> Option<f64>| {
+        all.iter().map(figure).sum::<Option<f64>>().map(|sum| sum / all.len() as f64)
+    };
     Some(HeldOut {
-        score: all.iter().map(|each| each.score).sum::<f64>() / all.len() as f64,
-        coverage,
+        score: mean(|each| Some(each.score))?,
+        coverage: mean(|each| each.coverage),
+        baseline: mean(|each| each.baseline),
         ..all.first()?.clone()
     })
 }
