@@ -1,4 +1,4 @@
-"""The peer of a batch of answers."""
+"""The peer of a batch of answers or explanations."""
 
 import lightgbm
 
@@ -12,3 +12,11 @@ def lightgbm_batch(problem: Problem) -> Array:
         booster = model.fit(problem.x, problem.y[:, 0]).booster_
     with problem.timed("predict"):
         return booster.predict(problem.x_test, num_threads=1)
+
+
+def lightgbm_contributions(problem: Problem) -> Array:
+    """The same regressor's Shapley values."""
+    model = lightgbm.LGBMRegressor(n_estimators=300, n_jobs=1, verbose=-1)
+    booster = model.fit(problem.x, problem.y[:, 0]).booster_
+    with problem.timed("predict"):
+        return booster.predict(problem.x_test, num_threads=1, pred_contrib=True)

@@ -1,38 +1,9 @@
-//! Results as people read them: short numbers in aligned columns.
+//! Results as people read them: aligned columns.
 
 use std::fmt::{self, Display, Formatter};
 
 use unicode_width::UnicodeWidthStr;
-
-/// A number to four significant digits.
-pub(crate) fn short(number: f64) -> String {
-    let rounded: f64 = format!("{number:.3e}").parse().unwrap_or(number);
-    match number.abs() {
-        1e4..1e7 => format!("{number:.0}"),
-        0.0 | 1e-3..1e4 => format!("{}", rounded + 0.0),
-        _ => format!("{rounded:e}"),
-    }
-}
-
-/// A number that may be undefined.
-pub(crate) fn maybe(number: Option<f64>) -> String {
-    number.map_or_else(|| "-".into(), short)
-}
-
-pub(crate) fn percent(share: f64) -> String {
-    format!("{}%", (1000.0 * share).round() / 10.0)
-}
-
-/// A count with its noun, as in "1 row" and "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few items.
-pub(crate) fn first_few(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
-}
+pub(crate) use vvrkhs::internal::{counted, first_few, maybe, percent, short};
 
 /// Rows of cells, displayed in aligned columns.
 #[derive(Default)]

@@ -33,22 +33,33 @@ impl Explainer {
     fn importance<'py>(
         &self,
         py: Python<'py>,
-        of_spread: bool,
+        query: Option<Query>,
+        resources: Resources<'py>,
+    ) -> Result<Vec<f64>> {
+        let asked = query.as_ref().map(Query::question).transpose()?;
+        resources.run(py, |_| {
+            asked.map_or_else(|| self.0.importance(), |asked| self.0.importance_to(asked))
+        })
+    }
+
+    fn spread_importance<'py>(
+        &self,
+        py: Python<'py>,
         resources: Resources<'py>,
     ) -> Result<Option<Vec<f64>>> {
-        resources.run(py, |_| {
-            if of_spread { self.0.spread_importance() } else { self.0.importance().map(Some) }
-        })
+        resources.run(py, |_| self.0.spread_importance())
     }
 
     fn effect<'py>(
         &self,
         py: Python<'py>,
+        query: Option<Query>,
         input: usize,
         answer: usize,
         resources: Resources<'py>,
     ) -> Result<String> {
-        json::write(&resources.run(py, |_| self.0.effect(input, answer))?)
+        let question = query.as_ref().map_or(Ok(self.0.main_question()), Query::question)?;
+        json::write(&resources.run(py, |_| self.0.effect_on(question, input, answer))?)
     }
 
     /// For each row and answer, each input's part and last the base.

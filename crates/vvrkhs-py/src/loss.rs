@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use pyo3::prelude::*;
 use vvrkhs::explain::reference_rows;
 use vvrkhs::itl::{Loss, LossValue};
-use vvrkhs::{CostClassification, InfiniteTask, Matrix, ModelFile};
+use vvrkhs::{CostClassification, InfiniteTask, Matrix};
 
 use crate::arrays::{Array, Output, Rows, view};
 use crate::error::Result;
+use crate::fit::named;
 use crate::json;
 use crate::model::Model;
 use crate::work::Resources;
@@ -71,13 +72,15 @@ pub fn fit_loss<'py>(
     rows: Rows<'py>,
     resources: Resources<'py>,
 ) -> Result<Model> {
-    let (raised, data) = (OnceLock::new(), rows.data()?);
+    let (raised, data, schema) = (OnceLock::new(), rows.data()?, rows.schema());
     let task = InfiniteTask::like(
         Callback { function: loss, raised: &raised },
         &json::settings::<CostClassification>(settings)?,
     )?;
     let fit = resources.run(py, |context| {
-        ModelFile::new(task.fit_with(data, context)?).with_reference(reference_rows(data)?)
+        named(task.fit_with(data, context)?, schema)?
+            .with_reference(reference_rows(data)?)?
+            .with_importance(data, context)
     });
     raised.get().map_or(fit.map(Model::from), |error| Err(error.clone_ref(py).into()))
 }

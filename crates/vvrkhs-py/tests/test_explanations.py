@@ -1,5 +1,8 @@
 """Importance, contributions, shapes, outliers and figures."""
 
+import json
+import pickle
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -30,6 +33,41 @@ def test_explanations_have_a_place_for_each_column_and_survive_saving(fitted, tm
     model.save(tmp_path / "m.vvr")
     assert_allclose(vvrkhs.load(tmp_path / "m.vvr").explain(frame, quantile=0.9), parts)
     assert np.all(np.diff(model.effect("line")["effects"]) >= 0)
+
+
+def test_the_answer_that_is_asked_for_is_explained(fitted):
+    model, frame, _ = fitted
+    assert_allclose(model.explain(frame).sum(axis=1), model.predict(frame))
+    assert_allclose(model.explain(frame, "mean").sum(axis=1), model.predict_mean(frame))
+    assert_allclose(model.importance(at=0.9), model.feature_importances_, atol=0.08)
+    assert np.all(np.diff(model.effect("line", at=0.9)["effects"]) >= 0)
+
+
+def test_a_report_is_a_dict_that_prints_as_the_summary(fitted, tmp_path):
+    model = fitted[0]
+    text = repr(model.report_)
+    for part in [
+        "every quantile of price",
+        "better than a constant",
+        "covers",
+        "Matters most  town",
+    ]:
+        assert part in text
+    assert text == str(model.report_) == repr(pickle.loads(pickle.dumps(model)).report_)
+    model.save(tmp_path / "m.vvr")
+    assert repr(vvrkhs.load(tmp_path / "m.vvr").report_) == text
+    assert json.loads(json.dumps(model.report_)) == model.report_
+    assert model.report_["held_out"]["score"] < model.report_["held_out"]["baseline"]
+
+
+def test_large_numbers_on_an_axis_have_letters():
+    X, y = table(60)
+    model = vvrkhs.MultiTaskRidge(kernel="gaussian").fit(X + 2000, 3e6 * y)
+    plt.switch_backend("agg")
+    ax = vvrkhs.plot.effects(model, 0)
+    plt.close()
+    assert "2M" in [label.get_text() for label in ax.get_yticklabels()]
+    assert not any("k" in label.get_text() for label in ax.get_xticklabels())
 
 
 @pytest.mark.parametrize(

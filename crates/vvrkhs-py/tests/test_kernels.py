@@ -98,6 +98,10 @@ def test_the_other_bounds():
         samples=10**6, smoothness=1, eigenvalues=[0.6, 0.4], lam=0.4, **dict.fromkeys(ones, 1)
     )
     assert_allclose([sharp["effective_dimension"], sharp["approximation"]], [1.1, 0.4])
+    rough = {"samples": 10**6, "smoothness": 0.3, "eigenvalues": [0.6], **dict.fromkeys(ones, 1)}
+    assert not theory.sharp_bound(**rough, function_bound=2)["l2"]["vacuous"]
+    with pytest.raises(ValueError, match="function_bound"):
+        theory.sharp_bound(**rough)
 
 
 def test_bounds_of_fitted_models_say_what_they_rest_on():

@@ -7,7 +7,9 @@ pub mod file;
 mod label;
 mod model;
 pub mod score;
+mod summary;
 pub mod table;
+mod words;
 
 pub use estimator::{Estimator, Question};
 pub use file::ModelFile;
@@ -38,4 +40,6 @@ pub use vvrkhs_theory as theory;
 pub mod internal {
     pub use crate::estimator::{ExpectileScore, Figures, Named, RowLosses, Score, Settings};
     pub use crate::model::{Kind, Task};
+    pub use crate::summary::{Front, Summary};
+    pub use crate::words::{counted, first_few, maybe, percent, short};
 }

@@ -69,6 +69,8 @@ pub enum Experiment {
     Wide,
     /// A batch of 100,000 answers, against one LightGBM regressor of 300 trees
     Batch,
+    /// The contributions to 1,000 answers, against that regressor's
+    Contributions,
     /// The default fits' serial share, one row's time in Rust, and their files' size
     Defaults,
     /// The default fits on 100,000 and 1,000,000 rows of a function with fine structure
@@ -116,6 +118,7 @@ impl Experiment {
             Self::DefaultFits => tables::default_fits(options),
             Self::Wide => tables::wide(options),
             Self::Batch => batch::answers(options),
+            Self::Contributions => batch::contributions(options),
             Self::Defaults => defaults::threads(options),
             Self::DefaultGrowth => defaults::growth(options),
             Self::OneRow => defaults::one_row(options),

@@ -181,7 +181,7 @@ pub(crate) struct Predict {
     /// Copy these columns of the table, such as an identifier, before the predictions
     #[arg(long, value_name = "COL", value_delimiter = ',')]
     pub(crate) keep: Vec<String>,
-    /// Add a base and what each input contributes, which sum to the mean, median, probability or level
+    /// Add a base and what each input contributes, which sum to the answer at one --at, else to --mean, one --cdf or the main answer
     #[arg(long)]
     pub(crate) contributions: bool,
     /// ridge: add the standard deviation of a new observation
@@ -260,6 +260,12 @@ pub(crate) struct Explain {
     /// Of several targets, tasks or classes, the one whose effects to give [default: the first]
     #[arg(long, value_name = "NAME")]
     pub(crate) of: Option<String>,
+    /// Explain the answer at this θ: a quantile, an expectile, a point of a curve, or the chance of lasting past this time
+    #[arg(long, value_name = "θ", allow_hyphen_values = true, value_parser = values::finite)]
+    pub(crate) at: Option<f64>,
+    /// quantile: explain the mean. survival: explain the mean time, counted up to --at
+    #[arg(long)]
+    pub(crate) mean: bool,
     /// Give the effects of these inputs alone
     #[arg(long, value_name = "COL", value_delimiter = ',')]
     pub(crate) along: Vec<String>,
@@ -359,12 +365,33 @@ pub(crate) struct Constants {
     /// At least the square root of every entry of K(x,x)
     #[arg(long, value_name = "K", required = false)]
     pub(crate) kappa: f64,
-    /// The r in (0.5, 1] for which the regression function is L^r g
+    /// The r > 0 for which the regression function is L^r g. Gui and Zhang's theorem needs 0.5 < r ≤ 1, and the sharper bound takes any
     #[arg(long, value_name = "R", required = false)]
     pub(crate) smoothness: f64,
     /// At least the L² norm of g
     #[arg(long, value_name = "V", required = false)]
     pub(crate) source_norm: f64,
+    /// For the sharper bound: the eigenvalues of L [default: only that their sum is at most mκ²]
+    #[arg(long, value_name = "σ,σ,…", value_delimiter = ',', value_parser = values::not_negative)]
+    pub(crate) eigenvalues: Vec<f64>,
+    /// For the same: at least the sum of the eigenvalues that are not listed
+    #[arg(long, value_name = "T", requires = "eigenvalues", value_parser = values::not_negative)]
+    pub(crate) remaining_trace: Option<f64>,
+    /// For the same: at least the operator norm of every K(x,x) [default: mκ²]
+    #[arg(long, value_name = "K²", value_parser = values::positive)]
+    pub(crate) operator_norm: Option<f64>,
+    /// For the same: at least the Frobenius norm of every K(x,x) [default: mκ²]
+    #[arg(long, value_name = "F", value_parser = values::positive)]
+    pub(crate) frobenius_norm: Option<f64>,
+    /// For the same: at least the Euclidean norm of the noise in any row [default: 2Y√m]
+    #[arg(long, value_name = "E", value_parser = values::not_negative)]
+    pub(crate) noise_bound: Option<f64>,
+    /// For the same: at least the noise's variance in any direction [default: mY²]
+    #[arg(long, value_name = "S²", value_parser = values::not_negative)]
+    pub(crate) noise_variance: Option<f64>,
+    /// For the same, if r < 0.5: at least the Euclidean norm of the regression function at any input [default: Y√m]
+    #[arg(long, value_name = "B", value_parser = values::positive)]
+    pub(crate) function_bound: Option<f64>,
     /// Also say how many rows would bring the L² bound down to this
     #[arg(long, value_name = "E", value_parser = values::positive)]
     pub(crate) error: Option<f64>,

@@ -174,8 +174,13 @@ fn multiples(low: f64, high: f64, step: f64) -> impl Iterator<Item = f64> {
 fn even_ticks(low: f64, high: f64, step: f64) -> Vec<Tick> {
     let last_digit = (step.log10() + 1e-9).floor();
     let first_digit = low.abs().max(high.abs()).log10().floor();
+    // Ticks that agree in their first digits, as postcodes do, would only grow longer with a letter.
+    let has_letters =
+        (4.0..15.0).contains(&first_digit) && first_digit - last_digit <= 2.0 && last_digit >= 3.0;
     let write = |value: f64| {
-        if (-4.0..7.0).contains(&first_digit) {
+        if has_letters {
+            with_letter(value)
+        } else if (-4.0..7.0).contains(&first_digit) {
             format!("{value:.*}", (-last_digit).max(0.0) as usize)
         } else if value == 0.0 {
             "0".to_owned()
@@ -186,6 +191,14 @@ fn even_ticks(low: f64, high: f64, step: f64) -> Vec<Tick> {
     multiples(low, high, step).map(|value| (value, write(value).replace('-', "−"))).collect()
 }
 
+/// A round number in thousands, millions, billions or trillions, as in 2.5M.
+fn with_letter(value: f64) -> String {
+    let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
+    let (unit, letter) =
+        units.into_iter().find(|(unit, _)| value.abs() >= 0.999_999 * unit).unwrap_or((1.0, ""));
+    format!("{}{letter}", (value / unit * 1e4).round() / 1e4)
+}
+
 fn log_ticks(low: f64, high: f64, wanted: f64) -> Vec<Tick> {
     let decades = high.log10() - low.log10();
     if decades < 0.8 {
@@ -193,10 +206,12 @@ fn log_ticks(low: f64, high: f64, wanted: f64) -> Vec<Tick> {
     }
     let step = (decades / (1.3 * wanted)).ceil();
     let leads: &[f64] = if decades < 2.5 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-    let plain = low > 1e-4 && high < 1e5;
+    let plain = low > 1e-4 && high < 1e15;
     let tick = move |lead: f64, exponent: f64| {
         let value = lead * 10f64.powf(exponent);
-        let text = if plain {
+        let text = if plain && high >= 1e4 && value >= 1.0 {
+            with_letter(value)
+        } else if plain {
             format!("{value:.*}", (-exponent).max(0.0) as usize)
         } else if lead == 1.0 {
             format!("10{}", superscript(exponent))
@@ -268,6 +283,14 @@ mod tests {
     fn ticks_fall_on_round_values() {
         assert_eq!(ticks(Axis::linear(""), -0.25, 0.7), "−0.2 | 0.0 | 0.2 | 0.4 | 0.6");
         assert_eq!(ticks(Axis::linear(""), 0.0, 4e-15), "0 | 1e−15 | 2e−15 | 3e−15 | 4e−15");
+        assert_eq!(ticks(Axis::linear(""), 0.0, 2.6e6), "0 | 500k | 1M | 1.5M | 2M | 2.5M");
+        assert_eq!(ticks(Axis::linear(""), -3e9, 3e9), "−3B | −2B | −1B | 0 | 1B | 2B | 3B");
+        assert_eq!(
+            ticks(Axis::linear(""), 98_000.0, 98_200.0),
+            "98000 | 98050 | 98100 | 98150 | 98200"
+        );
+        assert_eq!(ticks(Axis::linear(""), 1990.0, 2030.0), "1990 | 2000 | 2010 | 2020 | 2030");
+        assert_eq!(ticks(Axis::log(""), 80.0, 3e6), "100 | 1k | 10k | 100k | 1M");
         assert_eq!(ticks(Axis::counts(""), 0.8, 3.1), "1 | 2 | 3");
         assert_eq!(ticks(Axis::log(""), 0.8, 30.0), "1 | 2 | 5 | 10 | 20");
         assert_eq!(ticks(Axis::log(""), 1e-9, 2.0), "10⁻⁸ | 10⁻⁶ | 10⁻⁴ | 10⁻² | 10⁰");

@@ -1,11 +1,12 @@
 //! The columns that `vvrkhs predict` writes for each kind of model.
 
 use anyhow::Result;
-use vvrkhs::explain::{Contributions, Explainer};
+use vvrkhs::explain::Explainer;
 use vvrkhs::internal::{Kind, Task};
 use vvrkhs::table::Schema;
 use vvrkhs::{Matrix, Model, Question};
 
+use super::contributions::{self, Batch};
 use super::costs;
 use super::thetas::{only_for, requested};
 use crate::arguments::{Predict, wrong_call};
@@ -44,11 +45,6 @@ impl<'a> Answers<'a> {
             ("--lasted", arguments.lasted.is_some()),
         ];
         only_for(Task::Survival, model, for_survival)?;
-        if arguments.lasted.is_some() && arguments.contributions {
-            return Err(wrong_call(
-                "--contributions are for rows at time 0, and do not go with --lasted",
-            ));
-        }
         if let Model::Survival(model) = model
             && let Some(time) = thetas.iter().find(|&&time| time > model.follow_up())
         {
@@ -137,47 +133,14 @@ impl<'a> Answers<'a> {
         Ok(columns)
     }
 
-    /// The parts of the main answer, or of that at the one θ asked for. Of several classes it is the likeliest's probability.
-    pub(super) fn contributions(
+    /// Adds the parts of one answer to the `columns`, and that answer if they lack it.
+    pub(super) fn add_contributions(
         &self,
         explainer: &Explainer,
-        x: &Matrix,
-        tasks: Option<&[usize]>,
-    ) -> vvrkhs::Result<Columns<'_>> {
-        let question = match (self.model.kind().task(), tasks, &self.thetas[..]) {
-            (_, Some(tasks), _) => Question::OutputOf(tasks),
-            (Task::Quantile, _, level @ [_]) => Question::Quantiles(level),
-            (Task::Expectile, _, level @ [_]) => Question::Expectiles(level),
-            (Task::Survival, _, times @ [_]) => Question::Survival { times, lasted: &[] },
-            (Task::Curves, _, theta @ [_]) => Question::Curve(theta),
-            (Task::Custom, _, theta @ [_]) => Question::Raw(theta),
-            _ => explainer.main_question(),
-        };
-        let Contributions { base, inputs, .. } = explainer.contributions(question, x)?;
-        let mut parts = Vec::from_iter([base].into_iter().chain(inputs));
-        if let Model::MultiClass(model, _) = self.model {
-            let classes = model.predict(x)?;
-            parts.iter_mut().for_each(|part| {
-                *part = Matrix::from_fn(x.rows(), 1, |row, _| part[(row, classes[row])])
-            });
-        }
-        let (schema, mut columns) = (explainer.schema(), Vec::new());
-        let prefixes = match parts[0].cols() {
-            1 => vec![String::new()],
-            _ => output_names(self.model, Some(schema))
-                .iter()
-                .map(|name| format!("{name}_"))
-                .collect(),
-        };
-        for (answer, prefix) in prefixes.iter().enumerate() {
-            let names = ["base".into()].into_iter().chain(
-                schema.inputs().iter().map(|input| format!("contribution_{}", input.name())),
-            );
-            columns.extend(names.zip(&parts).map(|(name, part)| {
-                (format!("{prefix}{name}"), Cells::Numbers(part.column(answer)))
-            }));
-        }
-        Ok(columns)
+        batch: Batch<'_>,
+        columns: &mut Columns<'_>,
+    ) -> vvrkhs::Result<()> {
+        contributions::add(self.model, (self.arguments, &self.thetas), explainer, batch, columns)
     }
 
     fn means(

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use vvrkhs::Context;
 use vvrkhs::diagnostics::{Bounds, Known};
 use vvrkhs::internal::Task;
-use vvrkhs::theory::{Assumptions, Norm};
+use vvrkhs::theory::{Assumptions, Norm, SharpAssumptions};
 
 use super::{draw, print_json};
 use crate::arguments::{Bound, Constants, DataFile, ModelAndData, wrong_call};
@@ -43,22 +43,50 @@ fn from_constants(arguments: &Bound, constants: &Constants) -> Result<()> {
         .smoothness(constants.smoothness)
         .source_norm(constants.source_norm)
         .delta(arguments.delta);
-    let rate = arguments
-        .output_bound
-        .into_iter()
-        .fold(assumptions, Assumptions::output_bound)
+    let assumptions =
+        arguments.output_bound.into_iter().fold(assumptions, Assumptions::output_bound);
+    let (mut json, mut text) = (json!({}), String::new());
+    let rows_for = |error: f64, needed: Option<u64>| {
+        let rows = needed.map_or("more than 2⁵³".into(), |rows| rows.to_string());
+        format!("\nAn L² bound of {error} needs {rows} rows")
+    };
+    if assumptions.has_papers_smoothness() {
+        let rate = assumptions.check().map_err(wrong_call)?;
+        (json, text) = (json!(rate.report()), rate.report().to_string());
+        if let Some(error) = constants.error {
+            let needed = rate.samples_needed(error, Norm::L2).map_err(wrong_call)?;
+            json["samples_needed"] = json!(needed);
+            text += &rows_for(error, needed);
+        }
+    } else {
+        text += "Gui and Zhang's theorem needs a smoothness above 1/2 and at most 1.";
+    }
+    let sharp = sharpened(assumptions.sharp().map_err(wrong_call)?, constants)
         .check()
         .map_err(wrong_call)?;
-    let (mut json, mut text) = (json!(rate.report()), rate.report().to_string());
+    json["sharp"] = json!(sharp.best());
+    text += &format!("\n{}", sharp.best());
     if let Some(error) = constants.error {
-        let needed = rate.samples_needed(error, Norm::L2).map_err(wrong_call)?;
-        json["samples_needed"] = json!(needed);
-        text += &format!(
-            "\nAn L² bound of {error} needs {} rows",
-            needed.map_or("more than 2⁵³".into(), |rows| rows.to_string())
-        );
+        let needed = sharp.samples_needed(error).map_err(wrong_call)?;
+        json["sharp"]["samples_needed"] = json!(needed);
+        text += &rows_for(error, needed);
     }
     show(arguments, &json, &text)
+}
+
+/// With each constant that the options give in place of its worst case.
+fn sharpened(worst: SharpAssumptions, given: &Constants) -> SharpAssumptions {
+    let sharp = match &given.eigenvalues[..] {
+        [] => worst,
+        listed => {
+            worst.eigenvalues(listed.into()).remaining_trace(given.remaining_trace.unwrap_or(0.0))
+        }
+    };
+    let sharp = given.operator_norm.into_iter().fold(sharp, SharpAssumptions::operator_norm);
+    let sharp = given.frobenius_norm.into_iter().fold(sharp, SharpAssumptions::frobenius_norm);
+    let sharp = given.noise_bound.into_iter().fold(sharp, SharpAssumptions::noise_bound);
+    let sharp = given.noise_variance.into_iter().fold(sharp, SharpAssumptions::noise_variance);
+    given.function_bound.into_iter().fold(sharp, SharpAssumptions::function_bound)
 }
 
 fn from_model(

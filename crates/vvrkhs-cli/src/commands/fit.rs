@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use vvrkhs::explain::reference_rows;
+use vvrkhs::internal::{Front, Summary};
 use vvrkhs::table::{Events, Roles};
 use vvrkhs::{Context, Model, ModelFile, Status};
 
@@ -13,7 +14,6 @@ use crate::dataset::Dataset;
 use crate::output::{check_writable, print, save};
 use crate::plots::{self, Rows};
 use crate::reader::Reader;
-use crate::summary;
 use crate::training::{Batches, Training};
 
 pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_>) -> Result<()> {
@@ -36,7 +36,7 @@ pub(super) fn run(arguments: &Estimator, console: &Console, context: &Context<'_
     plots::along(&common.drawing, &schema, training.reader())?;
     let estimator = vvrkhs::Estimator::configured(arguments.task(), &settings)?;
     let (model, data) = training.fit((&estimator, schema), classes, console, context)?;
-    finish(model, data, common, console)
+    finish(model, data, common, console, context)
 }
 
 /// The parts that the options give to columns.
@@ -94,10 +94,18 @@ fn check_outputs(common: &Common) -> Result<()> {
     Ok(())
 }
 
-fn finish(model: Model, data: Dataset, common: &Common, console: &Console) -> Result<()> {
+fn finish(
+    model: Model,
+    data: Dataset,
+    common: &Common,
+    console: &Console,
+    context: &Context<'_>,
+) -> Result<()> {
     let file = ModelFile::new(model)
         .with_schema(data.schema.clone())?
-        .with_reference(reference_rows(data.seen.data())?)?;
+        .with_reference(reference_rows(data.seen.data())?)?
+        .with_importance(data.seen.data(), context)?;
+    console.clear();
     if let Some(path) = &common.output {
         save(path, file.to_bytes()?)?;
     }
@@ -116,7 +124,7 @@ fn finish(model: Model, data: Dataset, common: &Common, console: &Console) -> Re
     {
         return Ok(());
     }
-    let mut summary = summary::short(&file);
+    let mut summary = Summary::new(&file, Front::Program);
     if common.wants_theory() {
         summary
             .entry("λ from", "Gui and Zhang's theorem, with constants estimated from these rows");

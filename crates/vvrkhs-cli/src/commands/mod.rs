@@ -2,6 +2,7 @@
 
 mod answers;
 mod bound;
+mod contributions;
 mod costs;
 mod explain;
 mod fit;

@@ -6,6 +6,7 @@ use vvrkhs::explain::Explainer;
 use vvrkhs::table::{Schema, Warnings};
 
 use super::answers::Answers;
+use super::contributions::Batch;
 use crate::arguments::{Predict, is_standard_stream};
 use crate::console::Console;
 use crate::dataset::{load_model, locate, schema_for};
@@ -48,7 +49,7 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
             lasted.transpose().map_err(|error| reader.blame(error))?.unwrap_or_default().into_vec();
         if arguments.contributions && explainer.is_none() {
             if file.reference().is_none() {
-                console.warn("the model file keeps no training rows, so contributions are relative to the first rows of this table");
+                console.warn("the model file has no reference rows, so contributions are relative to the first rows of this table");
             }
             explainer = Some(Explainer::new(
                 &file.clone().with_schema(schema.clone())?,
@@ -58,7 +59,8 @@ pub(super) fn run(arguments: &Predict, console: &Console) -> Result<()> {
         let predictions = answers.columns(&x, tasks.as_deref(), &lasted, &schema, done).and_then(
             |mut columns| {
                 if let Some(explainer) = &explainer {
-                    columns.extend(answers.contributions(explainer, &x, tasks.as_deref())?);
+                    let batch = Batch { x: &x, tasks: tasks.as_deref(), lasted: &lasted };
+                    answers.add_contributions(explainer, batch, &mut columns)?;
                 }
                 Ok(columns)
             },

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use vvrkhs::internal::Task;
-use vvrkhs::{CostModel, Model};
+use vvrkhs::{CostModel, Model, Question};
 
 use crate::arguments::{Thetas, wrong_call};
 
@@ -34,6 +34,23 @@ pub(super) fn requested(thetas: &Thetas, model: &Model) -> Result<Vec<f64>> {
         .chain(sensitivity.iter().map(|&share| model.theta_for_sensitivity(share)))
         .chain(specificity.iter().map(|&share| model.theta_for_specificity(share)));
     Ok(thetas.collect::<Result<_, _>>()?)
+}
+
+/// The number that the model answers at this θ, if there is just one θ. A classifier's or an outlier's answer there is no number.
+pub(super) fn question_at<'a>(
+    model: &Model,
+    thetas: &'a [f64],
+    lasted: &'a [f64],
+) -> Option<Question<'a>> {
+    match model.kind().task() {
+        _ if thetas.len() != 1 => None,
+        Task::Quantile => Some(Question::Quantiles(thetas)),
+        Task::Expectile => Some(Question::Expectiles(thetas)),
+        Task::Survival => Some(Question::Survival { times: thetas, lasted }),
+        Task::Curves => Some(Question::Curve(thetas)),
+        Task::Custom => Some(Question::Raw(thetas)),
+        Task::Ridge | Task::Classify | Task::Density => None,
+    }
 }
 
 pub(super) fn check(option: &str, thetas: &[f64], task: Task) -> Result<()> {

@@ -58,7 +58,7 @@ fn importance(found: &Explanation, inputs: &[Input]) -> Panel {
     let layers = match &found.spread {
         None => vec![bars(&found.importance, [-0.35, 0.35]).colour(Colour::BLUE)],
         Some(spread) => vec![
-            bars(&found.importance, [0.0, 0.38]).colour(Colour::BLUE).label("to the centre"),
+            bars(&found.importance, [0.0, 0.38]).colour(Colour::BLUE).label("to the answer"),
             bars(spread, [-0.38, 0.0]).colour(Colour::ORANGE).label("to the spread"),
         ],
     };

@@ -32,14 +32,33 @@ fn a_monotone_model_is_explained_in_the_tables_own_columns() {
     );
     assert_says(&String::from_utf8(folder.read("e.svg")).unwrap(), "&lt;Aston&gt;");
 
-    let rows = folder.csv("predict m.vvr data.csv --at 0.9 --contributions");
-    let parts = ["base", "contribution_area", "contribution_town", "contribution_age"]
-        .map(|name| rows.numbers(name));
-    for (row, answer) in rows.numbers("q0.9").into_iter().enumerate() {
-        assert_near(parts.iter().map(|part| part[row]).sum(), answer, 1e-9);
-    }
+    folder.csv("predict m.vvr data.csv --at 0.9 --contributions").assert_parts_sum_to("q0.9");
     folder.fails("fit ridge data.csv --target price --increasing town", 1, "no order");
     folder.fails("fit ridge data.csv --target price --decreasing price", 2, "none of the inputs");
+}
+
+#[test]
+fn contributions_add_up_to_the_answer_beside_them() {
+    let folder = houses();
+    folder.ok("fit quantile data.csv --target price -o m.vvr --plot fit.svg");
+    assert_says(&String::from_utf8(folder.read("fit.svg")).unwrap(), "rows held out of the fit");
+    for (options, answer) in [
+        ("--mean", "mean"),
+        ("--cdf 280", "cdf280"),
+        ("--interval 0.9", "q0.5"),
+        ("--at 0.1,0.9", "q0.5"),
+    ] {
+        folder
+            .csv(&format!("predict m.vvr data.csv {options} --contributions"))
+            .assert_parts_sum_to(answer);
+    }
+    assert_eq!(
+        folder.json("explain m.vvr data.csv --mean --along town")["answer"],
+        "mean of price"
+    );
+    folder.fails("explain m.vvr data.csv --at 2", 2, "--at has 2");
+    folder.ok("fit classify data.csv --target town -o c.vvr --ignore age");
+    folder.fails("explain c.vvr data.csv --at 0.5", 2, "does not depend on --at");
 }
 
 #[test]

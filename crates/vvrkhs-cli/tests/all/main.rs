@@ -9,6 +9,7 @@ mod outputs;
 mod plots;
 mod real_tables;
 mod streaming;
+mod summary;
 mod support;
 mod survival;
 mod theory;

@@ -101,6 +101,17 @@ impl Csv {
     pub fn numbers(&self, name: &str) -> Vec<f64> {
         self.texts(name).into_iter().map(|text| text.parse().unwrap()).collect()
     }
+
+    /// The base and the contributions, in every row.
+    #[track_caller]
+    pub fn assert_parts_sum_to(&self, answer: &str) {
+        let names =
+            self.names.iter().filter(|name| *name == "base" || name.starts_with("contribution_"));
+        let parts = Vec::from_iter(names.map(|name| self.numbers(name)));
+        for (row, answer) in self.numbers(answer).into_iter().enumerate() {
+            assert_near(parts.iter().map(|part| part[row]).sum(), answer, 1e-9);
+        }
+    }
 }
 
 #[track_caller]

@@ -34,6 +34,16 @@ fn one_fit_answers_every_horizon_within_the_follow_up() {
     );
     folder.ok("plot m.vvr data.csv -o m.svg --levels 3");
     folder.ok("explain m.vvr data.csv");
+
+    let effect = &folder.json("explain m.vvr data.csv --at 2")["columns"][0]["effect"];
+    let [first, last] = [0, 24].map(|k| [&effect["values"][k], &effect["effects"][k]].map(number));
+    let chance = |x: f64| (-2.0 / (2.0 * x).exp()).exp();
+    assert_near(last[1] - first[1], chance(last[0]) - chance(first[0]), 0.12);
+    folder.fails("explain m.vvr data.csv --at 9", 2, "follow-up ends at 4");
+    folder.csv("predict m.vvr data.csv --at 2 --contributions").assert_parts_sum_to("survival@2");
+    folder
+        .csv("predict m.vvr data.csv --mean --lasted x --contributions")
+        .assert_parts_sum_to("mean@4");
 }
 
 #[test]

@@ -14,12 +14,27 @@ fn the_bound_from_constants_has_the_worked_values() {
         assert_near(number(&bound[name]), expected, 1e-5 * expected);
     }
     assert_says(&folder.ok(&format!("{CONSTANTS} --smoothness 1")), "vacuous");
-    folder.fails(&format!("{CONSTANTS} --smoothness 0.5"), 2, "smoothness");
+    folder.fails(&format!("{CONSTANTS} --smoothness 0"), 2, "smoothness");
     // At r = 1 the bound falls as n^(−1/6).
     let needed =
         folder.json(&format!("{CONSTANTS} --smoothness 1 --error 10.6827"))["samples_needed"]
             .clone();
     assert_near(number(&needed), 64_000.0, 10.0);
+}
+
+#[test]
+fn a_rough_truth_gets_the_sharper_bound_alone() {
+    let folder = Folder::with("");
+    let worst = folder.json(&format!("{CONSTANTS} --smoothness 0.3 --error 0.5"));
+    assert!(worst["l2_bound"].is_null() && number(&worst["sharp"]["samples_needed"]) > 1000.0);
+    let known = "--eigenvalues 0.5,0.1 --operator-norm 1 --frobenius-norm 2 --noise-bound 0.5 --noise-variance 0.1 --function-bound 1.5";
+    let found = folder.json(&format!("{CONSTANTS} --smoothness 0.3 {known}"));
+    let given =
+        vvrkhs::theory::SharpAssumptions::new().samples(1000).smoothness(0.3).source_norm(1.0);
+    let given = given.eigenvalues(vec![0.5, 0.1]).operator_norm(1.0).frobenius_norm(2.0);
+    let expected =
+        given.noise_bound(0.5).noise_variance(0.1).function_bound(1.5).check().unwrap().best();
+    assert_near(number(&found["sharp"]["l2"]["value"]), expected.l2.value(), 1e-12);
 }
 
 #[test]

@@ -21,6 +21,7 @@ from . import _bridge, _encoder, _frames, _labels, _native, _parameters
 from ._bridge import Array, Printer, Query, Resources, Rows
 from ._encoder import Encoder
 from ._explained import Explained
+from ._report import Report
 from .kernels import Kernel, OperatorKernel, from_dict
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ class Estimator(Explained, BaseEstimator):
         # 0.1.0 pickled no encoder.
         if "_model" in state and "_encoder" not in state:
             self._restore_columns(self._model, None)
+        if type(state.get("report_")) is dict:
+            self.report_ = Report(state["report_"], json.loads(self._model.facts())["summary"])
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -253,9 +256,9 @@ class Estimator(Explained, BaseEstimator):
 
     def _describe(self, facts: dict[str, Any]) -> None:
         """Set the fitted attributes."""
-        self.report_: dict[str, Any] = facts["report"]
+        self.report_ = Report(facts["report"], facts["summary"])
         if column := facts["dates_validated_at_random"]:
-            advice = f"which is too kind to forecasts: for those, set time={column!r}"
+            advice = f"which is optimistic for forecasts: for those, set time={column!r}"
             self.report_["note"] = f"validated at random, {advice}"
         self.lam_: float = self.report_["lambda"]
         self.kernel_ = from_dict(facts["kernel"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,14 +15,11 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _bridge, _labels, _native
 from ._bridge import Array, Query
-from ._infinite import SupervisedEstimator
-
-if TYPE_CHECKING:
-    from typing import Self
+from ._infinite import ConformalEstimator
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteCostClassifier(ClassifierMixin, SupervisedEstimator):
+class InfiniteCostClassifier(ClassifierMixin, ConformalEstimator):
     """A classifier for every cost at once. What is not set is tuned.
 
     With two classes, missing a positive costs c = (θ + 1)/2 at θ in [−1, 1], and a false alarm
@@ -54,7 +51,7 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
     pos_label_
         The positive one of two, else `None`.
     report_ : dict
-        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+        It prints as a summary of the fit. Its keys are the `report` of `vvrkhs inspect --json`.
     kernel_, lam_, theta_kernel_, bias_kernel_, anchors_
         Those that were used.
     """
@@ -122,20 +119,6 @@ folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
     def theta_for_specificity(self, specificity: float) -> float:
         """The largest θ at which this share of the negatives is kept, judged on the same rows."""
         return self._fitted.theta_for_specificity(specificity)
-
-    def calibrate(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None = None,
-        *,
-        by: str | int | None = None,
-    ) -> Self:
-        """On these held-out rows, correct two classes' probabilities, or prepare `predict_set`.
-
-        With `by`, the name or place of a column, the sets hold within each of its values.
-        """
-        return self._calibrate(X, y, sample_weight, by)
 
     @property
     def _model_order(self) -> NDArray[np.intp]:

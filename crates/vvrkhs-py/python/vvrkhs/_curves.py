@@ -36,7 +36,7 @@ max_memory, verbose
     Attributes
     ----------
     report_ : dict
-        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+        It prints as a summary of the fit. Its keys are the `report` of `vvrkhs inspect --json`.
     grid_, kernel_, theta_kernel_, lam_
         Those that were used.
     """

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
 
 from . import _bridge
-from ._bridge import Array, Query
+from ._bridge import Array
 from ._infinite import SupervisedEstimator
 from ._scores import Regressor
 
@@ -34,11 +34,11 @@ class InfiniteExpectileRegressor(Regressor, SupervisedEstimator):
     @property
     def spread_importances_(self) -> Array:
         """As `feature_importances_`, for the distance between levels 0.1 and 0.9."""
-        return self._importances(of_spread=True)
+        return self._spread_importances()
 
     def explain(self, X: ArrayLike, expectile: float = 0.5) -> Array:
         """What each column of X adds to this expectile, and in one more column the base."""
-        return self._contributions(X, Query("expectiles", [expectile]))
+        return self._contributions(X, self._query_at(expectile))
 
     def _targets(self, y: ArrayLike) -> Array:
         return super()._targets(column_or_1d(_bridge.unmasked(y), warn=True))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,9 +24,10 @@ def _explainer(model: _native.Model) -> _native.Explainer | None:
 
 
 class Explained:
-    """All of it is relative to 256 training rows that the model keeps."""
+    """All of it is relative to the reference rows that the model keeps."""
 
     if TYPE_CHECKING:
+        _task: ClassVar[str]
         _encoder: Encoder
         n_features_in_: int
 
@@ -38,28 +39,39 @@ class Explained:
 
     @property
     def feature_importances_(self) -> Array:
-        """For each column of X, its share in how much the contributions vary."""
-        return self._importances(of_spread=False)
+        """Each column's share in how much the answer changes when its values are shuffled."""
+        return self.importance()
+
+    def importance(self, at: float | None = None) -> Array:
+        """`feature_importances_`, or the same for the answer `at` one level or time."""
+        explainer, query = self._explainer(), self._query_at(at)
+        stored = self._fitted.importance if query is None else None
+        found = stored or explainer.importance(query, self._resources())
+        return self._by_column(np.array(found), explainer)
 
     def explain(self, X: ArrayLike) -> Array:
         """What each column of X adds to each row's answer, and in one more column the base.
 
-        Along the last axis they sum to the mean, the median, the probability of the positive class
-        or the level. Several targets, or more than two classes, add an axis before it.
+        Along the last axis they sum to the mean, the probability of the positive class or the
+        level. Several targets, or more than two classes, add an axis before it.
         """
         return self._contributions(X, None)
 
-    def effect(self, column: str | int, output: int = 0) -> dict[str, Any]:
+    def effect(
+        self, column: str | int, output: int = 0, *, at: float | None = None
+    ) -> dict[str, Any]:
         """How the mean answer changes as this column alone does.
 
         It has the `values` tried, the `effects` there and their standard errors, `deviations`.
         Answers that are never negative also have `factors`: each mean over the usual one.
-        For categories the values are names. `output` is the place of a target or class.
+        For categories the values are names. `output` is the place of a target or class, and `at`
+        a quantile's or expectile's level, or a time to last past.
         """
         explainer, name = self._explainer(), self._column_name(column)
         if name not in (names := self._input_names(explainer)):
             raise ValueError(f"{column!r} is none of the model's inputs {names}")
-        found = json.loads(explainer.effect(names.index(name), output, self._resources()))
+        query, resources = self._query_at(at), self._resources()
+        found = json.loads(explainer.effect(query, names.index(name), output, resources))
         found["values"] = found.pop("categories", found["values"])
         effect = {key: np.array(values) for key, values in found.items()}
         if hasattr(self, "_encoder") and name in self._encoder.places("date"):
@@ -76,13 +88,22 @@ class Explained:
         if explainer := _explainer(self._fitted):
             return explainer
         if x is None:
-            raise AttributeError("this model was saved without training rows: fit it again")
+            raise AttributeError("this model was saved without reference rows: fit it again")
         return _native.Explainer(self._fitted, x)
 
-    def _importances(self, of_spread: bool) -> Array:
+    def _query_at(self, at: float | None) -> Query | None:
+        """`None` is the model's main answer."""
+        if at is None:
+            return None
+        if self._task in ("quantile", "expectile"):
+            return Query(f"{self._task}s", [at])
+        if self._task == "survival":
+            return Query("survival", [at], [1])
+        raise ValueError(f"at is for quantiles, expectiles and survival, not {type(self).__name__}")
+
+    def _spread_importances(self) -> Array:
         explainer = self._explainer()
-        found = explainer.importance(of_spread, self._resources())
-        return self._by_column(np.array(found), explainer)
+        return self._by_column(np.array(explainer.spread_importance(self._resources())), explainer)
 
     def _contributions(self, X: ArrayLike, query: Query | None) -> Array:
         x = self._inputs(X)

@@ -116,3 +116,22 @@ class SupervisedEstimator(InfiniteEstimator):
         return rows._replace(
             y=np.where(gaps[:, None], 0.0, rows.y), weights=np.where(gaps, 0.0, weights)
         )
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ConformalEstimator(SupervisedEstimator):
+    def calibrate(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        by: str | int | None = None,
+    ) -> Self:
+        """Calibrate in place, on rows that the fit never saw.
+
+        Intervals, and the sets of three or more classes, become split-conformal. With `by`, the
+        name or place of a column, that guarantee holds within each of its values. Two classes get
+        corrected probabilities.
+        """
+        return self._calibrate(X, y, sample_weight, by)

@@ -108,11 +108,17 @@ class Explainer:
         For each row and answer, each input's part and last the base.
         """
     def effect(
-        self, /, input: SupportsIndex, answer: SupportsIndex, resources: Resources
+        self,
+        /,
+        query: Query | None,
+        input: SupportsIndex,
+        answer: SupportsIndex,
+        resources: Resources,
     ) -> str: ...
-    def importance(self, /, of_spread: bool, resources: Resources) -> list[float] | None: ...
+    def importance(self, /, query: Query | None, resources: Resources) -> list[float]: ...
     @property
     def names(self, /) -> list[str]: ...
+    def spread_importance(self, /, resources: Resources) -> list[float] | None: ...
     @property
     def typical_row(self, /) -> list[float]: ...
 
@@ -184,6 +190,11 @@ class Model:
     def facts(self, /) -> str:
         """
         The report, the kernels and whatever else the model can tell without inputs.
+        """
+    @property
+    def importance(self, /) -> list[float] | None:
+        """
+        Each input's share, if the fit measured it.
         """
     def leave_one_out(self, /, rows: Rows, resources: Resources) -> Array: ...
     @staticmethod
@@ -315,12 +326,13 @@ def fit_sharded(
     task: str,
     settings: str,
     outputs: SupportsIndex,
-    rows: SupportsIndex,
+    table: tuple[SupportsIndex, Schema],
     ask: Any,
     resources: Resources,
 ) -> Model:
     """
-    `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers.
+    `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers. The `table`
+    is the number of all their rows, and their schema.
     """
 
 def fitted_bound(

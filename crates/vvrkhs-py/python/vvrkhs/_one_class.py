@@ -47,7 +47,7 @@ max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
     Attributes
     ----------
     report_ : dict
-        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+        It prints as a summary of the fit. Its keys are the `report` of `vvrkhs inspect --json`.
     kernel_, lam_, theta_kernel_, bias_kernel_, anchors_
         Those that were used.
     calibrated_ : bool

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,15 +13,12 @@ from sklearn.utils import Tags, column_or_1d
 from . import _bridge
 from ._base import rust_names
 from ._bridge import Array, Query
-from ._infinite import SupervisedEstimator
+from ._infinite import ConformalEstimator
 from ._scores import Regressor
-
-if TYPE_CHECKING:
-    from typing import Self
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
+class InfiniteQuantileRegressor(Regressor, ConformalEstimator):
     """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
 
     A Gaussian process first fits the centre, and a second stage the shape of the distribution about
@@ -85,7 +82,7 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     Attributes
     ----------
     report_ : dict
-        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+        It prints as a summary of the fit. Its keys are the `report` of `vvrkhs inspect --json`.
     kernel_, lam_
         The kernel on the inputs (the mean's, if there are two stages) and λ.
     theta_kernel_, bias_kernel_, anchors_
@@ -127,11 +124,16 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     @property
     def spread_importances_(self) -> Array:
         """As `feature_importances_`, for the distance between levels 0.1 and 0.9."""
-        return self._importances(of_spread=True)
+        return self._spread_importances()
 
-    def explain(self, X: ArrayLike, quantile: float = 0.5) -> Array:
-        """What each column of X adds to this quantile, and in one more column the base."""
-        return self._contributions(X, Query("quantiles", [quantile]))
+    def explain(self, X: ArrayLike, quantile: float | Literal["mean"] | None = None) -> Array:
+        """What each column of X adds to this `quantile` or to the "mean", and last the base.
+
+        By default it is the median. But it is the mean if there is an exposure, or if the target
+        mostly takes one value, such as 0, which the median would then keep whatever the inputs.
+        """
+        query = Query("mean") if quantile == "mean" else self._query_at(quantile)
+        return self._contributions(X, query)
 
     def cdf(self, X: ArrayLike, y: ArrayLike) -> Array:
         """The probability of a target of at most `y`: one number, or one for each row."""
@@ -149,20 +151,6 @@ class InfiniteQuantileRegressor(Regressor, SupervisedEstimator):
     ) -> Array:
         """`n_samples` draws from each row's distribution; new ones each time unless seeded."""
         return self._by_target(self._ask(X, _bridge.draws("sample", n_samples, random_state)))
-
-    def calibrate(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None = None,
-        *,
-        by: str | int | None = None,
-    ) -> Self:
-        """Calibrate in place, by split conformal prediction on rows that the fit never saw.
-
-        With `by`, the name or place of a column, the guarantee holds within each of its values.
-        """
-        return self._calibrate(X, y, sample_weight, by)
 
     def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:
         x = self._inputs(X)

@@ -78,7 +78,7 @@ class MultiTaskRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
     Attributes
     ----------
     report_ : dict
-        What was chosen and how the fit went, as `vvrkhs inspect --json` has it.
+        It prints as a summary of the fit. Its keys are the `report` of `vvrkhs inspect --json`.
     kernel_, lam_
         The kernel, in the data's units, and λ.
     tasks_ : list

@@ -40,8 +40,8 @@ class SurvivalRegressor(Estimator):
     follow_up_ : float
         The longest time for which any training row was followed.
     report_ : dict
-        Its `held_out` has the Brier `score`, Kaplan-Meier's as the `baseline`, and the
-        `concordance`.
+        It prints as a summary of the fit. Its `held_out` has the Brier `score`, Kaplan-Meier's as
+        the `baseline`, and the `concordance`.
     """
 
     _task = "survival"
@@ -99,7 +99,7 @@ class SurvivalRegressor(Estimator):
 
         Without a time, the parts are those of `predict`.
         """
-        return self._contributions(X, None if time is None else Query("survival", [time], [1]))
+        return self._contributions(X, self._query_at(time))
 
     def evaluate(
         self,
@@ -107,16 +107,15 @@ class SurvivalRegressor(Estimator):
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         *,
-        event: ArrayLike | None = None,
-        entry: ArrayLike | None = None,
-        since: ArrayLike | None = None,
         times: ArrayLike = (),
+        **outcome: Any,
     ) -> dict[str, Any]:
         """The `brier` score weighted for censoring, that of `kaplan_meier`, and the `concordance`.
 
-        Its `horizons` are the `times`, by default the deciles of the training events.
+        `outcome` has the `event`, and any `entry` or `since`, as in `fit`. The `horizons` of the
+        result are the `times`, by default the deciles of the training events.
         """
-        rows = self._observed(X, y, sample_weight, event=event, entry=entry, since=since)
+        rows = self._observed(X, y, sample_weight, **outcome)
         horizons = _bridge.numbers(times, "times")
         found: dict[str, Any] = json.loads(
             self._fitted.survival_score(rows, horizons, self._resources())

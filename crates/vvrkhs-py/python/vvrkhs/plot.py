@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 try:
     from matplotlib import pyplot as plt
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.ticker import EngFormatter, ScalarFormatter
 except ImportError as error:
     raise ImportError("vvrkhs.plot needs Matplotlib: install vvrkhs's `plot` extra") from error
 
@@ -68,6 +70,7 @@ def fan(
         xlabel=_text(name),
         ylabel=_text((estimator._fitted.output_names or ["y"] * (output + 1))[output]),
     )
+    _shorten(ax.xaxis, ax.yaxis)
     ax.legend(title="other columns held typical" if x.shape[1] > 1 else None)
     return ax
 
@@ -115,11 +118,12 @@ def effects(
     column: str | int | None = None,
     *,
     output: int = 0,
+    at: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """The effect of one column, by default the most important, with two standard errors."""
-    column = int(np.argmax(estimator.feature_importances_)) if column is None else column
-    found, ax = estimator.effect(column, output), ax or plt.subplots()[1]
+    column = int(np.argmax(estimator.importance(at))) if column is None else column
+    found, ax = estimator.effect(column, output, at=at), ax or plt.subplots()[1]
     values, effect, margin = found["values"], found["effects"], 2 * found["deviations"]
     if values.dtype.kind == "U":
         ax.bar(range(len(values)), effect, yerr=margin, color=_BLUE, alpha=0.6)
@@ -129,6 +133,7 @@ def effects(
         ax.plot(values, effect, color=_BLUE)
     ax.axhline(0, color=_GREY, lw=1, ls="--")
     ax.set(xlabel=_text(estimator._column_name(column)), ylabel="effect, ± 2 standard errors")
+    _shorten(ax.xaxis, ax.yaxis)
     return ax
 
 
@@ -140,7 +145,7 @@ def importance(estimator: Estimator, *, most: int = 15, ax: Axes | None = None) 
     if spread is None:
         ax.barh(places, shares[order], color=_BLUE)
     else:
-        ax.barh(places + 0.2, shares[order], 0.4, color=_BLUE, label="to the centre")
+        ax.barh(places + 0.2, shares[order], 0.4, color=_BLUE, label="to the mean")
         ax.barh(places - 0.2, spread[order], 0.4, color=_ORANGE, label="to the spread")
         ax.legend()
     ax.set_yticks(places, [_text(estimator._columns()[column]) for column in order])
@@ -170,6 +175,7 @@ def survival(
         ax.step(times, steps, "--", where="post", color=line.get_color(), lw=1)
     ax.plot([], [], "--", color=_GREY, lw=1, label="Kaplan-Meier")
     ax.set(xlabel="time", ylabel="share that lasts", ylim=(-0.02, 1.02))
+    _shorten(ax.xaxis)
     ax.legend()
     return ax
 
@@ -210,6 +216,24 @@ def _reliability(estimator: Estimator, x: Array, y: ArrayLike) -> tuple[Any, Any
 def _shown(estimator: Estimator, name: str, values: Array) -> Any:
     is_date = name in estimator._encoder.places("date")
     return np.round(values * 86_400).astype("datetime64[s]") if is_date else values
+
+
+class _Letters(EngFormatter):
+    """Writes 2.5M and 3B, as the program's plots do."""
+
+    def format_eng(self, num: float) -> str:
+        return super().format_eng(num).replace("G", "B")
+
+
+def _shorten(*axes: Axis) -> None:
+    """Only large numbers that differ in their first digits, so neither dates nor postcodes."""
+    for axis in axes:
+        low, high = axis.get_data_interval()
+        size = max(abs(low), abs(high))
+        if isinstance(axis.get_major_formatter(), ScalarFormatter) and 1e4 <= size < 20 * (
+            high - low
+        ):
+            axis.set_major_formatter(_Letters(sep=""))
 
 
 def _text(name: str) -> str:

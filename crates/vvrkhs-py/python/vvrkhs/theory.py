@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import _bridge, _native
 from ._base import Estimator
 from ._native import Bennett
+from ._report import Report
 from .kernels import Kernel, Mercer, OperatorKernel, from_dict
 
 __all__ = [
@@ -29,15 +30,9 @@ __all__ = [
 _Norm = Literal["l2", "rkhs"]
 
 
-class Report(dict[str, Any]):
-    """The keys of `vvrkhs bound --json`. `print` gives a few lines of text."""
-
-    def __init__(self, figures: str, text: str) -> None:
-        super().__init__(json.loads(figures))
-        self._text = text
-
-    def __str__(self) -> str:
-        return self._text
+def _report(figures: str, text: str) -> Report:
+    """With the keys of `vvrkhs bound --json`."""
+    return Report(json.loads(figures), text)
 
 
 def bounds(
@@ -61,7 +56,7 @@ def bounds(
     known = None if norm_bound is None or noise is None else (norm_bound, noise)
     rows = _bridge.Rows(estimator._inputs(X), None if y is None else estimator._targets(y))
     model, resources = estimator._fitted, estimator._resources()
-    return Report(*_native.model_bounds(model, rows, output_bound, known, delta, resources))
+    return _report(*_native.model_bounds(model, rows, output_bound, known, delta, resources))
 
 
 def fitted_bound(
@@ -101,7 +96,7 @@ def spectrum(
 
 def certify(losses: ArrayLike, loss_bound: float, *, delta: float = 0.05) -> Report:
     """A bound on any model's expected loss, from its losses in [0, `loss_bound`] on new rows."""
-    return Report(*_native.certify(_bridge.vector(losses, "losses"), loss_bound, delta))
+    return _report(*_native.certify(_bridge.vector(losses, "losses"), loss_bound, delta))
 
 
 class LearningRate:
@@ -128,7 +123,7 @@ class LearningRate:
 
     def report(self) -> Report:
         """Theorem 4.9: its `lambda`, and the `rkhs_bound` and `l2_bound` on the error there."""
-        return Report(*self._rate.report())
+        return _report(*self._rate.report())
 
     def errors(self, lam: float, norm: _Norm = "l2") -> dict[str, Any]:
         """The `total` error at any λ, and its `approximation` and `sampling` parts."""
@@ -156,12 +151,15 @@ def sharp_bound(
     source_norm: float,
     eigenvalues: ArrayLike,
     remaining_trace: float = 0.0,
+    function_bound: float | None = None,
     delta: float = 0.05,
     lam: float | None = None,
 ) -> dict[str, Any]:
     """The effective-dimension bound on the ridge's L² error, at `lam` or at the best λ.
 
-    The norms bound those of K(x, x), and the eigenvalues are those of L_K.
+    The norms bound those of K(x, x), and the eigenvalues are those of L_K. Any `smoothness` above 0
+    will do. Below ½ the truth is rougher than the kernel, and the bound needs `function_bound`: at
+    least the Euclidean norm of the regression function at any input.
     """
     assumptions = _bridge.to_json(locals() | {"lam": None})
     return dict(json.loads(_native.sharp_bound(assumptions, lam)))

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use vvrkhs::Model as Kind;
+use vvrkhs::internal::{Front, Summary};
 use vvrkhs::kernels::internal::parallel;
 use vvrkhs::{Classes, CostModel, ModelFile, diagnostics};
 
@@ -145,12 +146,19 @@ impl Model {
     fn facts(&self) -> Result<String> {
         let mut facts = query::facts(self.kind());
         facts["dates_validated_at_random"] = self.0.dates_validated_at_random().into();
+        facts["summary"] = Summary::new(&self.0, Front::Python).to_string().into();
         json::write(&facts)
     }
 
     #[getter]
     fn reference(&self) -> Option<Output> {
         self.0.reference().cloned().map(Into::into)
+    }
+
+    /// Each input's share, if the fit measured it.
+    #[getter]
+    fn importance(&self) -> Option<Vec<f64>> {
+        self.0.importance().map(Into::into)
     }
 
     /// The centres, coefficients, bias and intercept, if the model is a kernel expansion.
@@ -241,7 +249,9 @@ impl Model {
         resources: Resources<'py>,
     ) -> Result<Self> {
         let (model, data) = (self.ridge()?, rows.data()?);
-        self.replaced(resources.run(py, |context| model.update(data, context))?.into())
+        let updated = resources.run(py, |context| model.update(data, context))?;
+        // The importance was that of the earlier rows.
+        Ok(Self(self.0.with_model(updated.into())?.with_shares(None)?))
     }
 
     fn leave_one_out<'py>(

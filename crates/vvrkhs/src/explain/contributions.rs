@@ -1,20 +1,23 @@
-//! What each input adds to one row's answer.
+//! What each input adds to one row's answer: Shapley values against the typical row.
 //!
-//! The typical row is turned into the given one an input at a time, once in each direction, and an input is credited with
-//! the mean of its two steps. That is its Shapley value wherever inputs act alone or in pairs (Mitchell, Cooper, Frank and
-//! Holmes, 2022).
+//! Let aᵢ be the change when input i alone leaves its typical value, and bᵢ the change when it is the last to do so. It gets
+//! (aᵢ + bᵢ)/2, which is exact where inputs act alone or in pairs. Whatever that leaves of the answer is shared in
+//! proportion to |bᵢ − aᵢ|, which is exact for one rule of any number of inputs beside main effects. No order of the inputs is
+//! preferred.
+
+use std::collections::HashMap;
+use std::ops::Range;
 
 use super::Explainer;
-use super::reference::{by_frequency, sorted};
-use crate::kernels::internal::{check, linalg, parallel, stats};
+use crate::kernels::internal::{check, parallel, stats};
 use crate::{Matrix, MatrixView, Model, Question, Result};
 
-/// Each step costs two predictions. In a wider table, the inputs that do least share the last one.
-const MOST_STEPS: usize = 20;
-
-/// The values at which an input is tried, to see how much it does.
-const PROBES: usize = 7;
-const BATCH_CELLS: usize = 1 << 16;
+/// Each group of inputs costs two predictions a row. In a wider table, the inputs that do least form the last group.
+const MOST_GROUPS: usize = 16;
+/// The cells of the rows that are explained at a time. Large batches share more of their predictions.
+const BATCH_CELLS: usize = 1 << 15;
+/// Where no input shows an interaction, as under a majority vote, the remainder follows the importances.
+const TIE_BREAK: f64 = 1e-9;
 
 /// Parts that add up to the answers. Each matrix has the answers' shape.
 #[derive(Clone, Debug)]
@@ -27,31 +30,40 @@ pub struct Contributions {
     pub inputs: Vec<Matrix>,
 }
 
-/// How far one input moves the typical row's answers: at some rising values, or for categories on average.
-#[derive(Debug)]
-pub(super) struct Reach {
-    values: Vec<f64>,
-    moves: Vec<f64>,
+/// Inputs that change together, each with its share of their contribution.
+type Group = Vec<(usize, f64)>;
+
+/// The distinct rows at which the model is asked.
+#[derive(Default)]
+struct Queries {
+    cells: Vec<f64>,
+    /// For each, a row that it helps to explain.
+    owners: Vec<usize>,
+    known: HashMap<Vec<u64>, usize>,
 }
 
-impl Reach {
-    fn at(&self, value: f64) -> f64 {
-        match self.values[..] {
-            // Nothing is known of a value beyond those tried, so it gets a step of its own.
-            [first, .., last] if (first..=last).contains(&value) => {
-                stats::interpolate(&self.values, &self.moves, value)
-            }
-            [_, ..] if !value.is_nan() => f64::MAX,
-            _ => self.moves.iter().sum::<f64>() / self.moves.len() as f64,
-        }
+impl Queries {
+    /// Its place among them. `argument` is the question's own for that owner.
+    fn add(&mut self, cells: &[f64], owner: usize, argument: &[f64]) -> usize {
+        let key = cells.iter().chain(argument).map(|cell| cell.to_bits()).collect();
+        *self.known.entry(key).or_insert_with(|| {
+            self.cells.extend(cells);
+            self.owners.push(owner);
+            self.owners.len() - 1
+        })
     }
 }
 
-/// The inputs that change at each step, each with its share in it.
-type Steps = Vec<Vec<(usize, f64)>>;
+/// One row's places among the [`Queries`].
+struct Plan {
+    base: usize,
+    groups: Vec<Group>,
+    /// For each group: the typical row with the group's values, and the row without them.
+    ends: Vec<[usize; 2]>,
+}
 
 impl Explainer {
-    /// For a question whose answer at a row depends on that row alone. A row costs at most 39 predictions.
+    /// For a question whose answer at a row depends on that row alone. A row costs at most 33 predictions.
     pub fn contributions<'a>(
         &self,
         question: Question<'_>,
@@ -80,130 +92,150 @@ impl Explainer {
                 inputs: self.places.iter().map(of_input).collect(),
             });
         }
-        let base = self.bases(question, x.rows())?;
-        let mut inputs = vec![Matrix::zeros(x.rows(), answers.cols()); self.places.len()];
-        for rows in
-            parallel::blocks(x.rows(), BATCH_CELLS.div_ceil(x.cols().max(answers.cols()) * 8))
-        {
-            let given = x.copy_rows(rows.clone());
-            let steps = given.iter_rows().map(|row| self.steps(row)).collect::<Result<Vec<_>>>()?;
-            let (mut between, mut owners) = (Vec::new(), Vec::new());
-            for (k, steps) in steps.iter().enumerate() {
-                between.extend(self.walk(given.row(k), steps.iter()));
-                between.extend(self.walk(given.row(k), steps.iter().rev()));
-                owners.resize(between.len() / x.cols(), rows.start + k);
-            }
-            let found =
-                self.ask(question, &Matrix::new(owners.len(), x.cols(), between)?, &owners)?;
-            let mut found = found.iter_rows();
-            for (row, steps) in rows.zip(&steps) {
-                for is_backward in [false, true] {
-                    let mut before = base.row(row);
-                    for k in 0..steps.len() {
-                        let after = if k + 1 == steps.len() {
-                            answers.row(row)
-                        } else {
-                            found.next().expect("one for each inner step")
-                        };
-                        let change = Vec::from_iter(
-                            after.iter().zip(before).map(|(after, before)| after - before),
-                        );
-                        for &(input, share) in
-                            &steps[if is_backward { steps.len() - 1 - k } else { k }]
-                        {
-                            linalg::add_scaled(inputs[input].row_mut(row), share / 2.0, &change);
-                        }
-                        before = after;
+        if self.is_of_format_2 {
+            return self.walked_contributions(question, x, &answers);
+        }
+        let base = Matrix::zeros(x.rows(), answers.cols());
+        let mut parts = Contributions { inputs: vec![base.clone(); self.places.len()], base };
+        let (weights, scales) = (&self.weights()?, self.scales());
+        for rows in parallel::blocks(x.rows(), BATCH_CELLS.div_ceil(x.cols().max(answers.cols()))) {
+            let (given, mut queries) = (x.copy_rows(rows.clone()), Queries::default());
+            let plans = Vec::from_iter(rows.clone().zip(given.iter_rows()).map(|(row, cells)| {
+                let argument = self.argument(question, row);
+                self.plan(cells, self.groups(cells, weights, &scales), |cells| {
+                    queries.add(cells, row, &argument)
+                })
+            }));
+            let asked = Matrix::new(queries.owners.len(), x.cols(), queries.cells)?;
+            let found = self.ask(question, &asked, &queries.owners)?;
+            for (row, plan) in rows.zip(&plans) {
+                parts.base.row_mut(row).copy_from_slice(found.row(plan.base));
+                for k in 0..answers.cols() {
+                    let credits =
+                        plan.credits(answers[(row, k)], |query| found[(query, k)], weights);
+                    for (group, credit) in plan.groups.iter().zip(credits) {
+                        group.iter().for_each(|&(input, share)| {
+                            parts.inputs[input][(row, k)] = share * credit
+                        });
                     }
                 }
             }
         }
-        Ok(Contributions { base, inputs })
+        Ok(parts)
+    }
+
+    fn plan(&self, row: &[f64], groups: Vec<Group>, mut add: impl FnMut(&[f64]) -> usize) -> Plan {
+        let base = add(&self.typical);
+        let mut with = |group: &Group, background: &[f64], source: &[f64]| {
+            let mut cells = background.to_vec();
+            for place in group.iter().map(|&(input, _)| &self.places[input]) {
+                cells[place.clone()].copy_from_slice(&source[place.clone()]);
+            }
+            add(&cells)
+        };
+        let ends = |group| [with(group, &self.typical, row), with(group, row, &self.typical)];
+        Plan { base, ends: groups.iter().map(ends).collect(), groups }
+    }
+
+    /// Of the inputs in which the row differs from the typical one. Each is expected to do its importance times its distance.
+    fn groups(&self, row: &[f64], weights: &[f64], scales: &[f64]) -> Vec<Group> {
+        let distances = (0..self.places.len()).map(|input| (input, self.distance(input, row)));
+        let expected = |(input, distance): (usize, f64)| {
+            (input, (weights[input] * (distance / scales[input]).min(1e100)).max(1e-100))
+        };
+        let mut inputs =
+            Vec::from_iter(distances.filter(|&(_, distance)| distance > 0.0).map(expected));
+        inputs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rest = inputs.split_off(inputs.len().min(MOST_GROUPS - 1));
+        let total: f64 = rest.iter().map(|(_, size)| size).sum();
+        let last = Vec::from_iter(rest.into_iter().map(|(input, size)| (input, size / total)));
+        let alone = inputs.into_iter().map(|(input, _)| vec![(input, 1.0)]);
+        alone.chain((!last.is_empty()).then_some(last)).collect()
+    }
+
+    /// From the typical value: in the input's units, or 1 for another category or a gap.
+    fn distance(&self, input: usize, row: &[f64]) -> f64 {
+        let place = self.places[input].clone();
+        let gap = (row[place.start] - self.typical[place.start]).abs();
+        if self.schema.inputs()[input].labels().is_none() && !gap.is_nan() {
+            return gap;
+        }
+        f64::from(
+            place.into_iter().any(|column| row[column].to_bits() != self.typical[column].to_bits()),
+        )
+    }
+
+    /// Each input's mean distance over the reference.
+    fn scales(&self) -> Vec<f64> {
+        let ones = vec![1.0; self.reference.rows()];
+        let distances =
+            |input| Vec::from_iter(self.reference.iter_rows().map(|row| self.distance(input, row)));
+        (0..self.places.len()).map(|input| stats::mean(&distances(input), &ones)).collect()
+    }
+
+    /// What the question says of this row alone, such as its task.
+    fn argument(&self, question: Question<'_>, row: usize) -> Vec<f64> {
+        match question {
+            Question::OutputOf(tasks) | Question::DeviationOf(tasks) => vec![tasks[row] as f64],
+            Question::Cdf(y) | Question::Crps(y) => y[self.targets_of(row)].to_vec(),
+            Question::Survival { lasted, .. }
+            | Question::TimeQuantiles { lasted, .. }
+            | Question::MeanTime { lasted, .. } => {
+                Vec::from_iter(lasted.get(row).or(lasted.first()).copied())
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn targets_of(&self, row: usize) -> Range<usize> {
+        row * self.model.outputs()..(row + 1) * self.model.outputs()
     }
 
     /// The answers at `x`, whose rows stand in for these of the rows that the question is about.
-    fn ask(&self, question: Question<'_>, x: &Matrix, owners: &[usize]) -> Result<Matrix> {
-        match question {
-            Question::OutputOf(tasks) => self.model.answer(
-                Question::OutputOf(&Vec::from_iter(owners.iter().map(|&row| tasks[row]))),
-                x,
-            ),
-            _ => self.model.answer(question, x),
-        }
-    }
-
-    fn bases(&self, question: Question<'_>, rows: usize) -> Result<Matrix> {
-        let typical = Matrix::from_rows(&[&self.typical])?;
-        Ok(match question {
-            Question::OutputOf(tasks) => {
-                let all = self.model.answer(Question::Outputs, &typical)?;
-                Matrix::from_column(tasks.iter().map(|&task| all[(0, task)]).collect())
-            }
-            _ => self.model.answer(question, &typical)?.select_rows(&vec![0; rows]),
-        })
-    }
-
-    /// The cells of the rows between the typical one and `row`.
-    fn walk<'a>(
+    pub(super) fn ask(
         &self,
-        row: &[f64],
-        steps: impl ExactSizeIterator<Item = &'a Vec<(usize, f64)>>,
-    ) -> Vec<f64> {
-        let (mut current, mut cells, inner) =
-            (self.typical.clone(), Vec::new(), steps.len().saturating_sub(1));
-        for step in steps.take(inner) {
-            step.iter()
-                .map(|&(input, _)| self.places[input].clone())
-                .for_each(|place| current[place.clone()].copy_from_slice(&row[place]));
-            cells.extend(&current);
-        }
-        cells
-    }
-
-    fn steps(&self, row: &[f64]) -> Result<Steps> {
-        let differs = |&input: &usize| {
-            self.places[input]
-                .clone()
-                .any(|column| row[column].to_bits() != self.typical[column].to_bits())
+        question: Question<'_>,
+        x: &Matrix,
+        owners: &[usize],
+    ) -> Result<Matrix> {
+        let own = &Vec::from_iter(owners.iter().flat_map(|&row| self.argument(question, row)));
+        let tasks = &Vec::from_iter(own.iter().map(|&task| task as usize));
+        let question = match question {
+            Question::OutputOf(_) => Question::OutputOf(tasks),
+            Question::DeviationOf(_) => Question::DeviationOf(tasks),
+            Question::Cdf(_) => Question::Cdf(own),
+            Question::Crps(_) => Question::Crps(own),
+            Question::Survival { times, .. } => Question::Survival { times, lasted: own },
+            Question::TimeQuantiles { levels, .. } => {
+                Question::TimeQuantiles { levels, lasted: own }
+            }
+            Question::MeanTime { horizons, .. } => Question::MeanTime { horizons, lasted: own },
+            other => other,
         };
-        let mut inputs = Vec::from_iter((0..self.places.len()).filter(differs));
-        if inputs.len() <= MOST_STEPS {
-            return Ok(inputs.into_iter().map(|input| vec![(input, 1.0)]).collect());
-        }
-        let reaches =
-            self.reaches.get(|| (0..self.places.len()).map(|input| self.reach(input)).collect())?;
-        let reach =
-            |input: usize| reaches[input].at(row[self.places[input].start]).clamp(1e-300, 1e300);
-        inputs.sort_by(|&a, &b| reach(b).total_cmp(&reach(a)));
-        let rest = inputs.split_off(MOST_STEPS - 1);
-        let total: f64 = rest.iter().map(|&input| reach(input)).sum();
-        inputs.sort_unstable();
-        Ok(inputs
-            .into_iter()
-            .map(|input| vec![(input, 1.0)])
-            .chain([rest.into_iter().map(|input| (input, reach(input) / total)).collect()])
-            .collect())
+        self.model.answer(question, x)
     }
+}
 
-    fn reach(&self, input: usize) -> Result<Reach> {
-        let place = self.places[input].clone();
-        let is_category = self.schema.inputs()[input].labels().is_some();
-        let all = if is_category { Vec::new() } else { sorted(&self.reference, place.start) };
-        let mut values = Vec::from_iter(
-            (0..PROBES)
-                .filter_map(|k| all.get(k * all.len().saturating_sub(1) / (PROBES - 1)).copied()),
+impl Plan {
+    /// Each group's part of the `answer`.
+    fn credits(&self, answer: f64, found: impl Fn(usize) -> f64, importance: &[f64]) -> Vec<f64> {
+        let base = found(self.base);
+        let steps = Vec::from_iter(
+            self.ends
+                .iter()
+                .map(|&[alone, without]| [found(alone) - base, answer - found(without)]),
         );
-        values.dedup();
-        let common = by_frequency(&self.reference, place.clone());
-        let tried = if values.is_empty() { common.len().min(PROBES) } else { values.len() };
-        let x = Matrix::from_fn(tried + 1, self.typical.len(), |k, column| match values.get(k) {
-            _ if k == tried || !place.contains(&column) => self.typical[column],
-            Some(&value) => value,
-            None => self.reference[(common[k].0, column)],
-        });
-        let found = self.model.answer(self.main_question(), &x)?;
-        let moved =
-            |k: usize| found.row(k).iter().zip(found.row(tried)).map(|(a, b)| (a - b).abs()).sum();
-        Ok(Reach { values, moves: (0..tried).map(moved).collect() })
+        let remainder =
+            answer - base - steps.iter().map(|[first, last]| (first + last) / 2.0).sum::<f64>();
+        let claim = |([first, last], group): (&[f64; 2], &Group)| {
+            let prior: f64 = group.iter().map(|&(input, _)| importance[input] + TIE_BREAK).sum();
+            ((last - first).abs() + TIE_BREAK * prior * remainder.abs()).max(f64::MIN_POSITIVE)
+        };
+        let claims = Vec::from_iter(steps.iter().zip(&self.groups).map(claim));
+        let total: f64 = claims.iter().sum();
+        let credit = |([first, last], claim): ([f64; 2], f64)| {
+            (first + last) / 2.0 + remainder * (claim / total)
+        };
+        steps.into_iter().zip(claims).map(credit).collect()
     }
 }

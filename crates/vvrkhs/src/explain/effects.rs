@@ -3,16 +3,17 @@
 use serde::Serialize;
 
 use super::Explainer;
+use super::importance::check_known;
 use super::reference::sorted;
 use crate::kernels::internal::{check, stats};
 use crate::{Matrix, Model, Question, Report, Result};
 
-/// The rows that are averaged over, and the first of them that show the posterior's part in the uncertainty.
+/// The rows that are averaged over. The posterior covariance is taken on the first few of them.
 const ROWS: usize = 48;
 const POSTERIOR_ROWS: usize = 12;
 const POINTS: usize = 25;
 
-/// About so many stretches of a curve are each fixed by rows of their own.
+/// The effective degrees of freedom that a curve is assumed to have, for its standard error.
 const STRETCHES: f64 = 8.0;
 
 /// One input's effect on one answer.
@@ -36,6 +37,11 @@ pub struct Effect {
 impl Explainer {
     /// The effect of an input on one of the answers to the [main question](Self::main_question).
     pub fn effect(&self, input: usize, answer: usize) -> Result<Effect> {
+        self.effect_on(self.main_question(), input, answer)
+    }
+
+    /// The same for another question, such as one quantile or the chance of lasting past one time.
+    pub fn effect_on(&self, question: Question<'_>, input: usize, answer: usize) -> Result<Effect> {
         check::count("the input's number", input, 0, self.places.len() - 1)?;
         let (values, categories, shares) = self.tried(input);
         let count = self.reference.rows().min(ROWS);
@@ -43,7 +49,8 @@ impl Explainer {
             .reference
             .select_rows(&Vec::from_iter((0..count).map(|k| k * self.reference.rows() / count)));
         let x = self.varied(input, &values, &rows);
-        let answers = self.model.answer(self.main_question(), &x)?;
+        let answers = self.model.answer(question, &x)?;
+        check_known(&answers)?;
         check::count("the answer's number", answer, 0, answers.cols() - 1)?;
         let curves = Matrix::new(count, values.len(), answers.column(answer))?;
         let centred = curves.mapped(|row, _, value| value - stats::mean(curves.row(row), &shares));
@@ -51,11 +58,11 @@ impl Explainer {
             .map(|k| stats::moments(&centred.column(k), &vec![1.0; count]))
             .unzip();
         let posterior = self.posterior(
-            answer,
+            answer % self.model.outputs().max(1),
             &x.view().copy_rows(0..count.min(POSTERIOR_ROWS) * values.len()),
             &shares,
         )?;
-        let noise = self.noise(answer, &rows)? / self.training_rows().sqrt();
+        let noise = self.noise(question, answer, &rows)? / self.training_rows().sqrt();
         let deviation = |k: usize| {
             let share =
                 if categories.is_empty() { shares[k].max(1.0 / STRETCHES) } else { shares[k] };
@@ -97,6 +104,15 @@ impl Explainer {
         let mut all = sorted(&self.reference, self.places[input].start);
         if all.is_empty() {
             all.push(0.0);
+        }
+        if all[0] == all[all.len() - 1] && !self.is_of_format_2 {
+            // The reference can miss a rare flag altogether.
+            let mut ends = self.schema.inputs()[input]
+                .range()
+                .map_or_else(|| sorted(&self.rows, self.places[input].start), Vec::from);
+            ends.retain(|&end| end != all[0]);
+            all.extend(ends.first().into_iter().chain(ends.last()));
+            all.sort_by(f64::total_cmp);
         }
         let mut values = all.clone();
         values.dedup();
@@ -156,23 +172,25 @@ impl Explainer {
     }
 
     /// The usual size of one observation's error.
-    fn noise(&self, answer: usize, rows: &Matrix) -> Result<f64> {
+    fn noise(&self, question: Question<'_>, answer: usize, rows: &Matrix) -> Result<f64> {
+        // A question may have several answers for each target.
+        let target = answer % self.model.outputs().max(1);
         let between = |question| {
             let ends = self.model.answer(question, rows)?;
             Result::Ok(Vec::from_iter(
-                ends.iter_rows().map(|ends| (ends[ends.len() / 2 + answer] - ends[answer]) / 2.0),
+                ends.iter_rows().map(|ends| (ends[ends.len() / 2 + target] - ends[target]) / 2.0),
             ))
         };
-        let each = match (&self.model, self.main_question()) {
-            (Model::Ridge(model), _) => return Ok(model.noise_levels()[answer]),
+        let each = match (&self.model, question) {
+            (Model::Ridge(model), _) => return Ok(model.noise_levels()[target]),
             (Model::Curves(model), _) => {
                 return Ok(
-                    model.ridge().noise_levels()[answer] * (model.grid().rows() as f64).sqrt()
+                    model.ridge().noise_levels()[target] * (model.grid().rows() as f64).sqrt()
                 );
             }
             (Model::Custom(_), _) => return Ok(0.0),
             // The most that a time with this mean can vary within the follow-up.
-            (Model::Survival(model), question) => {
+            (Model::Survival(model), Question::Mean | Question::MeanTime { .. }) => {
                 let means = self.model.answer(question, rows)?.into_vec().into_iter();
                 means.map(|mean| (mean * (model.follow_up() - mean)).sqrt()).collect()
             }
@@ -181,12 +199,16 @@ impl Explainer {
                 between(Question::Quantiles(&[0.159, 0.841]))?
             }
             (_, Question::Expectiles(_)) => between(Question::Expectiles(&[0.071, 0.929]))?,
+            (Model::Survival(_), Question::Hazard(_) | Question::TimeQuantiles { .. }) => {
+                return Ok(0.0);
+            }
+            // Every other answer is a probability.
             (_, question) => self
                 .model
                 .answer(question, rows)?
                 .column(answer)
                 .into_iter()
-                .map(|share| (share * (1.0 - share)).sqrt())
+                .map(|share| (share * (1.0 - share)).max(0.0).sqrt())
                 .collect(),
         };
         Ok(stats::mean(&each, &vec![1.0; each.len()]))

@@ -16,7 +16,10 @@
 
 mod contributions;
 mod effects;
+mod format2;
+mod importance;
 mod reference;
+mod table;
 
 use std::ops::Range;
 
@@ -27,9 +30,11 @@ pub use reference::reference_rows;
 #[doc(hidden)]
 pub use reference::{reference_of_shards, typical_row};
 
+use crate::kernels::internal::random::Random;
 use crate::kernels::internal::{Lazy, stats};
 use crate::table::Schema;
-use crate::{Matrix, MatrixView, Model, ModelFile, Question, Result};
+use crate::{Data, Matrix, MatrixView, Model, ModelFile, Question, Result};
+use importance::{EXPLANATION_PAIRS, Population};
 
 /// A model, and rows beside which its answers are explained. An input is a column of the table, however it is encoded.
 #[derive(Clone, Debug)]
@@ -38,34 +43,71 @@ pub struct Explainer {
     schema: Schema,
     /// Each input's columns among the encoded ones.
     places: Vec<Range<usize>>,
+    /// The rows over which importance is measured, and their weights.
+    rows: Matrix,
+    row_weights: Vec<f64>,
+    /// Fewer rows, of equal weight.
     reference: Matrix,
     typical: Vec<f64>,
-    /// For each input, how far some of its values move the typical row's answers.
-    reaches: Lazy<Vec<contributions::Reach>>,
+    main_question: Question<'static>,
+    /// The importance that the file keeps, and that over the rows.
+    stored: Option<Vec<f64>>,
+    measured: Lazy<Vec<f64>>,
+    is_of_format_2: bool,
+    reaches: Lazy<Vec<format2::Reach>>,
+}
+
+/// The file's schema, or one of numbers that are known by their position.
+fn inputs_of(file: &ModelFile) -> Schema {
+    let names = (0..file.model().columns()).map(|column| format!("x{column}"));
+    file.schema().cloned().unwrap_or_else(|| Schema::numeric(names, [""; 0]))
 }
 
 impl Explainer {
-    /// Beside these encoded rows: the file's own [reference](ModelFile::reference), or others, of which it takes 256.
+    /// Beside these encoded rows: the file's own [reference](ModelFile::reference), or any others.
     pub fn new<'a>(file: &ModelFile, rows: impl Into<MatrixView<'a>>) -> Result<Self> {
-        let (model, reference) = (file.model().clone(), reference::thinned(rows.into()));
+        let rows = rows.into();
+        let some = rows.select_rows(&Random::new(0).subset(rows.rows(), table::MOST_ROWS));
+        Self::beside(file, reference::thinned(rows), vec![1.0; some.rows()], some)
+    }
+
+    /// The same for rows with weights. The explanations of a small table do not depend on its order.
+    pub fn of_data(file: &ModelFile, data: Data<'_>) -> Result<Self> {
+        let sample = table::sample(data, table::MOST_ROWS)?;
+        Self::beside(file, table::reference(data)?, sample.weights, sample.x)
+    }
+
+    fn beside(
+        file: &ModelFile,
+        reference: Matrix,
+        row_weights: Vec<f64>,
+        rows: Matrix,
+    ) -> Result<Self> {
+        let (model, schema, is_of_format_2) =
+            (file.model().clone(), inputs_of(file), file.is_of_format_2());
         reference::check(&model, &reference)?;
-        let unnamed =
-            || Schema::numeric((0..model.columns()).map(|column| format!("x{column}")), [""; 0]);
-        let schema = file.schema().cloned().unwrap_or_else(unnamed);
+        let is_flat = !is_of_format_2 && is_mostly_one_value(&model, &reference)?;
         Ok(Self {
             typical: typical_row(&schema, &reference),
             places: schema.places(),
+            main_question: if is_flat { Question::Mean } else { model.fitted().main_question() },
+            stored: file.importance().map(<[f64]>::to_vec),
             model,
             schema,
+            rows,
+            row_weights,
             reference,
+            is_of_format_2,
+            measured: Lazy::default(),
             reaches: Lazy::default(),
         })
     }
 
     /// What is explained unless another question is given: a ridge's outputs, the median, the probability of the positive
-    /// class or of each of more, or the level.
+    /// class or of each of more, the level, or the mean time to an event. A quantile model's mean takes the median's place
+    /// if it has an exposure, or if its target mostly takes one value.
     pub fn main_question(&self) -> Question<'static> {
-        self.model.fitted().main_question()
+        self.main_question
     }
 
     /// The names and encoding of the inputs.
@@ -78,56 +120,70 @@ impl Explainer {
         &self.typical
     }
 
-    /// How much each input matters: the standard deviation of its contributions over the reference rows, as a share of
-    /// all inputs'. Several targets count alike, and classes by how much their probabilities vary.
+    /// How much each input matters to the main answer, or to a quantile model's mean: the root mean square change when the
+    /// input is taken from another of the rows, as a share of all inputs'. Several targets count alike, and classes by how
+    /// much their probabilities vary.
     pub fn importance(&self) -> Result<Vec<f64>> {
-        Ok(self.shares(&self.contributions(self.main_question(), &self.reference)?))
+        let question = if self.is_of_format_2 {
+            self.main_question
+        } else {
+            importance::question_of(&self.model)
+        };
+        self.measured.get(|| self.importance_to(question)).cloned()
+    }
+
+    /// The same for another answer, such as one quantile or the chance of lasting past one time.
+    pub fn importance_to(&self, question: Question<'_>) -> Result<Vec<f64>> {
+        self.shares(question, |answers| answers)
     }
 
     /// The same for the width of the central 80% interval, if the model gives quantiles or expectiles.
     pub fn spread_importance(&self) -> Result<Option<Vec<f64>>> {
-        let question = match self.main_question() {
-            Question::Quantiles(_) => Question::Quantiles(&[0.1, 0.9]),
-            Question::Mean
-                if matches!(self.model, Model::Quantile(_) | Model::JointQuantile(_)) =>
-            {
-                Question::Quantiles(&[0.1, 0.9])
-            }
-            Question::Expectiles(_) => Question::Expectiles(&[0.1, 0.9]),
+        let question = match self.model {
+            Model::Quantile(_) | Model::JointQuantile(_) => Question::Quantiles(&[0.1, 0.9]),
+            Model::Expectile(_) => Question::Expectiles(&[0.1, 0.9]),
             _ => return Ok(None),
         };
-        let widths = |ends: &Matrix| {
+        let widths = |ends: Matrix| {
             Matrix::from_fn(ends.rows(), ends.cols() / 2, |row, k| {
                 ends[(row, ends.cols() / 2 + k)] - ends[(row, k)]
             })
         };
-        let Contributions { base, inputs } = self.contributions(question, &self.reference)?;
-        Ok(Some(self.shares(&Contributions {
-            base: widths(&base),
-            inputs: inputs.iter().map(widths).collect(),
-        })))
+        self.shares(question, widths).map(Some)
     }
 
-    fn shares(&self, contributions: &Contributions) -> Vec<f64> {
-        let (ones, mut totals) = (vec![1.0; self.reference.rows()], vec![0.0; self.places.len()]);
-        let in_shares = |values: Vec<f64>| {
-            let total = values.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-            Vec::from_iter(values.iter().map(|value| value / total))
-        };
-        for answer in 0..contributions.base.cols() {
-            let deviations = Vec::from_iter(
-                contributions
-                    .inputs
-                    .iter()
-                    .map(|input| stats::moments(&input.column(answer), &ones).1),
-            );
-            let deviations = if matches!(self.model, Model::Ridge(_) | Model::JointQuantile(_)) {
-                in_shares(deviations)
-            } else {
-                deviations
-            };
-            totals.iter_mut().zip(deviations).for_each(|(total, deviation)| *total += deviation);
-        }
-        in_shares(totals)
+    /// The importance that orders a row's inputs. The file's costs nothing.
+    fn weights(&self) -> Result<Vec<f64>> {
+        self.stored.clone().map_or_else(|| self.importance(), Ok)
     }
+
+    /// `read` takes from the answers what is to be explained.
+    fn shares(&self, question: Question<'_>, read: fn(Matrix) -> Matrix) -> Result<Vec<f64>> {
+        let sizes = if self.is_of_format_2 {
+            self.deviations_of_contributions(question, read)?
+        } else {
+            let answer = |x: &Matrix| self.model.answer(question, x).map(read);
+            let rows =
+                Population { schema: &self.schema, x: &self.rows, weights: &self.row_weights };
+            rows.total_effects(&answer(&self.rows)?, EXPLANATION_PAIRS, &answer)?
+        };
+        Ok(importance::shares(&self.model, &sizes))
+    }
+}
+
+/// Whether a quantile model gives one value of some target over half of all the probability at these rows.
+fn is_mostly_one_value(model: &Model, rows: &Matrix) -> Result<bool> {
+    if !matches!(model, Model::Quantile(_) | Model::JointQuantile(_)) {
+        return Ok(false);
+    }
+    let (medians, ones) =
+        (model.answer(Question::Quantiles(&[0.5]), rows)?, vec![1.0; rows.rows()]);
+    let middle = |target| stats::Sorted::new(&medians.column(target), &ones).quantile(0.5);
+    let values = Vec::from_iter((0..medians.cols()).map(middle)).repeat(rows.rows());
+    let just_below =
+        Vec::from_iter(values.iter().map(|value| value - 1e-9 * value.abs().max(1e-100)));
+    let [up_to, below] = [values, just_below].map(|y| model.answer(Question::Cdf(&y), rows));
+    let (up_to, below) = (up_to?, below?);
+    let masses = up_to.mapped(|row, target, share| share - below[(row, target)]);
+    Ok((0..masses.cols()).any(|target| stats::mean(&masses.column(target), &ones) > 0.5))
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 #[doc(hidden)]
 pub use destination::Destination;
 
+use crate::kernels::internal::check;
 use crate::table::Schema;
 use crate::{Error, Matrix, Model, Report, Result, Validation};
 
@@ -37,6 +38,9 @@ pub struct ModelFile {
     schema: Option<Schema>,
     parameters: Option<String>,
     reference: Option<Matrix>,
+    importance: Option<Vec<f64>>,
+    /// Whether it was first saved in format 1 or 2.
+    is_of_format_2: bool,
     version: u32,
 }
 
@@ -48,6 +52,8 @@ impl ModelFile {
             schema: None,
             parameters: None,
             reference: None,
+            importance: None,
+            is_of_format_2: false,
             version: FORMAT_VERSION,
         }
     }
@@ -92,6 +98,29 @@ impl ModelFile {
     /// Those rows, if it has any.
     pub fn reference(&self) -> Option<&Matrix> {
         self.reference.as_ref()
+    }
+
+    /// Each input's share of the [importance](crate::explain::Explainer::importance), if it was
+    /// [measured](Self::with_importance) on the training rows.
+    pub fn importance(&self) -> Option<&[f64]> {
+        let inputs =
+            self.schema.as_ref().map_or(self.model.columns(), |schema| schema.inputs().len());
+        // A schema that came later may join columns into fewer inputs.
+        self.importance.as_deref().filter(|shares| shares.len() == inputs)
+    }
+
+    /// Replaces those shares.
+    #[doc(hidden)]
+    pub fn with_shares(self, importance: Option<Vec<f64>>) -> Result<Self> {
+        for &share in importance.iter().flatten() {
+            check::within("an input's importance", share, 0.0, 1.0)?;
+        }
+        Ok(Self { importance, ..self })
+    }
+
+    /// Whether its explanations must stay those of the release that first saved it.
+    pub(crate) fn is_of_format_2(&self) -> bool {
+        self.is_of_format_2
     }
 
     /// Another model of the same columns, such as a calibrated one.
@@ -156,7 +185,8 @@ impl ModelFile {
     /// Reads a model file to its end, and checks all of it.
     pub fn read(source: impl Read) -> Result<Self, FileError> {
         let (version, payload) = envelope::open(source)?;
-        Ok(Self { version, ..stored::decode(&payload)? })
+        let file = stored::decode(&payload)?;
+        Ok(Self { version, is_of_format_2: file.is_of_format_2 || version <= 2, ..file })
     }
 
     /// Writes the file. An earlier file at `path` stays whole until the new one is complete.

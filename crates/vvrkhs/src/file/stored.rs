@@ -37,6 +37,8 @@ pub(super) fn encode(file: &ModelFile) -> Result<Vec<u8>, FileError> {
             columns: file.schema.clone().map(Into::into),
             parameters: file.parameters.clone(),
             reference: file.reference.clone(),
+            importance: file.importance.clone(),
+            is_of_format_2: file.is_of_format_2,
         },
         &mut bytes,
     ) {
@@ -69,6 +71,11 @@ struct Payload {
     parameters: Option<String>,
     #[serde(default)]
     reference: Option<Matrix>,
+    /// Since format 3, as is the next.
+    #[serde(default)]
+    importance: Option<Vec<f64>>,
+    #[serde(default)]
+    is_of_format_2: bool,
 }
 
 /// Each model has its own versioned form, which it checks as it is read.
@@ -123,7 +130,9 @@ impl Payload {
                 Model::MultiClass(model, Classes::of(labels)?)
             }
         })
-        .with_parameters(self.parameters);
+        .with_parameters(self.parameters)
+        .with_shares(self.importance)?;
+        let file = ModelFile { is_of_format_2: self.is_of_format_2, ..file };
         file.model.check_labels()?;
         let file = self.reference.into_iter().try_fold(file, ModelFile::with_reference)?;
         match self.columns {

@@ -109,6 +109,11 @@ impl Input {
         &self.encoding
     }
 
+    /// The least and the greatest number or date in training.
+    pub(crate) fn range(&self) -> Option<[f64; 2]> {
+        self.range
+    }
+
     /// The categories, or the texts that repeat, each with its share of the training rows. `None` for a number or a date.
     #[doc(hidden)]
     pub fn labels(&self) -> Option<&[(String, f64)]> {

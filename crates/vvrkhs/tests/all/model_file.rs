@@ -231,5 +231,6 @@ fn a_file_tells_the_version_it_was_read_in_and_is_saved_in_the_newest() {
     let payload = &bytes[HEADER_BYTES..];
     let older = ModelFile::read(&sealed(2, payload.len() as u64, payload)[..]).unwrap();
     assert_eq!((older.format_version(), older.parameters()), (2, Some("{}")));
-    assert!(older.to_bytes().unwrap() == bytes);
+    let again = ModelFile::read(&older.to_bytes().unwrap()[..]).unwrap();
+    assert_eq!((again.format_version(), again.parameters()), (3, Some("{}")));
 }

@@ -67,8 +67,8 @@ def fit(
     resources, rows = estimator._resources(printer), sum(part.rows for part in parts)
     partitions = Partitions(_table.encoded(parts, estimator), resources)
     task, outputs = estimator._task, estimator._outputs(_header(y))
-    settings = estimator._all_settings()
-    model = _native.fit_sharded(task, settings, outputs, rows, partitions.ask, resources)
+    settings, table = estimator._all_settings(), (rows, estimator._encoder.schema)
+    model = _native.fit_sharded(task, settings, outputs, table, partitions.ask, resources)
     estimator._finish(model, _header(y), printer)
     return estimator
 
