@@ -61,8 +61,8 @@ impl Shards for Remote<'_> {
     }
 }
 
-/// `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers. The `table`
-/// is the number of all their rows, and their schema.
+/// `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers.
+/// The `table` is the number of all their rows, and their schema.
 #[pyfunction]
 pub fn fit_sharded<'py>(
     py: Python<'py>,

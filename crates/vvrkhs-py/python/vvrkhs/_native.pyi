@@ -331,8 +331,8 @@ def fit_sharded(
     resources: Resources,
 ) -> Model:
     """
-    `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers. The `table`
-    is the number of all their rows, and their schema.
+    `ask` has every shard [`answer`] a request, and returns the [`merge`] of their answers.
+    The `table` is the number of all their rows, and their schema.
     """
 
 def fitted_bound(

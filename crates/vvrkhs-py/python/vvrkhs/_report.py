@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Report(dict[str, Any]):
-    """A dict that shows as a few lines of text, in a notebook too. `dict(report)` shows all of it."""
+    """A dict that shows as a few lines of text, in a notebook too. `dict(report)` shows all."""
 
     def __init__(self, figures: Mapping[str, Any], text: str) -> None:
         super().__init__(figures)
