@@ -17,7 +17,7 @@ use crate::work::Resources;
 struct Callback<'a> {
     /// From θ, y and u, with a row for each θ, to the values and slopes.
     function: Py<PyAny>,
-    /// What it first raised. It is then asked no more, and the NaN in its place ends the fit.
+    /// The first exception that it raised. After that it is not called again, and NaN losses end the fit.
     raised: &'a OnceLock<PyErr>,
 }
 

@@ -17,7 +17,7 @@ use crate::{
 settings! {
     /// What Gui and Zhang assume, all of it fixed before the sample is seen.
     ///
-    /// They also assume what no number can show: independent rows of one distribution, inputs with
+    /// They also assume what cannot be checked here: independent rows of one distribution, inputs with
     /// full support on a compact set, a continuous universal kernel, and every output observed.
     Assumptions {
         /// The number of rows, n.

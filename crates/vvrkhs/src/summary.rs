@@ -113,7 +113,7 @@ impl Summary {
             let ratios = (0..errors.len()).filter_map(|task| Some(errors[task]? / baseline(task)?));
             let overall = mean(ratios.filter(|ratio| ratio.is_finite()))
                 .map_or(String::new(), |ratio| {
-                    format!("; over all, {} a constant", compared(ratio))
+                    format!("; on average {} a constant", compared(ratio))
                 });
             self.entry("", format_args!("and {} more{overall}", errors.len() - MOST_TARGETS));
         }
@@ -145,6 +145,7 @@ impl Summary {
             },
         );
         let measure = match found.measure.as_str() {
+            "pinball" if matches!(model, Model::JointQuantile(_)) => "standardised pinball loss",
             "pinball" => "pinball loss",
             "brier" => "Brier score",
             "expectile" => "expectile loss",

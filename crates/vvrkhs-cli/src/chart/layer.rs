@@ -5,7 +5,7 @@ use super::{Colour, Point};
 /// More dots than this hide each other and bloat the file.
 const MAX_DOTS: usize = 4000;
 
-/// About `most` of the indices below `count`, spread evenly but with no period for the rows' order to fall in step with.
+/// About `most` of the indices below `count`, spread evenly but aperiodically, so that they cannot alias with a period in the rows.
 pub(crate) fn thinned(count: usize, most: usize) -> impl Iterator<Item = usize> {
     const GOLDEN: f64 = 0.618_033_988_749_895;
     (0..count).filter(move |&index| (index as f64 * GOLDEN).fract() < most as f64 / count as f64)
@@ -140,7 +140,7 @@ impl Layer {
         self
     }
 
-    /// The points that the axes must reach. A NaN coordinate asks nothing of its axis.
+    /// The points that the axes must reach. A NaN coordinate is ignored.
     pub(super) fn reach(&self) -> Vec<Point> {
         match &self.shape {
             Shape::Line(points) | Shape::Dots(points) => points.clone(),

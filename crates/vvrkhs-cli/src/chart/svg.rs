@@ -23,7 +23,7 @@ impl<'a> Document<'a> {
     fn lay_out(&self, columns: usize, size: Point) -> (Vec<Frame<'a>>, Point) {
         let mut frames: Vec<_> =
             self.0.panels.iter().map(|panel| Frame::new(panel, size)).collect();
-        // Every panel gets the widest surround that any needs, so that their frames line up.
+        // Every panel gets the widest margins that any needs, so that their frames line up.
         let left = frames.iter().map(Frame::room_left).fold(0.0, f64::max);
         let step = left + size.0 + MARGIN + 6.0;
         let mut y = MARGIN + LARGE + if self.0.subtitle.is_empty() { 8.0 } else { LINE + 8.0 };
@@ -141,7 +141,7 @@ impl<'a> Frame<'a> {
             .collect()
     }
 
-    /// Where a point falls on the page. Far points are drawn in, since viewers mishandle huge coordinates.
+    /// Where a point falls on the page. Far points are clamped, since viewers mishandle huge coordinates.
     fn place(&self, (x, y): Point) -> Option<Point> {
         let (across, up) = (self.x.share(x), self.y.share(y));
         let place = |share: f64, origin, length| origin + share.clamp(-100.0, 100.0) * length;

@@ -110,7 +110,7 @@ fn costs(
         .into_iter()
         .zip(fixed(&|_| false)?)
         .map(|(yes, no)| (yes.0, yes.1.min(no.1)));
-    // The curves of a good classifier would vanish below the peak of the blind one.
+    // The curves of a good classifier would vanish below the peak of the one that ignores the inputs.
     let top = ours.iter().chain(&equal).fold(0.0, |top: f64, point| top.max(point.1));
     let top = (1.6 * top).min(top.max(0.26));
     Ok(Panel::new(

@@ -43,7 +43,7 @@ impl Domain {
             let (low, high) =
                 (values.iter().copied().reduce(f64::min)?, values.into_iter().reduce(f64::max)?);
             let margin = margin * (high - low);
-            // Inputs that are never negative get only a rim below zero, to keep their dots whole.
+            // Non-negative inputs get only a thin margin below zero, so that dots at zero are not clipped.
             let floor = if low >= 0.0 { -0.25 * margin } else { f64::MIN };
             let grid = evenly((low - margin).max(floor), high + margin, points);
             let inputs = Matrix::from_fn(points, typical.len(), |k, c| {
@@ -65,7 +65,7 @@ impl Domain {
 }
 
 impl Plane {
-    /// The nodes of the grid, one a row. The rim below zero takes the values at zero, since some
+    /// The nodes of the grid, one a row. The margin below zero takes the values at zero, since some
     /// kernels refuse negative inputs.
     pub(super) fn nodes(&self) -> Matrix {
         let (x, y) = (&self.spans[0].grid, &self.spans[1].grid);

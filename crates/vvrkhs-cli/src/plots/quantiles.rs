@@ -47,7 +47,7 @@ pub(super) fn joint_figure(model: &JointQuantileModel, scene: &Scene<'_>) -> Res
     Ok(Figure::new(format!("Quantiles of {} targets{shown}", names.len()), all))
 }
 
-/// With the end of their title. `seen` are the rows of the data that have this target.
+/// The end of the figure's title, and the panels. `seen` are the rows of the data that have this target.
 fn panels(
     model: &QuantileModel,
     target: &str,

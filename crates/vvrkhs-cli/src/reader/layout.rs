@@ -149,7 +149,7 @@ fn has_units(body: &[Row]) -> bool {
 /// R's `write.table` leaves the column of row names out of the header.
 fn has_row_names(header: &Row, body: &[Row], delimiter: u8) -> bool {
     let names = || body.iter().map(|row| row.cells[0].as_str());
-    // Unless they count the rows, numbers before a comma might be the whole parts of decimals.
+    // Numbers before a comma might be the integer parts of decimals, unless they are row numbers.
     let unmistakable = delimiter != b','
         || !names().any(is_value)
         || (body.len() > 1 && names().zip(1..).all(|(name, count)| name == format!("{count}")));

@@ -65,7 +65,7 @@ impl Reader {
         })
     }
 
-    /// Reads meaning into the table, and passes on what that finds wrong or doubtful.
+    /// Runs a conversion of the table, and reports its warnings and errors under the file's name.
     pub(crate) fn interpret<T>(
         &self,
         console: &Console,

@@ -8,7 +8,7 @@ use vvrkhs::table::is_value;
 
 use crate::arguments::Quotes;
 
-/// A line that follows the text, so that a quote left open shows by swallowing it. It is DOS's mark of a file's end.
+/// A sentinel line after the text. If it ends up inside a cell, a quote was left open. It is DOS's end-of-file mark.
 const END: &str = "\x1a\n";
 const LITERAL: &str = "--quotes literal reads quotes as ordinary characters";
 

@@ -35,7 +35,7 @@ pub(super) fn to_csv(
 
 /// Text as a field that no spreadsheet runs, even one that splits at semicolons or tabs.
 fn text_field(text: &str, starts_line: bool) -> Cow<'_, str> {
-    // Other control characters would command a terminal, or end the text early for a reader.
+    // Other control characters could act as terminal escapes, or end the text early for a reader.
     let is_control = |c: char| c.is_control() && !SEPARATORS.contains(&c);
     if text.contains(is_control) {
         let visible =
@@ -48,7 +48,7 @@ fn text_field(text: &str, starts_line: bool) -> Cow<'_, str> {
         return inert(text);
     }
     let mut field = inert(text).into_owned();
-    // Such a spreadsheet heeds a quote only at the start of a line. Elsewhere each piece becomes a cell.
+    // Such a spreadsheet recognises a quote only at the start of a line. Elsewhere each piece becomes a cell.
     if !starts_line {
         field = field.split_inclusive(&SEPARATORS[1..]).map(inert).collect();
     }

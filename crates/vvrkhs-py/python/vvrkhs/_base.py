@@ -177,7 +177,7 @@ class Estimator(Explained, BaseEstimator):
         return shape[1] if len(shape) == 2 else 1
 
     def _is_ready(self, X: Any) -> bool:
-        """Whether scikit-learn's checks, which take longer than a row's answer, would pass it."""
+        """Whether X would pass scikit-learn's checks, which take longer than a row's answer."""
         if _frames.is_frame(X):
             return _frames.names(X) == list(getattr(self, "feature_names_in_", ()))
         is_numbers = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and len(X) > 0

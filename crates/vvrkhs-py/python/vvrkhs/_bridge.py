@@ -78,7 +78,7 @@ def _amounts(values: Any) -> Any:
 
 
 def matrix(values: ArrayLike, name: str) -> Array:
-    """A matrix, with a vector taken as one column. The library judges the entries."""
+    """A matrix, with a vector taken as one column. The library validates the entries."""
     array = check_array(
         _amounts(values),
         dtype=np.float64,

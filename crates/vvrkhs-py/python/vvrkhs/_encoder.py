@@ -44,7 +44,7 @@ class Encoder(NamedTuple):
         return self.schema.encode(_frames.columns(table, called, places), first_row, resources)
 
     def directions(self, constraints: Any) -> dict[str, list[int] | None]:
-        """The settings for a `monotonic_cst`. A column that the model left out keeps any."""
+        """The settings for a `monotonic_cst`, less any column that the model left out."""
         if constraints is None:
             return {}
         if not isinstance(constraints, Mapping):
@@ -87,7 +87,7 @@ class Roles(NamedTuple):
 def survey(
     table: Any, roles: Roles, weights: Array | None, representation: str, first_row: int = 0
 ) -> bytes:
-    """What the schema is learned from. Settings that count the columns get every numeric one."""
+    """What the schema is learned from. If settings index columns, every numeric one is kept."""
     columns = _frames.columns(table, roles.columns, range(len(roles.columns)))
     numeric = [
         name

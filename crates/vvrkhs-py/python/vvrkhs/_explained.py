@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=4)
 def _explainer(model: _native.Model) -> _native.Explainer | None:
-    """Kept apart from the estimator, whose attributes no question may change."""
+    """Cached outside the estimator, whose attributes scikit-learn forbids `predict` to change."""
     reference = model.reference
     return None if reference is None else _native.Explainer(model, reference)
 

@@ -166,7 +166,7 @@ struct Noise {
 
 impl Noise {
     fn around(mercer: &Mercer, y: &Matrix, terms: usize) -> Result<Self> {
-        // The projection absorbs the noise of `terms` directions, which this gives back.
+        // The projection uses `terms` degrees of freedom, which this factor corrects for.
         let directions = y.as_slice().len();
         let inflation = (directions as f64 / (directions - terms).max(1) as f64).sqrt();
         let residuals =

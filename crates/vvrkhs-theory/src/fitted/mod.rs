@@ -114,7 +114,7 @@ impl FittedAssumptions {
 /// What a bound needs to know of the two linear maps that make up the error.
 #[derive(Default)]
 struct Maps {
-    /// The largest squared norm of what the fit misses of a function of norm 1, and of such a function itself.
+    /// Over functions of norm 1: the largest squared bias of the fit, and the largest squared norm of the function's values.
     missed: f64,
     whole: f64,
     /// For the map M from the noise: the trace of MMᵀ, that of its square, and its largest eigenvalue.
@@ -223,7 +223,7 @@ impl<B: Basis> FittedBounds<B> {
         let at_row = |row: usize| {
             let (mut prior, mut posterior) = (0.0_f64, 0.0_f64);
             for block in &self.blocks {
-                // What is left of the prior grows with the gain, and the first is the largest.
+                // The posterior variance grows with the gain, an eigenvalue of the task matrix, and the first gain is the largest.
                 let ([mut among, across], gain) =
                     (block.at(&z.copy_rows(row..row + 1))?, block.gains[0]);
                 prior = prior.max(gain * largest_eigenvalue(&among)?);

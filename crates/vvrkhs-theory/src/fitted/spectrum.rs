@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 6000;
 #[derive(Clone, Debug)]
 pub(super) struct Block {
     kernel: Kernel,
-    /// Those whose cells it is of. A separable kernel has one block of the inputs themselves.
+    /// The tasks that this block of the Gram matrix covers. A separable kernel has one block of the inputs themselves.
     tasks: Option<Vec<usize>>,
     rows: Matrix,
     pub(super) eigen: Eigen,

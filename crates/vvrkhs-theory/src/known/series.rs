@@ -105,7 +105,7 @@ impl Series {
         self.basis.outputs(&self.coordinates(x))
     }
 
-    /// At least every component everywhere: the most on a grid, plus what the slope allows between.
+    /// An upper bound on every |f_j(x)|: the maximum on a grid, plus a Lipschitz term for the points between.
     pub(super) fn sup_bound(&self) -> f64 {
         const CELLS: u32 = 512;
         let middles = (0..CELLS).map(|i| (f64::from(i) + 0.5) / f64::from(CELLS));

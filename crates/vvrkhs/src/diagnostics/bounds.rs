@@ -114,7 +114,7 @@ impl Bounds {
     }
 }
 
-/// In the units of the targets. If those differ in their noise, it is in the largest.
+/// The fitted bound in the targets' units. If the tasks' units differ, it takes the largest.
 fn fitted(
     model: &RidgeModel,
     x: MatrixView<'_>,

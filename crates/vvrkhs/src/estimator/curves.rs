@@ -17,7 +17,7 @@ use crate::{
     Matrix, MatrixView, Result, Validation,
 };
 
-/// Those of [`CurveRegression`] by name, where the grid is a list of numbers, by default 0, 1, 2 and so on.
+/// The settings of [`CurveRegression`] by name, where the grid is a list of numbers, by default 0, 1, 2 and so on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct CurveSettings {

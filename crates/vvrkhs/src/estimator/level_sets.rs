@@ -11,7 +11,7 @@ use crate::score::LevelSetScore;
 use crate::table::{Observations, Schema};
 use crate::{Context, Data, LevelSetEstimation, LevelSetModel, Matrix, MatrixView, Result};
 
-/// Closest together among the small shares of outliers, which are the ones in use.
+/// Denser at small shares of outliers, which users ask for most.
 const USUAL_SHARES: [f64; 7] = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9];
 
 impl Fit for LevelSetEstimation {

@@ -79,7 +79,7 @@ impl Estimator {
         }
     }
 
-    /// The same settings for so many targets or, in a classifier, classes. A ridge needs no telling.
+    /// The same settings for so many targets or, in a classifier, classes. A ridge reads their number from the data.
     #[must_use]
     pub fn for_outputs(&self, count: usize) -> Self {
         self.0.for_outputs(count).map_or_else(|| self.clone(), Self)

@@ -28,7 +28,7 @@ pub(crate) trait Fitted {
     /// The question that explanations are about, unless another is given.
     fn main_question(&self) -> Question<'static>;
 
-    /// Those of one of its answers at these rows, if the model has a posterior.
+    /// The posterior covariances of one of its answers at these rows, if the model has a posterior.
     fn covariances(&self, answer: usize, x: &Matrix) -> Result<Option<Matrix>>;
 
     fn answer(&self, question: Question<'_>, x: MatrixView<'_>) -> Result<Matrix>;

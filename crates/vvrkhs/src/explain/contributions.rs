@@ -12,7 +12,7 @@ use super::Explainer;
 use crate::kernels::internal::{check, parallel, stats};
 use crate::{Matrix, MatrixView, Model, Question, Result};
 
-/// Each group of inputs costs two predictions a row. In a wider table, the inputs that do least form the last group.
+/// Each group of inputs costs two predictions a row. In a wider table, the least influential inputs form the last group.
 const MOST_GROUPS: usize = 16;
 /// The cells of the rows that are explained at a time. Large batches share more of their predictions.
 const BATCH_CELLS: usize = 1 << 15;
@@ -43,7 +43,7 @@ struct Queries {
 }
 
 impl Queries {
-    /// Its place among them. `argument` is the question's own for that owner.
+    /// The index of this row, which is added if it is new. `argument` is the owner's own part of the question, such as its task.
     fn add(&mut self, cells: &[f64], owner: usize, argument: &[f64]) -> usize {
         let key = cells.iter().chain(argument).map(|cell| cell.to_bits()).collect();
         *self.known.entry(key).or_insert_with(|| {
@@ -137,7 +137,7 @@ impl Explainer {
         Plan { base, ends: groups.iter().map(ends).collect(), groups }
     }
 
-    /// Of the inputs in which the row differs from the typical one. Each is expected to do its importance times its distance.
+    /// Groups the inputs in which the row differs from the typical one, ranked by importance times scaled distance.
     fn groups(&self, row: &[f64], weights: &[f64], scales: &[f64]) -> Vec<Group> {
         let distances = (0..self.places.len()).map(|input| (input, self.distance(input, row)));
         let expected = |(input, distance): (usize, f64)| {

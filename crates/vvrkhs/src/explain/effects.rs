@@ -117,7 +117,7 @@ impl Explainer {
         let mut values = all.clone();
         values.dedup();
         if values.len() > POINTS {
-            // Half way between even steps in the rank and in the value, so that a long tail gets some.
+            // The grid averages even steps in the rank and in the value, so that a long tail gets some points.
             let (low, high) = (all[0], all[all.len() - 1]);
             let places = Vec::from_iter(all.iter().enumerate().map(|(k, value)| {
                 k as f64 / (all.len() - 1) as f64 + (value - low) / (high - low)

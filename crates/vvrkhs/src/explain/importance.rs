@@ -18,10 +18,10 @@ use crate::solvers::internal::{Intake, Sample};
 use crate::table::Schema;
 use crate::{Context, Data, Matrix, Model, ModelFile, Question, Result};
 
-/// A fit spends so many predictions on importance, or so many cells of them if that is less: about a twentieth of its time.
+/// A fit's budget for importance, in predictions and in their cells. The smaller limit applies, and keeps it a small share of the fit.
 const FIT_PAIRS: usize = 2048;
 const FIT_CELLS: usize = 1 << 16;
-/// Past this, that would leave too few predictions for each input.
+/// With more inputs, that budget leaves too few predictions for each.
 const MOST_FIT_INPUTS: usize = 128;
 /// An explanation can afford more.
 pub(super) const EXPLANATION_PAIRS: usize = 16_384;
@@ -86,7 +86,7 @@ pub(super) fn check_known(answers: &Matrix) -> Result<()> {
     check::require(is_known, "the answer to explain", "unknown", "it must lie within the follow-up")
 }
 
-/// From a size for each input and answer. Targets count alike, and classes by how much their probabilities vary.
+/// Each input's share, from a standard deviation for each input and answer. Targets count alike, and classes by how much their probabilities vary.
 pub(super) fn shares(model: &Model, sizes: &Matrix) -> Vec<f64> {
     let in_shares = |values: Vec<f64>| {
         let total = values.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -209,7 +209,7 @@ impl Population<'_> {
             .mapped(|input, k, sum| drawn.moments[k].1 * (sum / further[input].end as f64).sqrt()))
     }
 
-    /// The answers for these `rows`, and then for each pair's changed row. Every call of a model has a cost of its own.
+    /// The answers for these `rows`, and then for each pair's changed row. They share a call, as each has a fixed cost.
     fn ask(&self, rows: &[usize], pairs: &[Pair], answer: Answer<'_>) -> Result<Matrix> {
         let (places, count) = (self.schema.places(), rows.len() + pairs.len());
         let source = |k: usize, column: usize| match k.checked_sub(rows.len()).map(|k| &pairs[k]) {

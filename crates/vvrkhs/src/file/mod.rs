@@ -150,7 +150,7 @@ impl ModelFile {
         self.version
     }
 
-    /// A column of dates, if validation mixed earlier and later rows, which is too kind to forecasts.
+    /// A column of dates, if validation mixed earlier and later rows, which is optimistic for forecasts.
     #[doc(hidden)]
     pub fn dates_validated_at_random(&self) -> Option<&str> {
         let is_forward = match self.model.report() {

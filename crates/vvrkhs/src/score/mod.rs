@@ -75,7 +75,7 @@ impl<'a> Rows<'a> {
         self.mean_where(|row| Some(value(row))).expect("some row has weight")
     }
 
-    /// The mean over the rows that have a value, unless they have no weight between them.
+    /// The mean over the rows that have a value, unless their weights sum to 0.
     fn mean_where(self, value: impl Fn(usize) -> Option<f64>) -> Option<f64> {
         let terms = (0..self.count).filter_map(|row| Some((value(row)?, self.weight(row))));
         let (sum, total) = terms.fold((0.0, 0.0), |(sum, total), (value, weight)| {

@@ -34,7 +34,7 @@ impl RegressionScore {
             });
             mean.ok_or_else(no_rows)
         };
-        // Measured from one of them, equal observations have a variance of exactly zero.
+        // Centring on the first observation gives a constant target a variance of exactly zero.
         let origin = present().next().copied().unwrap_or_default();
         let centre = mean(&|y, _| y - origin)?;
         let variance = mean(&|y, _| (y - origin - centre).powi(2))?;

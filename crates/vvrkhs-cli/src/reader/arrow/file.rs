@@ -31,7 +31,7 @@ impl Format {
         }
     }
 
-    /// The file's schema and rows. With `is_bare`, Parquet's own types stand without what Arrow noted of them.
+    /// The file's schema and rows. With `is_bare`, Parquet's own types are used, and Arrow's metadata is ignored.
     pub(super) fn open(self, path: &Path, is_bare: bool) -> Result<(SchemaRef, Batches)> {
         fn boxed(reader: impl RecordBatchReader + Send + 'static) -> (SchemaRef, Batches) {
             (reader.schema(), Box::new(reader.map(|batch| Ok(batch?))))

@@ -73,7 +73,7 @@ def aligned(X: Any, y: Any, weights: Any, groups: Any, tasks: Any) -> list[Part]
 def with_outcomes(
     parts: list[Part], X: Any, outcome: dict[str, Any], estimator: SurvivalRegressor
 ) -> list[Part]:
-    """The same parts, whose `y` holds the times beside the collections that say more of them."""
+    """The same parts, whose `y` holds the times beside the event, entry and since columns."""
     given = {name: each for name, each in outcome.items() if each is not None}
     cut = {name: aligned(X, each, None, None, None) for name, each in given.items()}
     stack = delayed(copy.copy(estimator)._outcomes)
@@ -124,7 +124,7 @@ def encoded(parts: list[Part], estimator: Estimator) -> list[tuple[int, Delayed]
 
 
 def _piece(block: Any, start: int, end: int) -> NDArray[Any]:
-    """In the type that the rows turn out to have, since Dask's guess does not foresee gaps."""
+    """In the rows' actual dtype, since the one that Dask infers does not allow for gaps."""
     return np.asarray(_bridge.unmasked(block))[start:end]
 
 
