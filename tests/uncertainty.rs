@@ -33,7 +33,7 @@ fn what_the_inputs_explain_is_no_outlier() {
 
     let (x, y) = draw(500, 1, 1, |x, noise| x[0] + 2000.0 * (x[0] - 0.95).max(0.0) + 0.1 * noise);
     let median = fit(Data::new(&x, &y)).predict(&[0.99], &[0.5]).unwrap()[(0, 0)];
-    assert!((median - 81.0).abs() < 2.5, "{median}");
+    assert!((median - 81.0).abs() < 2.0, "{median}");
 }
 
 #[test]

@@ -380,6 +380,8 @@ pub(crate) mod widths {
 pub(crate) mod shape {
     /// A shape is known well enough from so many rows.
     pub(crate) const ROWS: usize = 20_000;
+    /// However smooth a series is, ten forecasts of it count as one observation.
+    pub(crate) const LEAST_NOISE_SHARE: f64 = 0.1;
     /// Cells of the target, beside its point masses. Finer detail that moves with the centre is the score's to show.
     pub(crate) const CELLS: f64 = 32.0;
     /// The share of the range that an empty stretch needs to be a cell.

@@ -184,6 +184,65 @@ pub(crate) const TREND_REACH: f64 = 2.0;
 /// Equally likely residuals, whose mean mapped back is that of a warped target.
 pub(crate) const STRATA: usize = 32;
 
+/// Draws are exactly joint over so many rows, and given as many others. The cost of a row is their square.
+pub(crate) const DRAWN_TOGETHER: usize = 128;
+
+pub(crate) mod series {
+    /// The latest so many rows show which columns name the series.
+    pub(crate) const SEARCHED_ROWS: usize = 200_000;
+    /// In a panel, at most this share of the rows repeat a series' time, and at most this share lack a next row.
+    pub(crate) const MOST_REPEATS: f64 = 0.05;
+    pub(crate) const MOST_TURNOVER: f64 = 0.5;
+    /// Off such a grid, series of at least so many rows must differ from each other by this much more than from their own past.
+    pub(crate) const LEAST_ROWS: usize = 8;
+    pub(crate) const OWN_DRIFT: f64 = 1.2;
+    /// Series whose deviations are within this factor of the usual one share a unit, and so the size of an input's effect.
+    pub(crate) const LIKE_UNITS: f64 = 2.0;
+    /// A series' scale leans on the others' as on so many rows.
+    pub(crate) const SHORT_ROWS: f64 = 5.0;
+    /// In deviations, how far below the least value a panel's logarithm may start.
+    pub(crate) const ORIGINS: [f64; 2] = [0.1, 1.0];
+    /// For each row, in log likelihood. Amounts mostly grow in proportion, which changes from one time to the next hardly show.
+    pub(crate) const LOGARITHM_BONUS: f64 = 0.015;
+    /// In rows. Changes are taken over the one of these lags that makes them least, so that a season does not drown the noise.
+    pub(crate) const LAGS: [usize; 6] = [1, 4, 7, 12, 24, 52];
+
+    /// The drift takes at most so many steps over a series.
+    pub(crate) const MOST_STEPS: f64 = 20_000.0;
+    /// Over the squared mean change between rows, the expected variances of: the level's change, the fading slope, the lasting
+    /// slope's change, the three departures, the first slope and the noise; and of a season's change and its start.
+    pub(crate) const VARIANCES: [f64; 8] = [0.1, 0.002, 1e-6, 0.2, 0.2, 0.5, 0.02, 0.3];
+    pub(crate) const SEASON_VARIANCES: [f64; 2] = [0.006, 1.0];
+    /// The changes of a probit or a logarithm are mostly those of its sites, so they count as at most this.
+    pub(crate) const LATENT_CHANGE: f64 = 0.3;
+    /// In degrees of freedom, how firmly a series' variances are held to the pooled ones, and those to what is expected.
+    pub(crate) const SERIES_FREEDOM: f64 = 1.0;
+    pub(crate) const POOL_FREEDOM: f64 = 0.3;
+    /// The solves for the global weights, and the passes over the series in all. Forecasts have settled by then.
+    pub(crate) const ROUNDS: usize = 2;
+    pub(crate) const PASSES: usize = 10;
+    /// In a round. The first finds breaks, and the last settles the variances beside them.
+    pub(crate) const LEAST_PASSES: usize = 3;
+    /// A power on MacKay's update, which alone would take twice the passes.
+    pub(crate) const OVERRELAXATION: f64 = 1.5;
+    /// The squared score that a break needs: 3.7 deviations, or less of a probit, whose sites understate a surprise.
+    pub(crate) const BREAK_GAINS: [f64; 2] = [14.0, 9.0];
+    /// A lasting change needs this much more, so that one odd value at the end is a stray.
+    pub(crate) const LASTING_COST: f64 = 2.0;
+    /// The rows that must have followed a change of slope.
+    pub(crate) const SLOPE_ROWS: usize = 6;
+    /// In rows. A pass takes only one break so near to others.
+    pub(crate) const BREAK_REACH: usize = 48;
+    /// With so many jumps in its past, a series is forecast to go on jumping.
+    pub(crate) const RECURRING_BREAKS: f64 = 8.0;
+    /// In rows, how firmly a series' share in common shocks is held to the others'.
+    pub(crate) const SHOCK_PRIOR: f64 = 50.0;
+    /// Errors are taken to be independent between so many stretches of time.
+    pub(crate) const STRETCHES: usize = 40;
+    /// What a series' errors in one forward fold are worth, in independent ones.
+    pub(crate) const ERRORS_IN_A_FOLD: f64 = 10.0;
+}
+
 pub(crate) mod cells {
     /// They carry what is smooth across the cells. More gain under 0.2% on real tables, and cost their square.
     pub(crate) const INDUCING_POINTS: usize = 128;
@@ -197,8 +256,6 @@ pub(crate) mod cells {
     pub(crate) const WEAK_SITE: f64 = 30.0;
     /// The cells that are searched for those rows.
     pub(crate) const NEAR_CELLS: usize = 48;
-    /// In a series, the latest rows, which every cell takes in.
-    pub(crate) const RECENT_ROWS: usize = 64;
     /// The most coordinates that a category has in the distance between rows.
     pub(crate) const LEVEL_COORDINATES: usize = 12;
 }
@@ -231,6 +288,8 @@ pub(crate) mod calibration {
     pub(crate) const OPTIMISM: f64 = 0.3;
     /// Of the logarithms of the factors on a whole variance, and on the function's part of it.
     pub(crate) const SPREAD_PRIORS: [f64; 2] = [1.0, 0.3];
+    /// Past this multiple of the trials' usual greatest, a factor does not shrink the function's variance.
+    pub(crate) const UNTRIED: f64 = 10.0;
     /// Of the slope from a mean to the target.
     pub(crate) const SLOPE_PRIOR: f64 = 0.05;
     /// The groups of rows along a column within which means are balanced.
@@ -322,6 +381,8 @@ pub(crate) mod learning {
 
     /// More steps, or larger blocks, gain under 1% on real tables. A step takes one random block and one neighbourhood.
     pub(crate) const STEPS: usize = 72;
+    /// Several targets support more detail than one, and their kernel costs little beside a kernel for each.
+    pub(crate) const SHARED_STEPS: usize = 200;
     pub(crate) const BLOCKS_PER_STEP: usize = 2;
     pub(crate) const BLOCK: usize = 224;
     /// A block is drawn among so many rows, and the plainest of them with this much of the others' chance.
@@ -378,6 +439,8 @@ pub(crate) mod learning {
         [Part { distance: 0.5, projections: 4, ..SHARP_WARPS }, SHARP_WARPS],
         [SPARSE, Part { distance: 0.7, is_city_block: true, ..SPARSE }],
     ];
+    /// The distance at which a panel's series start in their transient part, so that each drifts nearly alone.
+    pub(crate) const SERIES_APART: f64 = 2.0;
     /// No slope is shared by all columns. A column's own curves only a little, or a small table would be fitted by heart.
     pub(crate) const PROJECTION: [Prior; 3] =
         [free(1.0), pooled(0.28), Prior { rate: 0.5, ..pooled(0.21) }];
@@ -438,14 +501,16 @@ pub(crate) mod screen {
     pub(crate) const MINOR_VARIANCES: [f64; 2] = [1e-13, 0.01];
     /// Finding them is cubic in the columns.
     pub(crate) const CONTRAST_COLUMNS: usize = 512;
+    /// A fixed date is compared with the median of so many days on each side.
+    pub(crate) const NEAR_DAYS: usize = 7;
     /// In deviations of the F test, which noise that varies makes too eager.
     pub(crate) const CODE_SCORE: f64 = 6.0;
 }
 
 pub(crate) mod cycles {
-    /// The search is quadratic in the values, and linear in the columns. Wider tables are no series.
-    pub(crate) const ROWS: usize = 1500;
-    pub(crate) const COLUMNS: usize = 50;
+    /// The most cycles in one column, and the harmonics of one that its circle follows without a circle of their own.
+    pub(crate) const MOST: usize = 4;
+    pub(crate) const HARMONICS: f64 = 6.0;
     pub(crate) const LEAST_VALUES: usize = 40;
     /// Fewer turns are a curve like any other.
     pub(crate) const LEAST_TURNS: usize = 6;
@@ -455,6 +520,9 @@ pub(crate) mod cycles {
     pub(crate) const ODDS: f64 = 100.0;
     /// The calendar's periods are known, so it is enough that a good part of one comes round again.
     pub(crate) const LEAST_CALENDAR_TURNS: f64 = 1.4;
+    /// Days of the month need so many months, and dates at most so many days apart.
+    pub(crate) const LEAST_MONTHS: f64 = 3.0;
+    pub(crate) const MONTHLY_STEP: f64 = 7.0;
     /// Periods within this share of each other are one.
     pub(crate) const SAME_PERIOD: f64 = 0.03;
 }

@@ -6,8 +6,8 @@ pub use crate::gp::likelihood::Response;
 pub use crate::gp::monotone::Directions;
 pub use crate::gp::tasks::{Joint, JointFit, Task};
 pub use crate::gp::{
-    Classifier, ClassifierFit, Classify, Estimates, MeansFit, ProcessFit, ProcessSettings,
-    Regressor,
+    Classifier, ClassifierFit, Classify, Draws, Estimates, MeansFit, ProcessFit, ProcessSettings,
+    Regressor, Timetable,
 };
 pub use crate::network::low_rank::Whitened;
 pub use crate::optimise::lbfgs::{Evaluation, minimise};

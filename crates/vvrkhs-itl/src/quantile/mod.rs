@@ -4,6 +4,7 @@ mod balance;
 pub(crate) mod bins;
 pub(crate) mod curves;
 pub(crate) mod distribution;
+mod draws;
 mod expectiles;
 mod exposure;
 mod first_stage;

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
-use vvrkhs_solvers::internal::{HeldOutAnswers, Intake, Regressor};
+use vvrkhs_solvers::internal::{HeldOutAnswers, Intake, Regressor, Timetable};
 
 use super::curves::Curves;
 use super::first_stage::{FirstStage, Known};
@@ -213,20 +212,6 @@ impl QuantileModel {
         Ok(scores?.into_vec())
     }
 
-    /// `count` independent draws from each row's distribution.
-    pub fn sample<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        count: usize,
-        seed: u64,
-    ) -> Result<Matrix> {
-        let first = Random::new(seed).uniform().to_bits();
-        self.for_each(x.into(), count, |i, row, out| {
-            let mut random = Random::new(first.wrapping_add(i as u64));
-            out.fill_with(|| row.quantile(self.0.level(random.uniform())));
-        })
-    }
-
     /// Split-conformal calibration on rows that the fit never saw.
     ///
     /// If they and a new row are exchangeable, an [`interval`](Self::interval) then covers its target
@@ -287,6 +272,12 @@ impl QuantileModel {
     /// The column of [exposures](Data::exposure), if it was fitted with one.
     pub fn exposure(&self) -> Option<usize> {
         self.0.first_stage.as_ref()?.own().exposure()
+    }
+
+    /// When its series were observed, if it has a drift in time.
+    #[doc(hidden)]
+    pub fn timetable(&self) -> Option<Timetable> {
+        self.0.first_stage.as_ref()?.own().timetable()
     }
 
     /// The number of input columns.

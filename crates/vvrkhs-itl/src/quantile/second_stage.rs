@@ -146,8 +146,11 @@ impl<'a> SecondStage<'a> {
                     self.context,
                 )?;
                 let (rest, seed) = (&self.rows, self.settings.seed_or_default());
-                Balance::new(&first, &self.masses, (rest, left_out), &self.at_mass, seed)?
-                    .apply(&mut shaped)?;
+                // A tilt that mends the past's total would bias a forecast at another level.
+                if rest.sample.time.is_none() {
+                    Balance::new(&first, &self.masses, (rest, left_out), &self.at_mass, seed)?
+                        .apply(&mut shaped)?;
+                }
                 Law::Shaped(shaped)
             }
             false => self.residual_curves(&first, left_out)?,

@@ -7,7 +7,7 @@ use vvrkhs_solvers::internal::{Estimates, Regressor, TrainingSet};
 use super::settings::QuantileRegression;
 use super::widths::Widths;
 use crate::defaults::quantile::{NEARLY_WHOLE, ROWS_PER_COUNT, SIGNED_ROWS, WHOLES};
-use crate::defaults::shape::{REPEATS, ROWS, SCALE};
+use crate::defaults::shape::{LEAST_NOISE_SHARE, REPEATS, ROWS, SCALE};
 use crate::report::TaskReport;
 use crate::shape::cells::{Bound, Cells, Frequencies};
 use crate::shape::fit::{Observation, Problem, ShapeFit, independent_counts};
@@ -31,7 +31,7 @@ pub(super) struct Kind {
 
 impl Kind {
     pub(super) fn new(settings: &QuantileRegression, frequencies: &Frequencies) -> Self {
-        let (Frequencies { values, counts, total }, learns) =
+        let (Frequencies { values, counts, total, .. }, learns) =
             (frequencies, settings.discrete != Some(false));
         let is_whole =
             learns && frequencies.is_whole() && *total >= ROWS_PER_COUNT * values.len() as f64;
@@ -41,7 +41,9 @@ impl Kind {
         let is_cap = |cap: &f64| {
             let near = counts[values.partition_point(|&y| y < 0.99 * cap)..].iter().sum::<f64>();
             let is_crowded = near > REPEATS.max(NEARLY_WHOLE * total);
-            zero.is_some() && values[values.len() - 1] <= *cap && is_crowded
+            let last = values.len() - 1;
+            let is_passing = values[last] == *cap && !frequencies.recurs[last];
+            zero.is_some() && values[last] <= *cap && is_crowded && !is_passing
         };
         let cap = WHOLES.into_iter().filter(is_cap).chain(settings.upper_bound).reduce(f64::min);
         Self { bounds: [floor, cap], is_whole, learns }
@@ -82,7 +84,11 @@ impl Shaped {
             ((target.forward(y) - left_out.means[i]) / left_out.spreads[i]).clamp(-1e100, 1e100)
         };
         let scores = Vec::from_iter(sample.y.as_slice().iter().enumerate().map(score));
-        let counts = independent_counts(&sample, rows.unit, &scores);
+        let mut counts = independent_counts(&sample, rows.unit, &scores);
+        // The part of a forecast's error that is not noise is shared with the forecasts around it.
+        for (i, count) in counts.iter_mut().enumerate().filter(|_| sample.time.is_some()) {
+            *count *= (left_out.noises[i] / left_out.spreads[i].powi(2)).max(LEAST_NOISE_SHARE);
+        }
         let residuals =
             Vec::from_iter(scores.iter().zip(&left_out.spreads).map(|(z, spread)| z * spread));
         let widths = Widths::learn(&sample, &left_out, &residuals, &counts);
@@ -99,6 +105,7 @@ impl Shaped {
             kernels: vec![settings.shared.search().for_residuals(&sample, SCALE)?],
             left_out: &left_out,
             counts: &counts,
+            may_end: sample.time.is_none(),
         };
         let ShapeFit { mut shape, is_closed, mut report } = problem.fit(rows, seed, context)?;
         shape.cells.bounds = kind.bounds(&frequencies, is_closed);

@@ -22,7 +22,8 @@ pub(crate) struct Support {
 
 /// Whether a value is common enough to be a floor, a cap or a mass.
 pub(super) fn is_often(frequencies: &Frequencies, index: usize) -> bool {
-    frequencies.counts[index] >= REPEATS.max(BOUND_SHARE * frequencies.total)
+    frequencies.recurs[index]
+        && frequencies.counts[index] >= REPEATS.max(BOUND_SHARE * frequencies.total)
 }
 
 impl Support {
@@ -32,7 +33,7 @@ impl Support {
 
     /// Adds what a table's targets show.
     pub(super) fn learn(self, frequencies: &Frequencies, discrete: Option<bool>) -> Self {
-        let Frequencies { values, counts, total } = frequencies;
+        let Frequencies { values, counts, total, recurs } = frequencies;
         let (last, rows_per_value) = (values.len() - 1, total / values.len() as f64);
         if discrete == Some(false) && last > 0 {
             return self;
@@ -43,7 +44,8 @@ impl Support {
         // Counts end at 0, and so do amounts that hit it more than once.
         let ends_at_zero = (is_whole && values[0] >= 0.0) || (values[0] == 0.0 && counts[0] > 1.0);
         let floor = ends_at_zero.then_some(self.stated[0].map_or(0.0, |stated| stated.max(0.0)));
-        let few = values.len() <= MOST_ATOMS && rows_per_value >= ROWS_PER_ATOM;
+        let few =
+            values.len() <= MOST_ATOMS && rows_per_value >= ROWS_PER_ATOM && recurs.contains(&true);
         Self {
             observed: [low.or(floor), high],
             atoms: if discrete.unwrap_or(few) { values.clone() } else { Vec::new() },

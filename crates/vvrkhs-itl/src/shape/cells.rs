@@ -13,6 +13,8 @@ pub(crate) struct Frequencies {
     pub(crate) values: Vec<f64>,
     pub(crate) counts: Vec<f64>,
     pub(crate) total: f64,
+    /// Whether each may come again. In time, one that no series has come back to was only passed through.
+    pub(crate) recurs: Vec<bool>,
 }
 
 impl Frequencies {
@@ -20,7 +22,13 @@ impl Frequencies {
     pub(crate) fn of_rows(rows: &TrainingSet<'_>) -> Self {
         let sample = &rows.sample;
         let each = if rows.is_tally { sample.weights.clone() } else { vec![1.0; sample.rows()] };
-        Self::new(sample.y.as_slice(), &each)
+        let mut frequencies = Self::new(sample.y.as_slice(), &each);
+        if let Some(recurring) = sample.recurring_targets() {
+            let recurs =
+                |y: &f64| recurring.get(recurring.partition_point(|other| other < y)) == Some(y);
+            frequencies.recurs = frequencies.values.iter().map(recurs).collect();
+        }
+        frequencies
     }
 
     pub(crate) fn new(values: &[f64], counts: &[f64]) -> Self {
@@ -28,6 +36,7 @@ impl Frequencies {
         let count = |mass: f64| (1e6 * total * mass).round() / 1e6;
         Self {
             counts: sorted.masses().into_iter().map(count).collect(),
+            recurs: vec![true; sorted.values.len()],
             values: sorted.values,
             total,
         }
@@ -42,7 +51,11 @@ impl Frequencies {
         let mut counts = self.counts.clone();
         counts.sort_unstable_by(|a, b| b.total_cmp(a));
         let least = counts.get(MOST_ATOMS).map_or(REPEATS, |crowd| REPEATS.max(2.0 * crowd));
-        self.counts.iter().map(|&count| count > least).collect()
+        self.counts
+            .iter()
+            .zip(&self.recurs)
+            .map(|(&count, &recurs)| recurs && count > least)
+            .collect()
     }
 
     /// The roundest number from the least (`side` 0) or greatest value to as far beyond as the outer cell is wide.
@@ -109,7 +122,7 @@ impl Cells {
         has_atoms: bool,
         is_whole: bool,
     ) -> Self {
-        let Frequencies { values, counts, total } = frequencies;
+        let Frequencies { values, counts, total, .. } = frequencies;
         let is_atom = if has_atoms { frequencies.atoms() } else { vec![false; values.len()] };
         let mapped = Vec::from_iter(values.iter().map(|&y| target.forward(y)));
         let mapped = robust::clipped(&mapped, robust::fences(&mapped, counts, 1.5));

@@ -26,6 +26,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) observations: Vec<Observation>,
     /// The number of independent observations that each row is worth.
     pub(crate) counts: &'a [f64],
+    /// Whether the rows can show where the target ends. The past of a series cannot.
+    pub(crate) may_end: bool,
 }
 
 pub(crate) struct ShapeFit {
@@ -35,19 +37,10 @@ pub(crate) struct ShapeFit {
     pub(crate) report: TaskReport,
 }
 
-/// Each row's weight in units of an independent observation. Rows of a group that share their `scores` are worth fewer,
-/// by Kish's (1965) design effect.
+/// Each row's weight in units of an independent observation. Rows that share their `scores` are worth fewer.
 pub(crate) fn independent_counts(sample: &Sample, unit: f64, scores: &[f64]) -> Vec<f64> {
     let counts = Vec::from_iter(sample.distribution_weights().iter().map(|weight| weight / unit));
-    let Some(groups) = sample.groups.as_ref().filter(|_| sample.has_groups()) else {
-        return counts;
-    };
-    let (mut sums, mut squares) = (vec![0.0; groups.iter().max().map_or(0, |last| last + 1)], 0.0);
-    for ((&group, count), score) in groups.iter().zip(&counts).zip(scores) {
-        sums[group] += count * score.clamp(-3.0, 3.0);
-        squares += count * score.clamp(-3.0, 3.0).powi(2);
-    }
-    let effect = (linalg::dot(&sums, &sums) / squares).max(1.0);
+    let effect = sample.design_effect(scores, &counts);
     counts.iter().map(|count| count / effect).collect()
 }
 
@@ -107,8 +100,8 @@ impl Problem<'_> {
                 (objective.evaluate(&objective.weights(), true)?, evaluations + used);
             // In an empty cell, the slope is the number of rows that were expected. Whether the target ends is not
             // known until the score has a shape.
-            for cell in (0..=last).filter(|&cell| is_empty[cell] && (round > 0 || cell % last > 0))
-            {
+            let is_judged = |cell: usize| cell % last > 0 || (round > 0 && self.may_end);
+            for cell in (0..=last).filter(|&cell| is_empty[cell] && is_judged(cell)) {
                 let blurred = if cell % last == 0 { defaults::BLURRED * total } else { 0.0 };
                 let odds = defaults::EMPTY_ODDS * (at.slopes[SCORE_CELLS + cell] - blurred).exp();
                 let tilt = &mut objective.prior[SCORE_CELLS + cell];

@@ -97,6 +97,7 @@ impl SurvivalRegression {
             kernels: vec![search.for_residuals(&some, SCALE)?, process.kernel().clone()],
             left_out: &widths.apply(&some.x, left_out.select(chosen.iter().copied())),
             observations: chosen.iter().map(|&row| mapped(observations[row], target)).collect(),
+            may_end: true,
             counts: &independent_counts(
                 &some,
                 rows.unit,

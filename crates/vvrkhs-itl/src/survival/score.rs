@@ -116,7 +116,7 @@ impl SurvivalScore {
 fn concordance(spells: &[Spell], weights: &[f64], means: &[f64]) -> Option<f64> {
     #[derive(PartialEq, PartialOrd)]
     enum Turn {
-        Ends,
+        Timetable,
         IsCompared,
         IsCensored,
         Enters,
@@ -127,7 +127,11 @@ fn concordance(spells: &[Spell], weights: &[f64], means: &[f64]) -> Option<f64> 
         spells.iter().enumerate().filter(|(_, spell)| spell.entry != Some(spell.time))
     {
         turns.push((spell.entry.unwrap_or(-1.0), Turn::Enters, row));
-        turns.push((spell.time, if spell.is_event { Turn::Ends } else { Turn::IsCensored }, row));
+        turns.push((
+            spell.time,
+            if spell.is_event { Turn::Timetable } else { Turn::IsCensored },
+            row,
+        ));
         turns.extend(spell.is_event.then_some((spell.time, Turn::IsCompared, row)));
     }
     turns.sort_by(|a, b| a.partial_cmp(b).expect("times are numbers"));

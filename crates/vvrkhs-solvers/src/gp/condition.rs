@@ -1,5 +1,7 @@
 //! Conditioning a learned prior on rows.
 
+mod forecast;
+
 use vvrkhs_kernels::internal::cholesky::Cholesky;
 use vvrkhs_kernels::internal::mixed::Mapped;
 use vvrkhs_kernels::internal::{linalg, parallel, stats};
@@ -17,6 +19,7 @@ use super::partition::Partition;
 use super::passes::PastSample;
 use super::posterior::Posterior;
 use super::process::Member;
+use super::series::{Drift, Sizes};
 use super::settings::ProcessSettings;
 use super::weights::{Residuals, Sums, Weights};
 use crate::defaults::TREND_REACH;
@@ -28,7 +31,7 @@ use crate::rows::{Counts, Sample, TrainingSet};
 
 pub(super) struct Conditioned {
     pub(super) member: Member,
-    /// The function at each row without that row, but for its natural ties.
+    /// The function at each row without that row, but for its natural ties. In a series it is a forecast from an earlier time.
     pub(super) leave_one_out: Marginals,
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(super) squares: [f64; 2],
@@ -42,6 +45,8 @@ pub(super) struct Evidence<'a> {
     pub(super) counts: &'a Counts,
     /// If there are more rows than the sample's.
     pub(super) all: Option<&'a TrainingSet<'a>>,
+    /// Of a panel. The sample's targets are on their common scale.
+    pub(super) sizes: Option<&'a Sizes>,
 }
 
 struct Solver<'a> {
@@ -65,7 +70,7 @@ pub(super) fn condition(
     settings: &ProcessSettings,
     prior: &Learned,
     shape: Option<Shape>,
-    Evidence { sample, counts, all }: Evidence<'_>,
+    evidence @ Evidence { sample, counts, all, .. }: Evidence<'_>,
     context: &Context<'_>,
 ) -> Result<Conditioned> {
     context.step("choosing cells", 0, None)?;
@@ -110,13 +115,11 @@ pub(super) fn condition(
         offsets,
         context,
     };
+    if let Some((time, transient)) = sample.time.zip(prior.transient.as_ref()) {
+        return solver.condition_in_time(partition, (time, &transient.seasons), evidence);
+    }
     let (weights, residuals) = solver.solve_globally(all)?;
-    let is_weak =
-        Vec::from_iter(solver.observations.sites.iter().map(|site| site.factor > WEAK_SITE));
-    let overlap = settings.neighbours.unwrap_or(OVERLAP);
-    let overlaps =
-        partition.overlaps((x, sample.time), &solver.prior_blocks.cells, overlap, &is_weak);
-    solver.conditioned(partition, &overlaps, &weights, &residuals)
+    solver.conditioned(partition, &weights, &residuals)
 }
 
 /// The effects that are features, and the levels of every category. Those with the fewest levels are features too.
@@ -125,6 +128,10 @@ fn main_effects(prior: &Learned, sample: &Sample) -> (Effects, Vec<Levels>) {
         (Effects::new(prior.patterns.clone()), Vec::new(), DENSE_LEVELS);
     let mut axes = Vec::from_iter(&prior.effects);
     axes.sort_by_key(|(axis, _)| axis.codes().map_or(0, <[f64]>::len));
+    // A series' own effect is the level of its drift.
+    axes.retain(|(axis, _)| {
+        !(axis.is_nominal() && sample.series == [axis.column] && prior.transient.is_some())
+    });
     for (axis, variance) in axes {
         // Empirical Bayes can hardly leave a variance near 0.
         let variance = variance + LEAST_VARIANCE / prior.effects.len() as f64;
@@ -178,7 +185,14 @@ impl Solver<'_> {
             drop(blocks);
             self.effects = effects;
             if round == rounds {
-                return self.finish(sums, weights, residuals, all);
+                self.finish_levels(&residuals);
+                let Some(all) = all else { return Ok((weights, residuals)) };
+                let more = self.past_sample(all, weights, None, None)?;
+                let blocks = self.blocks(self.sites());
+                let sums = if self.levels.columns.is_empty() { sums } else { blocks.sums()? };
+                let weights = sums.plus(more).solve(&self.effects)?;
+                let residuals = blocks.residuals(&weights)?;
+                return Ok((weights, residuals));
             }
             // The first sites are guesses.
             if round > 1 {
@@ -250,21 +264,23 @@ impl Solver<'_> {
         }
     }
 
-    /// Takes in the rows past the sample, if there are any.
-    fn finish(
-        &mut self,
-        sums: Sums,
-        weights: Weights,
-        residuals: Residuals,
-        all: Option<&TrainingSet<'_>>,
-    ) -> Result<(Weights, Residuals)> {
+    fn finish_levels(&mut self, residuals: &Residuals) {
         let sites = self.sites();
         let mut left = sites.clone();
         left.add(-1.0, &residuals.leave_one_out(&sites));
         // A level is known as well as its rows allow once the other weights are.
         left.variances = residuals.precisions.iter().map(|precision| 1.0 / precision).collect();
         self.levels.finish(self.x, &left, &self.effects);
-        let Some(all) = all else { return Ok((weights, residuals)) };
+    }
+
+    /// Takes the rows past the sample into the levels, and gives their sums for the weights.
+    fn past_sample(
+        &mut self,
+        all: &TrainingSet<'_>,
+        weights: Weights,
+        drift: Option<Drift>,
+        sizes: Option<Sizes>,
+    ) -> Result<Sums> {
         let mut pass = PastSample {
             rows: all.beyond_sample(),
             response: self.settings.response,
@@ -279,15 +295,13 @@ impl Solver<'_> {
             effects: self.effects.clone(),
             weights: weights.means,
             levels: self.levels.columns.clone(),
+            drift,
+            sizes,
             asks_levels: true,
         };
         let more = pass.gather(all, self.context)?;
         self.levels.extend(self.x, pass.levels);
-        let blocks = self.blocks(self.sites());
-        let sums = if self.levels.columns.is_empty() { sums } else { blocks.sums()? };
-        let weights = sums.plus(more).solve(&self.effects)?;
-        let residuals = blocks.residuals(&weights)?;
-        Ok((weights, residuals))
+        Ok(more)
     }
 
     /// With the function at each row without it.
@@ -332,11 +346,14 @@ impl Solver<'_> {
     fn conditioned(
         self,
         partition: Partition,
-        overlaps: &[Vec<usize>],
         weights: &Weights,
         residuals: &Residuals,
     ) -> Result<Conditioned> {
-        let (cells, function) = self.solve_cells(overlaps, weights, residuals)?;
+        let is_weak =
+            Vec::from_iter(self.observations.sites.iter().map(|site| site.factor > WEAK_SITE));
+        let overlap = self.settings.neighbours.unwrap_or(OVERLAP);
+        let overlaps = partition.overlaps(self.x, &self.prior_blocks.cells, overlap, &is_weak);
+        let (cells, function) = self.solve_cells(&overlaps, weights, residuals)?;
         let (sites, scale, hats) = (self.sites(), self.prior.scale, self.effects.size());
         let (metric, outputs) = (&self.prior.metric, weights.means.cols());
         let of_inputs = |dimension, maps| {
@@ -384,6 +401,7 @@ impl Solver<'_> {
                 target: self.prior.target,
                 shape: self.shape,
                 log_link,
+                drift: None,
             },
         })
     }

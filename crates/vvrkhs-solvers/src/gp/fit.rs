@@ -12,14 +12,16 @@ use super::condition::{Conditioned, Evidence, condition};
 use super::estimates::{Estimates, Prediction};
 use super::gaps::Gaps;
 use super::kernel::{Learned, Learner, LearnerSettings};
-use super::likelihood::{Marginals, Response};
+use super::likelihood::{Marginals, Response, Scale};
 use super::monotone::{Shape, distil};
 use super::process::{Member, Process};
 use super::regressor::Regressor;
+use super::series::Sizes;
 use super::settings::ProcessSettings;
 use super::smearing::Smearing;
+use crate::defaults::series::ERRORS_IN_A_FOLD;
 use crate::defaults::{CLEAR_GAIN, HOLDOUT_FOLDS, SAMPLE_ROWS};
-use crate::rows::{Counts, Sample, TrainingSet, numbers_per_row};
+use crate::rows::{Counts, Sample, TargetMap, TrainingSet, numbers_per_row};
 use crate::select::{Fold, Holdout};
 
 /// The estimates are those of each row of the sample, without that row or its relatives.
@@ -85,6 +87,7 @@ pub(super) struct Fitter<'a> {
     /// With the likelihood's targets, and any groups as one more column.
     pub(super) sample: Cow<'a, Sample>,
     pub(super) counts: Counts,
+    sizes: Option<Sizes>,
     separates_relatives: bool,
     folds: Vec<Fold>,
     /// The kernels that are learned, each without its fold, and which of them make up the model.
@@ -100,6 +103,7 @@ pub(super) struct Solved {
     members: Vec<Member>,
     kernel: Kernel,
     gaps: Gaps,
+    sizes: Option<Sizes>,
     answers: Vec<Answers>,
     leave_one_out: Marginals,
     pub(super) left_out: Prediction,
@@ -125,7 +129,16 @@ impl<'a> Fitter<'a> {
     ) -> Result<Self> {
         settings.check(&rows.sample)?;
         let (given, mut sample) = (&rows.sample, Cow::Borrowed(&rows.sample));
-        if given.has_groups() && settings.start.is_none() {
+        // A drift keeps no order, so a constrained time or name of a series is an ordinary input.
+        let is_ordered = given
+            .time
+            .iter()
+            .chain(&given.series)
+            .any(|&column| settings.directions.constrains(column));
+        if given.time.is_some() && (is_ordered || settings.start.is_some()) {
+            (sample.to_mut().time, sample.to_mut().series) = (None, Vec::new());
+        }
+        if given.has_groups() && settings.start.is_none() && sample.series.is_empty() {
             let kinds =
                 (0..given.x.cols()).map(|column| given.kind(column)).chain([ColumnKind::Category]);
             (sample.to_mut().x, sample.to_mut().kinds) =
@@ -134,6 +147,16 @@ impl<'a> Fitter<'a> {
         let targets = settings.response.likelihood().targets(given.y.clone());
         if targets != given.y {
             sample.to_mut().y = targets;
+        }
+        let mut sizes = None;
+        if !sample.series.is_empty()
+            && settings.response.likelihood().profile().scale == Scale::Amounts
+        {
+            let mut each = Vec::from_iter(
+                (0..given.y.cols()).map(|k| Sizes::new(given, k, settings.warps_target)),
+            );
+            sample.to_mut().y.update(|i, k, y| each[k].forward(given.x.row(i), y));
+            sizes = Some(each.swap_remove(0));
         }
         let folds = holdout.folds(given);
         let mut learners =
@@ -153,6 +176,7 @@ impl<'a> Fitter<'a> {
             rows,
             sample,
             counts,
+            sizes,
             separates_relatives,
             folds,
             learners,
@@ -162,11 +186,16 @@ impl<'a> Fitter<'a> {
     }
 
     pub(super) fn learn(&self) -> Result<Vec<Learned>> {
-        let (settings, likelihood) = (self.settings, self.settings.response.likelihood());
+        // The rows after a break would otherwise teach the learner that their season is noisy.
+        let is_robust = self.sample.time.is_some()
+            && self.settings.response == Response::Gaussian
+            && self.sample.y.cols() == 1;
+        let response = if is_robust { Response::Contaminated } else { self.settings.response };
+        let (settings, likelihood) = (self.settings, response.likelihood());
         let learner = LearnerSettings {
             start: settings.start.as_ref(),
             likelihood: &*likelihood,
-            warps_target: settings.warps_target,
+            warps_target: settings.warps_target && self.sizes.is_none(),
             // Several targets on one kernel need not be noisy in the same places.
             is_heteroscedastic: settings.lambda.is_none() && self.sample.y.cols() == 1,
             columns: self.rows.sample.x.cols(),
@@ -209,7 +238,7 @@ impl<'a> Fitter<'a> {
             self.settings,
             prior,
             shape,
-            Evidence { sample, counts, all: None },
+            Evidence { sample, counts, all: None, sizes: self.sizes.as_ref() },
             self.context,
         )?
         .member;
@@ -235,11 +264,15 @@ impl<'a> Fitter<'a> {
 
     pub(super) fn solve(&self, priors: Vec<Learned>) -> Result<Solved> {
         let (first, given) = (self.kept[0], &self.rows.sample);
-        let target = priors[first].target;
+        let target = if self.sizes.is_some() { TargetMap::IDENTITY } else { priors[first].target };
+        let restored = |x: &Matrix, mut prediction: Prediction| {
+            self.sizes.iter().for_each(|sizes| sizes.restore(x, &mut prediction));
+            prediction
+        };
         let shapes =
             parallel::try_fork(priors.len(), |k| self.shape(&priors[k], self.learners[k]))?;
         let points = shapes[first].iter().fold(given.x.clone(), |x, shape| shape.held(&x));
-        // Leaving one row out would be too kind where rows have relatives, so each fold is then answered from the others.
+        // Leaving one row out would be optimistic where rows have relatives, so each fold is then answered from the others.
         let needed = Vec::from_iter(
             (0..priors.len()).filter(|k| !self.separates_relatives || self.kept.contains(k)),
         );
@@ -247,15 +280,16 @@ impl<'a> Fitter<'a> {
             sample: &self.sample,
             counts: &self.counts,
             all: (!self.rows.whole).then_some(self.rows),
+            sizes: self.sizes.as_ref(),
         };
         let of_member = |k: usize| {
             let Conditioned { member, leave_one_out, squares } =
                 condition(self.settings, &priors[k], shapes[k].clone(), evidence, self.context)?;
             let prediction = member.converted(
-                Prediction { function: leave_one_out, noises: member.noise.at(&points) },
+                Prediction { function: leave_one_out, noises: member.noises(&points) },
                 target,
             );
-            Ok((self.kept.contains(&k).then_some((member, squares)), prediction))
+            Ok((self.kept.contains(&k).then_some((member, squares)), restored(&points, prediction)))
         };
         // A table that fills the budget has room for one member at a time, whose own loops then use the threads.
         let numbers = given.rows() as f64 * numbers_per_row(given.x.cols() as f64, 1);
@@ -274,7 +308,8 @@ impl<'a> Fitter<'a> {
             let prediction = if self.separates_relatives {
                 let (member, points) =
                     self.condition_on(&split.train, &priors[k], shapes[k].clone())?;
-                member.at(&points, &self.inputs(&split.test), target, true)?
+                let x = self.inputs(&split.test);
+                restored(&x, member.at(&points, &x, target, true)?)
             } else {
                 predictions[k].select(&split.test)
             };
@@ -286,7 +321,7 @@ impl<'a> Fitter<'a> {
             (parallel::try_fork(tested, of_fold)?, vec![0.0; given.rows()]);
         let mut held_out = left_out.clone();
         answers.iter().for_each(|found| held_out.replace(&found.rows, &found.prediction));
-        // A kernel that knows the time already knows how errors grow with the horizon.
+        // A drift has already forecast every row from an earlier time.
         if self.separates_relatives && given.time.is_none() {
             left_out = held_out.clone();
             answers.iter().for_each(|found| {
@@ -314,6 +349,7 @@ impl<'a> Fitter<'a> {
             members,
             kernel,
             gaps: Gaps::new(given),
+            sizes: self.sizes.clone(),
             answers,
             leave_one_out,
             left_out,
@@ -356,9 +392,10 @@ impl<'a> Fitter<'a> {
     }
 
     pub(super) fn calibrate(&self, mut solved: Solved) -> Result<ProcessFit> {
-        let (sample, target) = (&self.rows.sample, solved.members[0].target);
+        let sample = &self.rows.sample;
+        let target = self.sizes.as_ref().map_or(solved.members[0].target, |sizes| sizes.target);
         let y = |row: usize| target.forward(sample.y[(row, 0)]);
-        let trials = self.trials(&solved, |rows, Prediction { function, noises }| {
+        let mut trials = self.trials(&solved, |rows, Prediction { function, noises }| {
             let residual = |(k, &row): (usize, &usize)| Residual {
                 miss: y(row) - function.means[(k, 0)],
                 noise: noises[k],
@@ -366,9 +403,23 @@ impl<'a> Fitter<'a> {
             };
             rows.iter().enumerate().map(residual).collect()
         });
-        let (mut spreads, optimism) = Spreads::learn(&trials, sample.share_of_copies())?;
+        let counts = Vec::from_iter(
+            sample.distribution_weights().iter().map(|weight| weight / self.counts.unit),
+        );
         let held_out: f64 =
             trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
+        if sample.time.is_some() {
+            // The forecasts of a fold all start from one time, and so are wrong together. Many series share their shocks.
+            let each = ERRORS_IN_A_FOLD
+                * self.folds.len() as f64
+                * (sample.timelines().len() as f64).sqrt()
+                / held_out;
+            trials
+                .iter_mut()
+                .filter(|trial| !trial.is_seen)
+                .for_each(|trial| trial.count *= each.min(1.0));
+        }
+        let (mut spreads, optimism) = Spreads::learn(&trials, sample.share_of_copies())?;
         for (i, seen) in solved.seen.iter().enumerate() {
             let factor = optimism.powf(-2.0 * seen);
             solved.left_out.noises[i] *= factor;
@@ -386,7 +437,9 @@ impl<'a> Fitter<'a> {
         }
         let left_out = spreads.apply(solved.left_out.clone());
         let scores = (0..sample.rows()).map(|i| (y(i) - left_out.means[i]) / left_out.spreads[i]);
-        let independent = held_out / sample.design_effect(&Vec::from_iter(scores));
+        // In time every row has had a forecast.
+        let tested = if sample.time.is_some() { counts.iter().sum() } else { held_out };
+        let independent = tested / sample.design_effect(&Vec::from_iter(scores), &counts);
         let mut process = solved.process(spreads.widened(independent));
         process.smearing = Smearing::learn(target, &left_out, sample);
         let held_out = process.spreads.apply(solved.held_out);
@@ -414,6 +467,7 @@ impl Solved {
             spreads,
             smearing,
             gaps: std::mem::take(&mut self.gaps),
+            sizes: self.sizes.take(),
         }
     }
 }

@@ -62,6 +62,7 @@ fn balance(fit: &JointFit, index: usize, task: &Task<'_>) -> Result<Balance> {
     let (own, all) = (&fit.joint.own[index], &task.rows.sample);
     let is_free = |&column: &usize| {
         !task.settings.directions.constrains(column)
+            && !all.series.contains(&column)
             && ![all.time, all.exposure].contains(&Some(column))
     };
     let some = Random::new(task.settings.seed).subset(all.rows(), SAMPLE_ROWS);

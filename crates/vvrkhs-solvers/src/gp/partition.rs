@@ -3,7 +3,7 @@
 use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::{Embedding, Prepared, linalg, parallel, stats};
 
-use crate::defaults::cells::{NEAR_CELLS, OWN_ROWS, RECENT_ROWS};
+use crate::defaults::cells::{NEAR_CELLS, OWN_ROWS};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Partition {
@@ -33,10 +33,10 @@ impl Partition {
     }
 
     /// For each cell, so many rows of other cells that just missed it, the nearest last. `is_weak` rows are taken only for
-    /// want of others. With a `time` column every cell also takes in the latest rows, from which a forecast goes on.
+    /// want of others.
     pub(super) fn overlaps(
         &self,
-        (x, time): (&Matrix, Option<usize>),
+        x: &Matrix,
         cells: &[Vec<usize>],
         overlap: usize,
         is_weak: &[bool],
@@ -45,12 +45,6 @@ impl Partition {
         let mut to_own = vec![0.0; x.rows()];
         for (centre, rows) in centres.iter_rows().zip(cells) {
             rows.iter().for_each(|&row| to_own[row] = distance(points.row(row), centre));
-        }
-        let mut recent = Vec::new();
-        if let Some(time) = time {
-            recent.extend(0..x.rows());
-            recent.sort_by(|&a, &b| x[(b, time)].total_cmp(&x[(a, time)]));
-            recent.truncate(RECENT_ROWS);
         }
         let near = near_cells(centres);
         parallel::map(cells.len(), |cell| {
@@ -68,10 +62,7 @@ impl Partition {
                 ranked.truncate(overlap);
             }
             ranked.sort_unstable_by(order);
-            let nearest =
-                ranked.into_iter().map(|(_, row)| row).filter(|row| !recent.contains(row));
-            let latest = recent.iter().copied().filter(|row| !cells[cell].contains(row));
-            latest.chain(nearest).rev().collect()
+            ranked.into_iter().rev().map(|(_, row)| row).collect()
         })
     }
 

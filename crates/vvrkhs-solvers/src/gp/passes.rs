@@ -11,6 +11,7 @@ use super::kernel::Noise;
 use super::levels::Levels;
 use super::likelihood::{Marginals, Normal, Observations, Response};
 use super::monotone::Shape;
+use super::series::{Drift, Sizes};
 use super::weights::{Design, Sums};
 use crate::rows::{BeyondSample, Counts, Data, Pass, Sample, TargetMap, TrainingSet};
 
@@ -35,6 +36,8 @@ pub(crate) struct PastSample {
     pub(super) effects: Effects,
     pub(super) weights: Matrix,
     pub(super) levels: Vec<Levels>,
+    pub(super) drift: Option<Drift>,
+    pub(super) sizes: Option<Sizes>,
     /// Whether it asks for each category's sums, or for those of the weights.
     pub(super) asks_levels: bool,
 }
@@ -62,8 +65,11 @@ impl PastSample {
         }
     }
 
-    fn add(&self, sample: Sample, inducing: &Inducing, totals: &mut [Matrix]) -> Result<()> {
+    fn add(&self, mut sample: Sample, inducing: &Inducing, totals: &mut [Matrix]) -> Result<()> {
         let (likelihood, rows) = (self.response.likelihood(), sample.rows());
+        if let Some(sizes) = &self.sizes {
+            sample.y.update(|i, _, y| sizes.forward(sample.x.row(i), y));
+        }
         let mut offsets = Marginals::zeros(rows, self.weights.cols());
         let mut x = sample.inputs_and_groups(self.inducing.cols());
         if let Some(shape) = &self.shape {
@@ -76,6 +82,11 @@ impl PastSample {
             |(prior, row): (f64, &[f64])| self.scale * (prior - linalg::dot(row, row)).max(0.0);
         offsets.variances =
             points.diagonal().into_iter().zip(features.iter_rows()).map(rest).collect();
+        let mut noises = self.noise.at(&x);
+        if let Some(drift) = &self.drift {
+            offsets.add(1.0, &drift.at(&sample.x));
+            drift.scale_noises(&sample.x, &mut noises, self.noise.typical);
+        }
         let mut function =
             Marginals { means: design.apply(&self.weights), variances: vec![0.0; rows] };
         function.add(1.0, &offsets);
@@ -83,10 +94,7 @@ impl PastSample {
         self.levels.iter().for_each(|levels| levels.add_cavities(&x, None, 1.0, &mut of_levels));
 
         // Each site is one Newton step from the sample's function.
-        let (targets, noises) = (
-            likelihood.targets(sample.y).mapped(|_, _, y| self.target.forward(y)),
-            self.noise.at(&x),
-        );
+        let targets = likelihood.targets(sample.y).mapped(|_, _, y| self.target.forward(y));
         let site = |(i, noise): (usize, &f64)| {
             let mean = function.means[(i, 0)] + of_levels.means[(i, 0)];
             let variance = function.variances[i] + of_levels.variances[i];

@@ -1,6 +1,6 @@
 //! A mean and a spread for every input.
 
-use vvrkhs_kernels::internal::check;
+use vvrkhs_kernels::internal::{check, dependence};
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 
 use super::calibrate::Spreads;
@@ -11,6 +11,7 @@ use super::likelihood::Response;
 use super::monotone::Shape;
 use super::posterior::Posterior;
 use super::regressor::Regressor;
+use super::series::{Drift, Sizes, Timetable};
 use super::smearing::Smearing;
 use crate::rows::TargetMap;
 
@@ -27,6 +28,16 @@ pub struct Process {
     pub(crate) spreads: Spreads,
     pub(crate) smearing: Smearing,
     pub(crate) gaps: Gaps,
+    /// Of a panel. The members then describe the series on one scale.
+    pub(crate) sizes: Option<Sizes>,
+}
+
+/// Of the variance of a new observation, in the units of the first member's function.
+#[derive(Clone, Copy)]
+pub(super) struct Parts {
+    pub(super) table: f64,
+    pub(super) drift: f64,
+    pub(super) noise: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -38,11 +49,22 @@ pub(crate) struct Member {
     pub(crate) shape: Option<Shape>,
     /// If the function is the logarithm of a mean: the value past which that mean goes on as a line.
     pub(crate) log_link: Option<f64>,
+    /// With a time column. It is added too, and has each series' noise.
+    pub(crate) drift: Option<Drift>,
 }
 
 impl Member {
     pub(super) fn held(&self, x: Matrix) -> Matrix {
         self.shape.iter().fold(x, |x, shape| shape.held(&x))
+    }
+
+    /// The variances of the noise, at rows whose constrained columns are held.
+    pub(super) fn noises(&self, held: &Matrix) -> Vec<f64> {
+        let mut noises = self.noise.at(held);
+        self.drift
+            .iter()
+            .for_each(|drift| drift.scale_noises(held, &mut noises, self.noise.typical));
+        noises
     }
 
     /// On the scale of another `target`.
@@ -54,8 +76,9 @@ impl Member {
         wants_variances: bool,
     ) -> Result<Prediction> {
         let held = self.held(x.clone());
-        let function = self.posterior.at(points, &held, wants_variances)?;
-        let mut prediction = Prediction { function, noises: self.noise.at(&held) };
+        let mut function = self.posterior.at(points, &held, wants_variances)?;
+        self.drift.iter().for_each(|drift| function.add(1.0, &drift.at(x)));
+        let mut prediction = Prediction { function, noises: self.noises(&held) };
         if let Some(shape) = &self.shape {
             let offsets = shape.at(x)?;
             prediction.function.means.update(|i, _, mean| mean + offsets[i]);
@@ -89,13 +112,40 @@ impl Process {
         check::input_sizes(x)?;
         self.kernel.check_inputs("x", x)?;
         let x = x.to_matrix();
-        let of_member =
-            |member: &Member| member.at(&self.points, &x, self.target(), wants_variances);
+        let target = if self.sizes.is_some() { TargetMap::IDENTITY } else { self.target() };
+        let of_member = |member: &Member| member.at(&self.points, &x, target, wants_variances);
         let each = self.members.iter().map(of_member).collect::<Result<Vec<_>>>()?;
-        let prediction = Prediction::average(&Vec::from_iter(&each));
+        let mut prediction = Prediction::average(&Vec::from_iter(&each));
+        self.sizes.iter().for_each(|sizes| sizes.restore(&x, &mut prediction));
         check::computed("the prediction", prediction.function.means.as_slice())?;
         check::computed("the prediction", &prediction.function.variances)?;
         Ok(prediction)
+    }
+
+    /// For each row.
+    pub(super) fn variance_parts(&self, x: &Matrix) -> Result<Vec<Parts>> {
+        let (first, held) = (&self.members[0], self.members[0].held(x.clone()));
+        let mut function = first.posterior.at(&self.points, &held, true)?;
+        let tables = function.variances.clone();
+        first.drift.iter().for_each(|drift| function.add(1.0, &drift.at(x)));
+        let totals = function.variances.clone();
+        // Under a log link, the noise has another scale than the function.
+        let linked =
+            first.converted(Prediction { function, noises: first.noises(&held) }, first.target);
+        let of_row = |i: usize| {
+            let total = totals[i].max(1e-30);
+            let ratio = self.spreads.noise * linked.noises[i] / self.spreads.function;
+            let noise = ratio * total / linked.function.variances[i].max(1e-30);
+            Parts { table: tables[i], drift: total - tables[i], noise: noise.max(1e-30) }
+        };
+        Ok((0..x.rows()).map(of_row).collect())
+    }
+
+    /// Without the drift, at rows whose variances have these parts.
+    pub(super) fn function_correlations(&self, x: &Matrix, parts: &[Parts]) -> Result<Matrix> {
+        let (first, variances) =
+            (&self.members[0], Vec::from_iter(parts.iter().map(|parts| parts.table)));
+        first.posterior.correlations(&self.points, &first.held(x.clone()), &variances)
     }
 
     pub(crate) fn outputs(&self) -> usize {
@@ -103,11 +153,11 @@ impl Process {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let Self { response, points, members, kernel, spreads, smearing, gaps } = self;
+        let Self { response, points, members, kernel, spreads, smearing, gaps, sizes } = self;
         check::count("the number of members", members.len(), 1, usize::MAX)?;
         kernel.check_inputs("the stored rows", points.view())?;
         let outputs = if let Response::Indicators(classes) = *response { classes } else { 1 };
-        for Member { posterior, noise, target, shape, log_link } in members {
+        for Member { posterior, noise, target, shape, log_link, drift } in members {
             log_link
                 .map(|ceiling| check::within("the greatest log rate", ceiling, 0.0, 100.0))
                 .transpose()?;
@@ -115,9 +165,11 @@ impl Process {
                 .validate(points, check::count("the number of outputs", outputs, 1, usize::MAX)?)?;
             noise.validate(points.cols())?;
             target.validate()?;
+            drift.iter().try_for_each(|drift| drift.validate(points.cols(), outputs))?;
             shape.iter().try_for_each(|shape| shape.validate(points.cols()))?;
         }
         gaps.validate(points.cols())?;
+        sizes.iter().try_for_each(|sizes| sizes.validate(points.cols()))?;
         spreads.validate()?;
         smearing.validate()
     }
@@ -155,12 +207,16 @@ impl Regressor for Process {
     }
 
     fn covariances(&self, x: &Matrix) -> Result<Matrix> {
-        let (prediction, first) = (self.predict(x.view(), true)?, &self.members[0]);
-        let correlations = first.posterior.correlations(
-            &self.points,
-            &first.held(x.clone()),
-            &prediction.function.variances,
-        )?;
+        let (prediction, parts) = (self.predict(x.view(), true)?, self.variance_parts(x)?);
+        let mut correlations = self.function_correlations(x, &parts)?;
+        if let Some(drift) = &self.members[0].drift {
+            let mut sums =
+                drift.covariances(x, &Vec::from_iter(parts.iter().map(|parts| parts.drift)));
+            sums.update(|a, b, sum| {
+                sum + correlations[(a, b)] * (parts[a].table * parts[b].table).sqrt()
+            });
+            correlations = dependence::of_covariances(&sums);
+        }
         let variances = self.spreads.apply(prediction).variances();
         Ok(correlations
             .mapped(|a, b, correlation| correlation * (variances[a] * variances[b]).sqrt()))
@@ -171,7 +227,11 @@ impl Regressor for Process {
     }
 
     fn target(&self) -> TargetMap {
-        self.members[0].target
+        self.sizes.as_ref().map_or(self.members[0].target, |sizes| sizes.target)
+    }
+
+    fn timetable(&self) -> Option<Timetable> {
+        self.members[0].drift.as_ref().map(Drift::timetable)
     }
 
     fn exposure(&self) -> Option<usize> {
@@ -195,7 +255,7 @@ impl Regressor for Process {
     }
 
     fn describe(&self) -> String {
-        let (count, Member { posterior, target, shape, log_link, .. }) =
+        let (count, Member { posterior, shape, log_link, drift, .. }) =
             (self.members.len(), &self.members[0]);
         let (rank, cells) = (posterior.inducing.len(), posterior.cells.len());
         let mut text = if count > 1 {
@@ -208,7 +268,8 @@ impl Regressor for Process {
             if cells > 1 { "s" } else { "" }
         );
         text.extend(shape.as_ref().map(|_| ", beside a monotone part"));
-        text.extend(target.warp.map(|_| ", of the warped target"));
+        text.extend(drift.as_ref().map(Drift::describe));
+        text.extend(self.target().warp.map(|_| ", of the warped target"));
         text.extend(log_link.map(|_| ", of the logarithm of the mean"));
         format!("{text}, with {}", self.kernel)
     }

@@ -9,6 +9,7 @@ use vvrkhs_kernels::internal::stats;
 use vvrkhs_kernels::{Kernel, Matrix, MatrixView, Result};
 
 use super::estimates::Estimates;
+use super::series::Timetable;
 use crate::rows::TargetMap;
 
 /// Of one target.
@@ -50,6 +51,11 @@ pub trait Regressor: Any + Debug + Send + Sync {
 
     /// The column that the target was divided by, if there was one. Means, spreads and estimates are then of a rate.
     fn exposure(&self) -> Option<usize> {
+        None
+    }
+
+    /// If it has a drift in time.
+    fn timetable(&self) -> Option<Timetable> {
         None
     }
 

@@ -63,6 +63,14 @@ impl Design {
         }
     }
 
+    pub(super) fn into_matrix(self) -> Matrix {
+        let mut hats = Matrix::zeros(self.sparse.len(), self.hats);
+        for (i, entries) in self.sparse.iter().enumerate() {
+            entries.iter().for_each(|&(hat, value)| hats[(i, hat)] += value);
+        }
+        linalg::beside(&hats, &self.dense)
+    }
+
     /// Φ times a matrix.
     pub(super) fn apply(&self, weights: &Matrix) -> Matrix {
         let mut values =

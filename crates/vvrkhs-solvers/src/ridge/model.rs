@@ -8,6 +8,7 @@ use vvrkhs_kernels::{Context, Error, Matrix, MatrixView, OperatorKernel, Result}
 
 use super::posterior::{Moment, Posterior};
 use super::report::RidgeReport;
+use crate::gp::Timetable;
 use crate::network::Network;
 use crate::network::exact::{Backend, System};
 use crate::rows::{Data, Intake, Observations};
@@ -100,6 +101,12 @@ impl RidgeModel {
     /// The column of [exposures](Data::exposure), if it was fitted with one.
     pub fn exposure(&self) -> Option<usize> {
         self.posterior.exposure()
+    }
+
+    /// When its series were observed, if it has a drift in time.
+    #[doc(hidden)]
+    pub fn timetable(&self) -> Option<Timetable> {
+        self.posterior.timetable()
     }
 
     /// A target less its intercept, in the units that the kernel and λ describe.

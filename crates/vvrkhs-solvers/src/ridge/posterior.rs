@@ -6,6 +6,8 @@ use std::fmt::Debug;
 use vvrkhs_kernels::internal::parallel;
 use vvrkhs_kernels::{Matrix, MatrixView, OperatorKernel, Result};
 
+use crate::gp::Timetable;
+
 /// Of a new observation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
@@ -40,6 +42,11 @@ pub(crate) trait Posterior: Any + Debug + Send + Sync {
 
     fn fits_intercept(&self) -> bool {
         true
+    }
+
+    /// If it has a drift in time.
+    fn timetable(&self) -> Option<Timetable> {
+        None
     }
 
     /// The column that its answers are proportional to, if there is one.

@@ -11,7 +11,7 @@ use super::report::RidgeReport;
 use super::settings::MultiTaskRidge;
 use crate::gp::calibrate::Balance;
 use crate::gp::tasks::{Joint, JointFit};
-use crate::gp::{Estimates, MeansFit, Regressor};
+use crate::gp::{Estimates, MeansFit, Regressor, Timetable};
 use crate::rows::{Sample, TrainingSet, exposure_at};
 use crate::select::{HeldOutAnswers, Holdout, Validation, baseline_rmse, rmse};
 use crate::settings::{Route, Status};
@@ -89,6 +89,10 @@ impl Posterior for ProcessModel {
 
     fn exposure(&self) -> Option<usize> {
         self.joint.own[0].exposure()
+    }
+
+    fn timetable(&self) -> Option<Timetable> {
+        self.joint.own[0].timetable()
     }
 
     fn typical_inputs(&self) -> &Matrix {

@@ -198,6 +198,7 @@ impl Intake<'_> {
         if self.is_for_process && sample.weight_kind == WeightKind::Counts {
             sample = sample.without_near_copies(self.seed);
         }
+        sample.series = sample.find_series();
         let unit = weights::unit_weight(&sample, weights::distinct_inputs(&sample));
         Ok(TrainingSet {
             source,

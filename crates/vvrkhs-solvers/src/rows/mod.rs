@@ -8,6 +8,7 @@ mod near_copies;
 mod observations;
 pub(crate) mod pass;
 mod sample;
+mod series;
 mod source;
 mod take;
 mod target;

@@ -21,6 +21,8 @@ pub struct Sample {
     pub weight_kind: WeightKind,
     /// The column by which rows are earlier or later.
     pub time: Option<usize>,
+    /// With a time, the columns that together name a row's series, if there are several series.
+    pub series: Vec<usize>,
     /// The column of exposures. In a [`TrainingSet`](super::TrainingSet), the targets have been divided by them.
     pub exposure: Option<usize>,
     pub groups: Option<Vec<usize>>,
@@ -46,6 +48,7 @@ impl Sample {
             weights,
             weight_kind: WeightKind::Counts,
             time: None,
+            series: Vec::new(),
             exposure: None,
             groups: None,
             tasks: None,
@@ -69,6 +72,7 @@ impl Sample {
             weights: rows.iter().map(|&i| data.weight(i)).collect(),
             weight_kind: data.weight_kind,
             time: data.time,
+            series: Vec::new(),
             exposure: data.exposure,
             groups: data.groups.map(pick),
             tasks: data.tasks.map(pick),
@@ -192,7 +196,7 @@ impl Sample {
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut selected = Self::gather(self.data(), rows.iter().copied());
         selected.positions.iter_mut().for_each(|row| *row = self.positions[*row]);
-        selected
+        Self { series: self.series.clone(), ..selected }
     }
 
     /// At most `count` rows, in their order.

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use super::sample::{Sample, compare};
-use crate::defaults::OUTLIER_SCORE;
+use crate::defaults::screen::OUTLYING;
+use crate::defaults::series::STRETCHES;
 use crate::defaults::weights::{COARSE_VALUES, DISTINCT_SHARE, HEAVY_CELL, OUTCOMES, TALLY};
 
 /// What the weights of rows stand for.
@@ -101,14 +102,21 @@ impl Sample {
         }
     }
 
-    /// How many rows are worth one that is independent, where those of a group share their `scores` (Kish, 1965).
-    pub(crate) fn design_effect(&self, scores: &[f64]) -> f64 {
-        let Some(groups) = self.groups.as_ref().filter(|_| self.has_groups()) else { return 1.0 };
+    /// How many observations are worth one that is independent, where rows of one group or one stretch of time share their
+    /// `scores` (Kish, 1965). Each row has so many `counts`.
+    pub fn design_effect(&self, scores: &[f64], counts: &[f64]) -> f64 {
+        let stretches = self.time.map(|time| {
+            let times = Sorted::new(&self.x.column(time), counts).values;
+            let rank = |row: &[f64]| times.partition_point(|&earlier| earlier < row[time]);
+            Vec::from_iter(self.x.iter_rows().map(|row| rank(row) * STRETCHES / times.len()))
+        });
+        let groups = self.groups.as_ref().filter(|_| self.has_groups());
+        let Some(clusters) = stretches.as_ref().or(groups) else { return 1.0 };
         let (mut sums, mut squares) = (BTreeMap::new(), 0.0);
-        for (group, score) in groups.iter().zip(scores) {
-            let score = score.clamp(-OUTLIER_SCORE, OUTLIER_SCORE);
-            *sums.entry(group).or_insert(0.0) += score;
-            squares += score * score;
+        for ((cluster, score), count) in clusters.iter().zip(scores).zip(counts) {
+            let score = score.clamp(-OUTLYING, OUTLYING);
+            *sums.entry(cluster).or_insert(0.0) += count * score;
+            squares += count * score * score;
         }
         (sums.values().map(|sum| sum * sum).sum::<f64>() / squares).max(1.0)
     }

@@ -125,7 +125,7 @@ impl TryFrom<Softmax> for Classifier {
 
 impl From<Process> for v3::Process {
     fn from(
-        Process { response, points, members, kernel, spreads, smearing, gaps }: Process,
+        Process { response, points, members, kernel, spreads, smearing, gaps, sizes }: Process,
     ) -> Self {
         let (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance }) =
             (spreads, smearing);
@@ -138,6 +138,7 @@ impl From<Process> for v3::Process {
             spreads: [noise, function, floor, ceiling],
             smearing: (residuals, variance),
             gaps,
+            sizes,
         }
     }
 }
@@ -146,7 +147,7 @@ impl TryFrom<v3::Process> for Process {
     type Error = Error;
 
     fn try_from(
-        v3::Process { response, points, members, kernel, spreads, smearing, gaps }: v3::Process,
+        v3::Process { response, points, members, kernel, spreads, smearing, gaps, sizes }: v3::Process,
     ) -> Result<Self> {
         let ([noise, function, floor, ceiling], (residuals, variance)) = (spreads, smearing);
         let (spreads, smearing) =
@@ -159,13 +160,14 @@ impl TryFrom<v3::Process> for Process {
             spreads,
             smearing,
             gaps,
+            sizes,
         };
         process.validate().map(|()| process)
     }
 }
 
 impl From<Member> for v3::Member {
-    fn from(Member { posterior, noise, target, shape, log_link }: Member) -> Self {
+    fn from(Member { posterior, noise, target, shape, log_link, drift }: Member) -> Self {
         Self {
             kernel: posterior.kernel,
             scale: posterior.scale,
@@ -189,6 +191,7 @@ impl From<Member> for v3::Member {
             target,
             shape,
             log_link,
+            drift,
         }
     }
 }
@@ -223,6 +226,7 @@ impl From<v3::Member> for Member {
             target: stored.target,
             shape: stored.shape,
             log_link: stored.log_link,
+            drift: stored.drift,
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::gp::gaps::Gaps;
 use crate::gp::kernel::Noise;
 use crate::gp::likelihood::Response;
 use crate::gp::monotone::Shape;
+use crate::gp::series::{Drift, Sizes};
 use crate::gp::tasks::Joint;
 use crate::ridge::RidgeReport;
 use crate::rows::TargetMap;
@@ -31,6 +32,7 @@ pub(super) struct Process {
     /// Equally likely residuals, and the function's mean variance.
     pub(super) smearing: (Vec<f64>, f64),
     pub(super) gaps: Gaps,
+    pub(super) sizes: Option<Sizes>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,4 +56,5 @@ pub(super) struct Member {
     pub(super) target: TargetMap,
     pub(super) shape: Option<Shape>,
     pub(super) log_link: Option<f64>,
+    pub(super) drift: Option<Drift>,
 }

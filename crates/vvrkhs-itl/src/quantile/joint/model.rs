@@ -11,6 +11,7 @@ use vvrkhs_solvers::internal::Intake;
 use super::copula::Copula;
 use crate::frozen::TOTAL_DRAWS;
 use crate::quantile::QuantileModel;
+use crate::quantile::draws::{Drawing, check_levels, place_of};
 use crate::quantile::first_stage::Known;
 use crate::report::JointReport;
 
@@ -103,27 +104,50 @@ impl JointQuantileModel {
         self.of_each(x, |_, margin| margin.predict(x, levels))
     }
 
-    /// `count` draws of all targets together, for each row.
+    fn drawing<'a>(
+        &'a self,
+        x: MatrixView<'a>,
+        count: usize,
+        seed: u64,
+    ) -> Drawing<'a, impl FnMut(&[usize]) -> Result<Vec<Matrix>>> {
+        let (mut random, targets) = (Random::new(seed), self.targets());
+        let scores = move |rows: &[usize]| {
+            let independent = Matrix::from_fn(rows.len() * count, targets, |_, _| random.normal());
+            let of_row = |i: usize| independent.view().copy_rows(i * count..(i + 1) * count);
+            let scores = self.0.copula.scores(x.select_rows(rows).view(), of_row)?;
+            let of_target = |target: usize| {
+                Matrix::from_fn(rows.len(), count, |i, draw| scores[i][(draw, target)])
+            };
+            Ok((0..targets).map(of_target).collect())
+        };
+        Drawing { margins: self.margins(), x, count, seed, scores }
+    }
+
+    /// `count` draws of all targets and [all rows](QuantileModel::sample) together.
     pub fn sample<'a>(
         &self,
         x: impl Into<MatrixView<'a>>,
         count: usize,
         seed: u64,
     ) -> Result<Matrix> {
-        let (x, mut random) = (x.into(), Random::new(seed));
-        let draws = count.saturating_mul(x.rows());
-        check::count("the size of the result", draws.saturating_mul(self.targets()), 0, 1 << 31)?;
-        let independent = Matrix::from_fn(draws, self.targets(), |_, _| random.normal());
-        self.at_scores(x, count, |row| independent.view().copy_rows(row * count..(row + 1) * count))
+        self.drawing(x.into(), count, seed).draws()
+    }
+
+    /// The quantiles of the sum over all targets and [over rows](QuantileModel::total_over_rows).
+    pub fn total_over_rows<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        levels: &[f64],
+        by: Option<&[usize]>,
+    ) -> Result<Matrix> {
+        self.drawing(x.into(), TOTAL_DRAWS, 0).totals(levels, by)
     }
 
     /// The quantiles of the targets' sum, from the same 2,000 draws of the copula in every row.
     pub fn total<'a>(&self, x: impl Into<MatrixView<'a>>, levels: &[f64]) -> Result<Matrix> {
         let (x, targets, mut random) = (x.into(), self.targets(), Random::new(0));
         let least = 1.0 / TOTAL_DRAWS as f64;
-        levels.iter().try_for_each(|&level| {
-            check::within("a level of a total", level, least, 1.0 - least).map(drop)
-        })?;
+        check_levels(levels)?;
         check::count("the size of the result", x.rows().saturating_mul(levels.len()), 0, 1 << 31)?;
         // Each column has every stratum once (McKay, Beckman and Conover, 1979).
         let strata = Vec::from_iter((0..targets).map(|_| random.permutation(TOTAL_DRAWS)));
@@ -144,7 +168,7 @@ impl JointQuantileModel {
                     .row_mut(row)
                     .iter_mut()
                     .zip(levels)
-                    .for_each(|(out, level)| *out = sums[(level / least) as usize]);
+                    .for_each(|(out, level)| *out = sums[place_of(*level)]);
             }
         }
         Ok(quantiles)

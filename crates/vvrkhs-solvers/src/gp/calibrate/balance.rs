@@ -82,8 +82,8 @@ impl Balance {
         let (means, weights) =
             (balance.apply(&sample.x, left_out.means.clone()), Vec::from_iter(known));
         let (centre, deviation) = stats::moments(&means, &weights);
-        // A held-out group that is high leaves the others low, which says nothing of a slope.
-        if deviation > 0.0 && !sample.has_groups() {
+        // A held-out group that is high leaves the others low, and a forecast lags a change. Neither says anything of a slope.
+        if deviation > 0.0 && !sample.has_groups() && sample.time.is_none() {
             balance.centre = centre;
             balance.shrinkage = balance.best_shrinkage(left_out, &means, &weights);
         }

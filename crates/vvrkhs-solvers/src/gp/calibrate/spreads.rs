@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::stats::Sorted;
 
 use super::optimism::{Trial, most_probable};
 use crate::defaults::OUTLIER_SCORE;
-use crate::defaults::calibration::SPREAD_PRIORS;
+use crate::defaults::calibration::{SPREAD_PRIORS, UNTRIED};
 use crate::gp::estimates::{Estimates, Prediction};
 
 /// A new observation's variance is `noise` times the noise's plus `function` times the function's.
@@ -47,7 +47,7 @@ impl Spreads {
             noise: point[1].exp(),
             function: (point[1] + point[2]).exp(),
             floor,
-            ceiling,
+            ceiling: f64::INFINITY,
         };
         // Laplace's likelihood, scaled to be right for normal errors. Its tails are flattened, so that no outlier decides.
         let cost = |point: &[f64], gradient: &mut [f64]| {
@@ -68,7 +68,7 @@ impl Spreads {
             value
         };
         let point = most_probable(trials, &SPREAD_PRIORS, cost)?;
-        Ok((at(&point), point[0].exp()))
+        Ok((Self { ceiling, ..at(&point) }, point[0].exp()))
     }
 
     /// Where every error counts in full, a spread is a standard deviation. This is the mean square of so many scores.
@@ -87,7 +87,10 @@ impl Spreads {
     }
 
     fn variance(self, noise: f64, function: f64) -> f64 {
-        self.noise * noise + self.function * function.max(self.floor * noise)
+        // That rows near others are known better than the kernel says is no reason to trust it where there were no trials.
+        let untried =
+            (function - self.ceiling * UNTRIED * noise).max(0.0) * (1.0 - self.function).max(0.0);
+        self.noise * noise + self.function * function.max(self.floor * noise) + untried
     }
 
     pub(in crate::gp) fn apply(self, Prediction { function, noises }: Prediction) -> Estimates {

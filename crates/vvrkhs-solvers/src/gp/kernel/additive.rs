@@ -150,11 +150,16 @@ impl Additive {
         }
     }
 
-    pub(super) fn linear_kernel(&self, values: &[f64]) -> Result<Kernel> {
-        Kernel::embedded(
-            self.straight.clone().scaled(&self.slope_deviations(values)),
-            Comparison::Dot,
-        )
+    /// Of the lines along some of the axes.
+    pub(super) fn linear_kernel(
+        &self,
+        values: &[f64],
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> Result<Kernel> {
+        let mut lines = self.straight.clone().scaled(&self.slope_deviations(values));
+        let mut axes = self.axis_of.chunk_by(|a, b| a == b).map(|run| run[0]);
+        lines.maps.retain(|_| axes.next().is_some_and(&is_chosen));
+        Kernel::embedded(lines, Comparison::Dot)
     }
 }
 

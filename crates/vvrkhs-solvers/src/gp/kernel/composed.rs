@@ -83,7 +83,7 @@ impl Covariance for Composed<'_> {
     }
 
     /// A formula does not say which columns matter, so all count alike.
-    fn metric(&self, _: &[f64]) -> Embedding {
+    fn metric(&self, _: &[f64], _: bool) -> Embedding {
         radial::metric(self.layout, &self.layout.widths, self.layout.embedding(0, Vec::new()))
     }
 }

@@ -1,23 +1,43 @@
 //! Cycles along a column, from its periodogram (Schuster, 1898). Descent cannot find a period: the likelihood is
 //! flat until it is nearly right.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use vvrkhs_kernels::internal::{linalg, parallel, simd};
+use vvrkhs_kernels::internal::{Phase, linalg, parallel, robust, stats};
 
 use super::axis::{Axis, heights};
-use crate::defaults::cycles::{COLUMNS, LEAST_TURNS, LEAST_VALUES, ODDS, ROWS, SEGMENTS};
+use super::fourier;
+use crate::defaults::cycles::{HARMONICS, LEAST_TURNS, LEAST_VALUES, MOST, ODDS, SEGMENTS};
 use crate::rows::Sample;
 
-/// The plainest cycle of each column that has one, in the first target.
+/// The periodogram is taken at so many frequencies for each turn over the span.
+const STEPS: usize = 2;
+
+/// The plain cycles of each column, in the first target.
 pub(super) fn find(sample: &Sample, axes: &[Axis]) -> Vec<Axis> {
-    let numeric = axes.iter().filter(|axis| axis.is_amount());
-    let columns: Vec<usize> = numeric.map(|axis| axis.column).take(COLUMNS).collect();
+    let columns =
+        Vec::from_iter(axes.iter().filter(|axis| axis.is_amount()).map(|axis| axis.column));
     let of_column = |k: usize| {
-        let series = Series::new(sample, columns[k])?;
-        Some(Axis::cycle(columns[k], series.origin, series.period(columns.len())?))
+        let Some(mut series) = Series::new(sample, columns[k]) else { return Vec::new() };
+        let phases =
+            axes.iter().filter(|axis| axis.column == columns[k]).filter_map(|axis| axis.phase);
+        // Twice, as the days from a month's start and from its end overlap.
+        phases.clone().chain(phases).for_each(|phase| series.take_out(phase));
+        let origin = series.origin;
+        series
+            .periods(columns.len())
+            .into_iter()
+            .map(|period| Axis::cycle(columns[k], origin, period))
+            .collect()
     };
-    parallel::map(columns.len(), of_column).into_iter().flatten().collect()
+    parallel::map(columns.len(), of_column).concat()
+}
+
+/// Whether a cycle goes round a whole number of times in another, whose shape it then is part of.
+pub(super) fn is_harmonic(period: f64, of: f64) -> bool {
+    let multiple = (of / period).round();
+    (1.0..=HARMONICS).contains(&multiple) && (of / period / multiple - 1.0).abs() < 0.002
 }
 
 /// The target along a column, less its trend, with one value for each distinct input.
@@ -37,89 +57,115 @@ impl Series {
         let mean = |run: &[(f64, f64)]| {
             (run[0].0, run.iter().map(|pair| pair.1).sum::<f64>() / run.len() as f64)
         };
-        let points: Vec<(f64, f64)> = pairs.chunk_by(|a, b| a.0 == b.0).map(mean).collect();
+        let mut points: Vec<(f64, f64)> = pairs.chunk_by(|a, b| a.0 == b.0).map(mean).collect();
         if points.len() < LEAST_VALUES {
             return None;
         }
+        // A stray input would stretch the span, and leave no frequency high enough.
+        let [low, high] =
+            [points.len() / 12, points.len() - 1 - points.len() / 12].map(|k| points[k].0);
+        points.retain(|point| {
+            (low - (high - low) / 2.0..=high + (high - low) / 2.0).contains(&point.0)
+        });
         let (origin, span) = (points[0].0, points[points.len() - 1].0 - points[0].0);
-        // The ranks of the residuals from a running mean, which neither a trend nor a wild value can sway.
-        let (reach, unit) = (
-            points.len() / SEGMENTS / 2,
-            points.iter().map(|point| point.1.abs()).fold(0.0, f64::max),
-        );
-        let sums = heights(&Vec::from_iter(points.iter().map(|point| point.1 / unit)));
+        let (inputs, y): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+        let (ones, reach) = (vec![1.0; y.len()], y.len() / SEGMENTS / 2);
+        let (centre, unit) = robust::moments(&y, &ones);
+        let y = Vec::from_iter(y.iter().map(|y| ((y - centre) / unit).clamp(-4.0, 4.0)));
+        let sums = heights(&y);
         let residual = |k: usize| {
-            let reach = reach.min(k).min(points.len() - 1 - k);
+            let reach = reach.min(k).min(y.len() - 1 - k);
             let mean = (sums[k + reach + 1] - sums[k - reach]) / (2 * reach + 1) as f64;
-            (1e9 * (points[k].1 / unit - mean)).round()
+            (1e9 * (y[k] - mean)).round()
         };
-        // Steps of the golden ratio thin the points without a period of their own.
-        let kept: Vec<usize> = (0..points.len())
-            .filter(|&k| {
-                (k as f64 * 0.618_033_988_749_895).fract() * (points.len() as f64) < ROWS as f64
-            })
-            .collect();
-        let residuals: Vec<f64> = kept.iter().map(|&k| residual(k)).collect();
-        let mut sorted = residuals.clone();
-        sorted.sort_by(f64::total_cmp);
-        let rank = |value: &f64| {
-            (sorted.partition_point(|other| other < value)
-                + sorted.partition_point(|other| other <= value)) as f64
-        };
-        let values =
-            residuals.iter().map(|value| rank(value) / sorted.len() as f64 - 1.0).collect();
-        Some(Self {
-            origin,
-            span,
-            times: kept.iter().map(|&k| (points[k].0 - origin) / span).collect(),
-            values,
-        })
+        let times = inputs.iter().map(|input| (input - origin) / span).collect();
+        Some(Self { origin, span, times, values: (0..y.len()).map(residual).collect() })
     }
 
-    /// The power at `count` numbers of turns over the span. Under noise each is exponential, with mean 1.
-    fn powers(&self, first: f64, step: f64, count: usize) -> Vec<f64> {
-        let turned = |turns: f64| -> (Vec<f64>, Vec<f64>) {
-            self.times.iter().map(|time| (TAU * turns * time).sin_cos()).unzip()
-        };
-        let ((mut sin, mut cos), (step_sin, step_cos)) = (turned(first), turned(step));
-        let total = linalg::dot(&self.values, &self.values).max(f64::MIN_POSITIVE);
-        let power = |_| {
-            let power =
-                linalg::dot(&sin, &self.values).powi(2) + linalg::dot(&cos, &self.values).powi(2);
-            simd::dispatch(
-                #[inline(always)]
-                || {
-                    for (((sin, cos), s), c) in
-                        sin.iter_mut().zip(&mut cos).zip(&step_sin).zip(&step_cos)
-                    {
-                        (*sin, *cos) = (*sin * c + *cos * s, *cos * c - *sin * s);
-                    }
-                },
-            );
-            power / total
-        };
-        (0..count).map(power).collect()
-    }
-
-    /// A period whose peak chance would hardly give in any of so many columns, and which stands out among its
-    /// neighbours, as that of a wandering level does not.
-    fn period(&self, columns: usize) -> Option<f64> {
-        const STEPS: usize = 4;
-        let count = STEPS * (self.times.len() / 2).checked_sub(LEAST_TURNS)?;
-        let powers = self.powers(LEAST_TURNS as f64, 1.0 / STEPS as f64, count + 1);
-        let highest = |powers: &[f64]| {
-            (0..powers.len()).fold(0, |best, k| if powers[k] > powers[best] { k } else { best })
-        };
-        let peak = highest(&powers);
-        let mut around =
-            powers[peak.saturating_sub(10 * STEPS)..powers.len().min(peak + 10 * STEPS)].to_vec();
-        around.sort_by(f64::total_cmp);
-        let background = (around[around.len() / 2] / 2f64.ln()).max(1.0);
-        if powers[peak] / background < (ODDS * (count * columns) as f64).ln() {
-            return None;
+    /// The mean at each value of a phase, if it has a few rows on average. A pay day would otherwise pass for many cycles.
+    fn take_out(&mut self, phase: Phase) {
+        let places = Vec::from_iter(
+            self.times.iter().map(|time| phase.of(self.origin + time * self.span) as u32),
+        );
+        let mut sums = BTreeMap::new();
+        for (place, value) in places.iter().zip(&self.values) {
+            linalg::add_scaled(sums.entry(place).or_insert([0.0; 2]), 1.0, &[*value, 1.0]);
         }
-        let (first, step) =
-            (LEAST_TURNS as f64 + (peak as f64 - 1.0) / STEPS as f64, 0.02 / STEPS as f64);
-        Some(self.span / (first + step * highest(&self.powers(first, step, 101)) as f64))
+        if places.len() >= LEAST_TURNS * sums.len() {
+            self.values
+                .iter_mut()
+                .zip(&places)
+                .for_each(|(value, place)| *value -= sums[place][0] / sums[place][1]);
+        }
+    }
+
+    /// The strongest first. Each is taken out before the next is looked for.
+    fn periods(mut self, columns: usize) -> Vec<f64> {
+        let mut periods: Vec<f64> = Vec::new();
+        for _ in 0..2 * MOST {
+            let Some(peak) = self.peak(columns) else { break };
+            // Golden sections of the peak's own lobe.
+            let mut ends = [-1.0, 1.0].map(|side| peak + side / STEPS as f64);
+            for _ in 0..14 {
+                let inner = [0.382, 0.618].map(|share| stats::between(ends[0], ends[1], share));
+                let [left, right] = inner.map(|turns| self.wave(turns).0);
+                ends = if left > right { [ends[0], inner[1]] } else { [inner[0], ends[1]] };
+            }
+            let (turns, wave) = (ends[0].midpoint(ends[1]), self.wave(ends[0].midpoint(ends[1])).1);
+            linalg::add_scaled(&mut self.values, -1.0, &wave);
+            // A peak beside an earlier one is that cycle's changing size.
+            let is_known = |&known: &f64| {
+                is_harmonic(self.span / turns, known) || (self.span / known - turns).abs() < 3.0
+            };
+            if !periods.iter().any(is_known) {
+                periods.retain(|&known| !is_harmonic(known, self.span / turns));
+                periods.push(self.span / turns);
+            }
+        }
+        periods.truncate(MOST);
+        periods
+    }
+
+    /// The sum of squares that a wave of so many turns over the span explains, and that wave.
+    fn wave(&self, turns: f64) -> (f64, Vec<f64>) {
+        let (mut sin, cos): (Vec<f64>, Vec<f64>) =
+            self.times.iter().map(|time| (TAU * turns * time).sin_cos()).unzip();
+        let weight =
+            |values: &[f64], on: &[f64]| linalg::dot(values, on) / (linalg::dot(on, on) + 1e-3);
+        let shared = weight(&sin, &cos);
+        linalg::add_scaled(&mut sin, -shared, &cos);
+        let mut wave = vec![0.0; sin.len()];
+        [sin, cos]
+            .iter()
+            .for_each(|part| linalg::add_scaled(&mut wave, weight(&self.values, part), part));
+        (linalg::dot(&wave, &wave), wave)
+    }
+
+    /// The turns at a peak that chance would hardly give in any of so many columns, and which stands out among its
+    /// neighbours, as that of a wandering level does not.
+    fn peak(&self, columns: usize) -> Option<f64> {
+        // Each value goes to the nearest of twice as many points as there are values, and the rest are 0.
+        let size = (2 * STEPS * self.times.len()).next_power_of_two();
+        let mut grid = vec![0.0; size];
+        for (time, value) in self.times.iter().zip(&self.values) {
+            grid[(time * (size / STEPS) as f64).round() as usize] += value;
+        }
+        let total = linalg::dot(&self.values, &self.values).max(f64::MIN_POSITIVE);
+        let mut powers = fourier::squared_magnitudes(grid);
+        // Under noise each is then exponential, with mean 1.
+        powers.truncate(STEPS * (self.times.len() / 2) + 1);
+        linalg::scale(&mut powers, 1.0 / total);
+        let least = (ODDS * (powers.len() * columns) as f64).ln();
+        let is_top = |&k: &usize| {
+            powers[k] > least && powers[k] >= powers[k - 1] && powers.get(k + 1) <= Some(&powers[k])
+        };
+        let stands_out = |&k: &usize| {
+            let reach = (10 * STEPS).min(k / 2 + STEPS);
+            let mut around = powers[k - reach..powers.len().min(k + reach)].to_vec();
+            around.sort_by(f64::total_cmp);
+            powers[k] * 2f64.ln() / around[around.len() / 2] > least
+        };
+        let peaks = (STEPS * LEAST_TURNS..powers.len()).filter(is_top).filter(stands_out);
+        peaks.max_by(|&a, &b| powers[a].total_cmp(&powers[b])).map(|k| k as f64 / STEPS as f64)
     }
 }

@@ -10,12 +10,12 @@ use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 use super::additive::brownian;
 use super::axis::Axis;
 use super::blocks::Blocks;
-use super::covariance::{Covariance, Solved};
+use super::covariance::{Covariance, Solved, Transient};
 use super::noise::{Noise, NoiseModel};
 use super::parameters::Parameters;
 use super::screen::Patterns;
 use super::warp::Warps;
-use crate::defaults::learning::{LEARNING_RATE, LEAST_CURVATURE, LEAST_NOISE, STEPS};
+use crate::defaults::learning::{LEARNING_RATE, LEAST_CURVATURE, LEAST_NOISE, SHARED_STEPS, STEPS};
 use crate::gp::likelihood::{Gaussian, Likelihood, Marginals, Observations, Scale, Site};
 use crate::rows::{Counts, Sample, TargetMap};
 
@@ -28,6 +28,7 @@ pub(crate) struct Learned {
     /// With the variance of each. Their axes have finer knots than the blocks could use.
     pub(crate) effects: Vec<(Axis, f64)>,
     pub(crate) patterns: Patterns,
+    pub(crate) transient: Option<Transient>,
     pub(crate) metric: Embedding,
     pub(crate) noise: Noise,
     /// Of the first target.
@@ -35,9 +36,11 @@ pub(crate) struct Learned {
 }
 
 impl Learned {
-    /// The kernel with the patterns and the main effects.
+    /// The kernel with its transient part, the patterns and the main effects.
     pub(crate) fn whole(&self) -> Result<Kernel> {
-        let kernel = self.kernel.clone().scaled(self.scale)?;
+        let transient = self.transient.iter().map(|transient| transient.kernel.clone());
+        let kernel =
+            transient.fold(self.kernel.clone(), |sum, term| sum + term).scaled(self.scale)?;
         brownian(
             &self.patterns.kernel()?.into_iter().fold(kernel, |sum, term| sum + term),
             &self.metric,
@@ -96,13 +99,15 @@ impl Objective<'_> {
         state.sites = self.first_sites(&state, &parameters.values);
         // With fewer rows than columns there is little to learn, and later steps fit chance.
         let rows_per_column = self.sample.rows() as f64 / self.sample.x.cols() as f64;
-        let steps = (STEPS as f64 * rows_per_column.clamp(0.4, 1.0)) as usize;
+        let is_shared = self.warps.len() > 1 && profile.scale == Scale::Amounts;
+        let most = if is_shared { SHARED_STEPS } else { STEPS };
+        let steps = (most as f64 * rows_per_column.clamp(0.4, 1.0)) as usize;
         let (mut mean, averaged) = (vec![0.0; parameters.values.len()], steps / 4);
         for step in 0..steps {
             context.step("learning the kernel", step, Some(steps))?;
             let values = &parameters.values;
             if step % (steps / 5) == steps / 8 {
-                blocks.index(|| self.covariance.metric(values), &self.sample.x);
+                blocks.index(|| self.covariance.metric(values, true), &self.sample.x);
                 state.precision = Precision::Single;
             }
             if step == steps / 4 && is_latent {
@@ -142,12 +147,13 @@ impl Objective<'_> {
             Some(noise) => (1.0 / noise, 1.0, TargetMap::IDENTITY),
             None => (1.0, self.noise.typical(&mean) + state.floor, self.map(&state, &mean, 0.0)),
         };
-        let metric = self.covariance.metric(&mean);
+        let metric = self.covariance.metric(&mean, false);
         let mut patterns =
             self.covariance.patterns(&mean).unwrap_or_else(|| Patterns::none(&metric));
         linalg::scale(&mut patterns.variances, scale);
         Ok(Learned {
             patterns,
+            transient: self.covariance.transient(&mean)?,
             kernel: self.covariance.kernel(&mean)?,
             effects: effects
                 .filter_map(|(axis, variance)| Some((axis.clone(), scale * variance?)))

@@ -5,7 +5,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use vvrkhs_kernels::internal::{ColumnMap, Embedding, parallel};
+use vvrkhs_kernels::internal::{ColumnMap, Embedding, Phase, parallel};
 use vvrkhs_kernels::{ColumnKind, Matrix};
 
 use super::axis::{Axis, Place, Shape};
@@ -22,6 +22,8 @@ pub(super) struct Layout {
     /// The number of columns that vary, and at least 1.
     pub(super) dimension: f64,
     is_input: Vec<bool>,
+    /// The columns that name a series.
+    pub(super) series: Vec<usize>,
     columns: usize,
     takes_gaps: bool,
 }
@@ -75,10 +77,12 @@ impl Layout {
         let (dimension, takes_gaps) = (varying.len().max(1) as f64, sample.kinds.is_some());
         let is_input = |axis: &Axis| {
             axis.column < columns
+                && !axis.phase.is_some_and(Phase::is_monthly)
                 && axis.is_nominal() == (sample.kind(axis.column) == ColumnKind::Category)
         };
         Self {
             is_input: axes.iter().map(is_input).collect(),
+            series: sample.series.clone(),
             entries: entries.concat(),
             axes,
             slots,
@@ -90,7 +94,7 @@ impl Layout {
         }
     }
 
-    /// Whether the axis is of an input. A group is none, nor are a number's values as levels: they have a main effect and no more.
+    /// Whether the axis is of an input. A group is none, nor are a number's values as levels or the days of a month: they have a main effect and no more.
     pub(super) fn is_input(&self, axis: usize) -> bool {
         self.is_input[axis]
     }

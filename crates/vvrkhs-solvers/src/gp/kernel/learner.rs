@@ -140,10 +140,14 @@ impl<'a> Learner<'a> {
 
     /// If there are rules, the other rows set the target's unit, and the patterns are converted to it from that of `map`.
     /// Otherwise a rule's large values would pass for skew, and descent would start far above the other rows' noise.
+    /// What varies within a rule still counts, or the kernel could not reach it.
     fn warps_beside_rules(&self, findings: &mut Findings, map: TargetMap) -> Option<Vec<Warps>> {
         findings.rows_in_rules.first()?;
         let mut weights = self.sample.weights_in_totals();
-        findings.rows_in_rules.iter().for_each(|&row| weights[row] *= RULE_WEIGHT);
+        findings
+            .rows_in_rules
+            .iter()
+            .for_each(|&(row, share)| weights[row] *= share.max(RULE_WEIGHT));
         let warps = self.warps(&weights);
         linalg::scale(
             &mut findings.patterns.variances,

@@ -39,7 +39,11 @@ pub(super) fn marginals(sample: &Sample) -> Vec<Marginal> {
 
 fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
     let (values, weights) = present(sample, column);
-    let (sorted, has_gaps) = (Sorted::new(&values, &weights), values.len() < sample.rows());
+    // One stray date would squeeze all other times together.
+    let bulk = (sample.time == Some(column))
+        .then(|| robust::clipped(&values, robust::fences(&values, &weights, 0.5)));
+    let sorted = Sorted::new(bulk.as_ref().unwrap_or(&values), &weights);
+    let has_gaps = values.len() < sample.rows();
     let marginal = |phase, kind| Marginal { column, phase, kind };
     if sample.kind(column) == ColumnKind::Category {
         let varies = sorted.values.len() + usize::from(has_gaps) > 1;
@@ -77,6 +81,8 @@ impl Marginal {
     /// The ramps of its [`axis`](Self::axis), near enough. Time has one: a warp learned on the past would say nothing
     /// of the future.
     pub(super) fn ramps(&self, most: usize) -> usize {
+        // A pay day is one day, so a month needs more knots than a curve does.
+        let most = if self.phase.is_some_and(Phase::is_monthly) { 3 * most } else { most };
         match &self.kind {
             Kind::Amounts(amounts) if !amounts.is_time => most.min(amounts.sorted.values.len() - 1),
             Kind::Amounts(_) | Kind::Gap => 1,

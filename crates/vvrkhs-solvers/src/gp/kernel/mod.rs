@@ -8,6 +8,7 @@ mod composed;
 mod covariance;
 mod cycles;
 mod descent;
+mod fourier;
 mod layout;
 mod learner;
 mod marginal;

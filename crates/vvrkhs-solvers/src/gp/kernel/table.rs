@@ -1,5 +1,5 @@
-//! The kernel for a table: radial parts that start at different length scales, and an additive part. A time column
-//! has a radial part of its own, and its main effect is a drift that never ends.
+//! The kernel for a table: radial parts that start at different length scales, and an additive part. The time itself
+//! is read only by transient parts: radial ones, a line and a random walk.
 
 use vvrkhs_kernels::internal::mixed::{Mapped, Slopes};
 use vvrkhs_kernels::internal::random::Random;
@@ -7,19 +7,22 @@ use vvrkhs_kernels::internal::{Comparison, Embedding};
 use vvrkhs_kernels::{Kernel, Matrix, Result};
 
 use super::additive::Additive;
-use super::covariance::{Covariance, Solved};
+use super::calendar;
+use super::covariance::{Covariance, Solved, Transient};
 use super::layout::Layout;
 use super::marginal::Marginal;
 use super::parameters::Parameters;
 use super::radial::{self, Radial};
 use super::screen::{Findings, Patterns};
-use crate::defaults::learning::{PLAIN_PART, Part};
+use crate::defaults::learning::{PLAIN_PART, Part, SERIES_APART};
 
 pub(super) struct TableKernel<'a> {
     layout: &'a Layout,
     /// Whether the first axis is time.
     has_time: bool,
+    /// The transient ones come after so many.
     radials: Vec<Radial>,
+    lasting: usize,
     additive: Additive,
 }
 
@@ -41,25 +44,42 @@ impl<'a> TableKernel<'a> {
             )
         };
         let mut random = Random::new(seed);
-        let mut radial = |part: Part, is_read: &dyn Fn(usize) -> bool, start: f64| {
+        let mut radial = |part: Part, start: &dyn Fn(usize) -> f64| {
             let starts = ahead(part)
                 .into_iter()
                 .enumerate()
-                .map(|(axis, factor)| f64::from(is_read(axis)) * start * factor.sqrt());
+                .map(|(axis, factor)| start(axis) * factor.sqrt());
             Radial::new(parameters, layout, part, starts.collect(), &mut random)
         };
         let unit = (2.0 * layout.dimension).sqrt();
-        let mut radials = Vec::from_iter(
-            parts
-                .iter()
-                .map(|&part| radial(part, &|axis| layout.is_input(axis), part.distance / unit)),
-        );
         let times = marginals.first().and_then(Marginal::amounts).filter(|amounts| amounts.is_time);
+        let is_lasting = |axis: usize| layout.is_input(axis) && (axis > 0 || times.is_none());
+        let start = |&part: &Part| {
+            radial(part, &|axis| f64::from(is_lasting(axis)) * (part.distance / unit))
+        };
+        let mut radials = Vec::from_iter(parts.iter().map(start));
         // Its length scale starts half way, in logarithms, between a step and the whole span.
         let start = times.map(|times| 0.28 * (times.sorted.values.len() as f64).sqrt());
-        radials.extend(start.map(|start| radial(PLAIN_PART, &|axis| axis == 0, start)));
+        radials.extend(start.map(|start| radial(PLAIN_PART, &|axis| f64::from(axis == 0) * start)));
+        let is_name = |axis: usize| {
+            layout.is_input(axis) && layout.series.contains(&layout.axes[axis].column)
+        };
+        let of_series = |start: f64| {
+            radial(PLAIN_PART, &|axis| {
+                if axis == 0 { start / 2.0 } else { f64::from(is_name(axis)) * SERIES_APART }
+            })
+        };
+        radials.extend(start.filter(|_| !layout.series.is_empty()).map(of_series));
         let additive = Additive::new(parameters, layout, marginals, x, (patterns, ahead(parts[0])));
-        Self { layout, has_time: times.is_some(), radials, additive }
+        Self { layout, has_time: times.is_some(), radials, lasting: parts.len(), additive }
+    }
+
+    fn sum(&self, radials: &[Radial], values: &[f64]) -> Result<Kernel> {
+        let terms = radials
+            .iter()
+            .map(|part| part.kernel(self.layout, values))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(terms.into_iter().reduce(|sum, term| sum + term).expect("there are radial parts"))
     }
 }
 
@@ -86,20 +106,23 @@ impl Covariance for TableKernel<'_> {
     }
 
     fn kernel(&self, values: &[f64]) -> Result<Kernel> {
-        let radials = self.radials.iter().map(|part| part.kernel(self.layout, values));
-        let mut terms = radials.collect::<Result<Vec<_>>>()?;
-        terms.push(self.additive.linear_kernel(values)?);
-        if self.has_time
-            && let Some(variance) = self.additive.variances(self.layout, values)[0]
-        {
-            // Knots would be too coarse for it, and would stop with the data.
-            let drift = self.layout.axes[0].continued(0, &[variance], 0.0);
-            terms.push(Kernel::embedded(
-                self.layout.embedding(1, vec![drift]),
-                Comparison::Brownian,
-            )?);
+        let lines = self.additive.linear_kernel(values, |axis| axis > 0 || !self.has_time)?;
+        Ok(self.sum(&self.radials[..self.lasting], values)? + lines)
+    }
+
+    fn transient(&self, values: &[f64]) -> Result<Option<Transient>> {
+        if !self.has_time {
+            return Ok(None);
         }
-        Ok(terms.into_iter().reduce(|sum, term| sum + term).expect("there are radial parts"))
+        let line = self.additive.linear_kernel(values, |axis| axis == 0)?;
+        let mut kernel = self.sum(&self.radials[self.lasting..], values)? + line;
+        if let Some(variance) = self.additive.variances(self.layout, values)[0] {
+            // Knots would be too coarse for it, and would stop with the data.
+            let walk = self.layout.axes[0].continued(0, &[variance], 0.0);
+            kernel = kernel
+                + Kernel::embedded(self.layout.embedding(1, vec![walk]), Comparison::Brownian)?;
+        }
+        Ok(Some(Transient { kernel, seasons: calendar::seasons(&self.layout.axes) }))
     }
 
     fn effects(&self, values: &[f64]) -> Vec<Option<f64>> {
@@ -113,10 +136,10 @@ impl Covariance for TableKernel<'_> {
     }
 
     /// Each part counts by how fast it falls.
-    fn metric(&self, values: &[f64]) -> Embedding {
+    fn metric(&self, values: &[f64], is_whole: bool) -> Embedding {
         let mut squares = vec![0.0; self.layout.widths.len()];
         let mut projected = self.layout.embedding(0, Vec::new());
-        for part in &self.radials {
+        for part in &self.radials[..if is_whole { self.radials.len() } else { self.lasting }] {
             let mixture = part.mixture(values);
             let [gaussian, matern, laplace] = mixture.variances;
             let fall = gaussian * mixture.gaussian_rate.powi(2) + matern + laplace;
@@ -192,8 +215,9 @@ mod tests {
             let effects = layout.axes.iter().zip(table.effects(&values));
             let effects = effects.filter_map(|(axis, variance)| Some((axis, variance?)));
             let kernel = table.kernel(&values).unwrap()
+                + table.transient(&values).unwrap().unwrap().kernel
                 + table.patterns(&values).unwrap().kernel().unwrap().unwrap();
-            let kernel = brownian(&kernel, &table.metric(&values), effects).unwrap();
+            let kernel = brownian(&kernel, &table.metric(&values, true), effects).unwrap();
             let covariance =
                 kernel.gram(&x, &x).unwrap().mapped(|i, j, k| k + 1.0 + 0.3 * f64::from(i == j));
             let factor = Cholesky::new(covariance).unwrap();

@@ -43,6 +43,9 @@ impl Pool {
         let given = Sample {
             weight_kind: wide.weight_kind,
             time: wide.time,
+            series: wide
+                .time
+                .map_or_else(Vec::new, |_| [&wide.series[..], &[wide.x.cols()]].concat()),
             groups: wide
                 .groups
                 .as_ref()

@@ -1,16 +1,17 @@
-//! Searches of all rows for structure that descent on small blocks would find only by luck, or never: rare rules, small
+//! Searches of all rows for structure that descent on small blocks would find only by luck, or never: rare rules, fixed dates, small
 //! differences of nearly equal columns, codes that are given as numbers, and the few columns of a wide table that matter.
 //!
 //! A search only proposes. What it finds gets a variance, which the marginal likelihood can take back.
 
 mod codes;
 mod contrast;
+mod dates;
 mod relevance;
 mod rules;
 mod runs;
 
 use serde::{Deserialize, Serialize};
-use vvrkhs_kernels::internal::{Comparison, Embedding, parallel};
+use vvrkhs_kernels::internal::{Comparison, Embedding, Phase, parallel, stats};
 use vvrkhs_kernels::{ColumnKind, Kernel, Matrix, Result};
 
 use self::contrast::Components;
@@ -58,7 +59,8 @@ impl Patterns {
 #[derive(Clone)]
 pub(super) struct Findings {
     pub(super) patterns: Patterns,
-    pub(super) rows_in_rules: Vec<usize>,
+    /// Each with the share of its rule's mean square that is spread within the rule.
+    pub(super) rows_in_rules: Vec<(usize, f64)>,
     /// For each axis, its share of what single columns explain beyond the rough main effects.
     pub(super) relevances: Vec<f64>,
 }
@@ -100,7 +102,7 @@ impl<'a> Screen<'a> {
         self.orders.iter().filter(is_coded).map(|runs| runs.axis.column).collect()
     }
 
-    /// From the rows that count. Without `wants_rules` there are only contrasts among the patterns.
+    /// From the rows that count. Without `wants_rules` the patterns are only dates and contrasts.
     pub(super) fn findings(&self, counts: &Counts, layout: &Layout, wants_rules: bool) -> Findings {
         let Self { orders, residuals, components, .. } = self;
         let is_seen = Vec::from_iter(counts.weights.iter().map(|&weight| weight > 0.0));
@@ -108,10 +110,22 @@ impl<'a> Screen<'a> {
         if wants_rules {
             rules::add(orders, residuals, &is_seen, &mut patterns);
         }
+        for Runs { axis, .. } in
+            orders.iter().filter(|runs| runs.axis.phase == Some(Phase::DayOfYear))
+        {
+            dates::add((&self.sample.x, axis.column), &residuals[0], &is_seen, &mut patterns);
+        }
         let rules = patterns.features.apply(&self.sample.x);
-        let rows_in_rules = (0..rules.rows())
-            .filter(|&row| rules.row(row).iter().any(|&rule| rule > 0.0))
-            .collect();
+        let of_rule = |rule: usize| {
+            let rows = Vec::from_iter((0..rules.rows()).filter(|&row| rules[(row, rule)] > 0.0));
+            let inside = Vec::from_iter(rows.iter().map(|&row| residuals[0][row]));
+            // A row on a rule's edge may be on either side of it.
+            let weights = Vec::from_iter(rows.iter().map(|&row| rules[(row, rule)].powi(8)));
+            let (jump, spread) = stats::moments(&inside, &weights);
+            let share = (spread / jump.hypot(spread).max(f64::MIN_POSITIVE)).powi(2);
+            rows.into_iter().map(move |row| (row, share))
+        };
+        let rows_in_rules = (0..rules.cols()).flat_map(of_rule).collect();
         if let Some(components) = components {
             residuals
                 .iter()
