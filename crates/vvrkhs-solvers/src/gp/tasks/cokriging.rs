@@ -29,7 +29,16 @@ impl Cokriging {
         (settings, holdout): (&ProcessSettings, &Holdout),
         context: &Context<'_>,
     ) -> Result<Option<Self>> {
-        let (y, weights) = (task.y.as_slice(), &task.weights);
+        // At the edge of the data the factors are known far less well without a row, and its error is then theirs.
+        let variances = Vec::from_iter(
+            (0..task.rows()).map(|i| factors.iter().map(|factor| factor.variances[i]).sum()),
+        );
+        let usual = stats::Sorted::new(&variances, &task.weights).quantile(0.75);
+        let weight = |(weight, &variance): (&f64, &f64)| {
+            weight * if variance > usual { (usual / variance).max(1e-9) } else { 1.0 }
+        };
+        let (y, weights) =
+            (task.y.as_slice(), &Vec::from_iter(task.weights.iter().zip(&variances).map(weight)));
         let inputs = Matrix::from_fn(y.len(), factors.len(), |i, k| factors[k].means[(i, 0)]);
         let Regression { slopes, intercept, errors } = Regression::new(&inputs, y, weights)?;
         let unexplained = mean_square(&errors, weights) / stats::moments(y, weights).1.powi(2);
@@ -37,7 +46,11 @@ impl Cokriging {
             return Ok(None);
         }
 
-        let left_over = Sample { y: Matrix::from_column(errors.clone()), ..task.clone() };
+        let left_over = Sample {
+            y: Matrix::from_column(errors.clone()),
+            weights: weights.clone(),
+            ..task.clone()
+        };
         let fit = settings.fit(&all.derived(&left_over), holdout, context)?;
         let (centre, unit) = (fit.process.target().centre, fit.process.target().unit);
         let mut left_out = fit.held_out.function();

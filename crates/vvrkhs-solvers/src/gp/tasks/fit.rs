@@ -12,7 +12,7 @@ use super::model::Joint;
 use super::pool::Pool;
 use super::stacking::{self, Experts, Trial, Weights};
 use super::table::Table;
-use crate::defaults::joint::{LEAST_OBSERVED, PROBES};
+use crate::defaults::joint::{LEAST_OBSERVED, LEAST_SHARE, PROBES};
 use crate::gp::likelihood::{Marginals, Response};
 use crate::gp::smearing::Smearing;
 use crate::gp::{Estimates, ProcessFit, ProcessSettings, Regressor};
@@ -217,13 +217,21 @@ impl<'a> Fitter<'a> {
             self.experts[task].shared[0] =
                 Some(self.in_own_order(task, &factors.mixed(task, &values).select(&rows_of(task))));
         }
+        let mut followers = Vec::new();
         for (task, fit) in others.into_iter().zip(cokriged) {
             let Some(fit) = fit else { continue };
+            followers.push(task);
             self.experts[task].shared[0] = Some(self.in_own_order(task, &fit.left_out));
             factors.add_cokriged(task, fit);
         }
         self.model.factors = Some(factors);
         self.stack();
+        // Where such a task was never seen, the factors may be all that knows it.
+        for task in followers {
+            self.model.stacking[task]
+                .iter_mut()
+                .for_each(|weights| weights[1] = weights[1].max(LEAST_SHARE));
+        }
         Ok(())
     }
 

@@ -30,11 +30,16 @@ impl Experts {
         [Some((self.own.means[row], self.own.spreads[row].powi(2))), factors, pool]
     }
 
-    /// An expert counts for less where it knows less, so a task borrows most where it has no rows.
+    /// An expert counts for less where it knows less, so a task borrows most where it has no rows. The stacking weights were
+    /// learned where it has rows, and elsewhere give way to the precisions, squared so that the surest expert decides.
     pub(super) fn weights(&self, row: usize, stacking: Weights) -> Weights {
         let experts = self.at(row);
-        let weights: Weights =
-            std::array::from_fn(|v| experts[v].map_or(0.0, |expert| stacking[v] / expert.1));
+        let (novelty, own) = (self.own.novelties[row].powi(2), self.own.spreads[row].powi(2));
+        let weight = |v: usize| {
+            let (_, variance) = experts[v].filter(|_| stacking[v] > 0.0)?;
+            Some(stacking[v].powf(1.0 - novelty) * (own / variance).powf(1.0 + novelty))
+        };
+        let weights: Weights = std::array::from_fn(|v| weight(v).unwrap_or(0.0));
         let total: f64 = weights.iter().sum();
         if total.is_normal() { weights.map(|weight| weight / total) } else { ALONE }
     }
