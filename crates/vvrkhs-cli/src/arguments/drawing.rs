@@ -39,6 +39,9 @@ pub(crate) struct Drawing {
     /// The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model's horizon
     #[arg(long, value_name = "θ,θ,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite, help_heading = PLOT)]
     pub(crate) levels: Vec<f64>,
+    /// The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', help_heading = PLOT)]
+    pub(crate) series: Vec<String>,
     #[command(flatten)]
     pub(crate) look: Look,
 }

@@ -7,6 +7,7 @@ mod values;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use clap::builder::ArgPredicate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use vvrkhs::table::{DateOrder, DecimalMark};
 use vvrkhs::theory::DEFAULT_DELTA;
@@ -170,6 +171,9 @@ pub(crate) struct Thetas {
 }
 
 #[derive(Args)]
+#[command(mut_arg("data", |data| {
+    data.required(false).required_unless_present("horizon").default_value_if("horizon", ArgPredicate::IsPresent, "-")
+}))]
 pub(crate) struct Predict {
     #[command(flatten)]
     pub(crate) source: ModelAndData,
@@ -178,6 +182,9 @@ pub(crate) struct Predict {
     pub(crate) output: PathBuf,
     #[command(flatten)]
     pub(crate) thetas: Thetas,
+    /// In place of a table, forecast every series at the next N times. The model must read nothing else
+    #[arg(long, value_name = "N", conflicts_with = "data", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) horizon: Option<u32>,
     /// Copy these columns of the table, such as an identifier, before the predictions
     #[arg(long, value_name = "COL", value_delimiter = ',')]
     pub(crate) keep: Vec<String>,
@@ -196,16 +203,19 @@ pub(crate) struct Predict {
     /// quantile: the probability that the target is at most Y
     #[arg(long, value_name = "Y", value_delimiter = ',', allow_hyphen_values = true, value_parser = values::finite)]
     pub(crate) cdf: Vec<f64>,
-    /// quantile, of several targets: the quantiles of their sum, in place of each one's
-    #[arg(long)]
+    /// quantile: answer for the sum over all rows, or, if there are several targets, for their sum in each row
+    #[arg(long, conflicts_with = "cdf")]
     pub(crate) total: bool,
+    /// quantile: answer for the sum over the rows that have each value of this column, and over all targets
+    #[arg(long, value_name = "COL", conflicts_with_all = ["cdf", "keep", "contributions"])]
+    pub(crate) total_by: Option<String>,
     /// classify: a table of costs, with a row for each true class and a column for each decision. It adds the cheapest
     #[arg(long, value_name = "FILE")]
     pub(crate) cost_matrix: Option<PathBuf>,
     /// classify, of three or more classes once calibrated: sets of labels with this coverage, such as 0.9
     #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = values::inner_share)]
     pub(crate) sets: Vec<f64>,
-    /// quantile: this many random draws of the targets
+    /// quantile: this many random draws, each of all rows together
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub(crate) draws: Option<u16>,
     /// survival: add the rate of events around each of --at

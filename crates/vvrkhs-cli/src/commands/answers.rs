@@ -17,6 +17,11 @@ use crate::writer::{Cells, Columns};
 /// The median and the central 90% interval, when no option asks for anything else.
 const DEFAULT_LEVELS: [f64; 3] = [0.05, 0.5, 0.95];
 
+/// Whether the answers are totals over rows. With several targets, `--total` alone sums those within each row.
+pub(super) fn sums_rows(model: &Model, arguments: &Predict) -> bool {
+    arguments.total_by.is_some() || (arguments.total && !matches!(model, Model::JointQuantile(_)))
+}
+
 /// A model, and what the options ask of it.
 pub(super) struct Answers<'a> {
     model: &'a Model,
@@ -37,6 +42,8 @@ impl<'a> Answers<'a> {
             ("--mean", arguments.mean && !matches!(model, Model::Survival(_))),
             ("--cdf", !arguments.cdf.is_empty()),
             ("--draws", arguments.draws.is_some()),
+            ("--total", arguments.total),
+            ("--total-by", arguments.total_by.is_some()),
         ];
         only_for(Task::Quantile, model, for_quantiles)?;
         let for_survival = [
@@ -54,11 +61,10 @@ impl<'a> Answers<'a> {
             ));
         }
         only_for(Task::Classify, model, [("--cost-matrix", arguments.cost_matrix.is_some())])?;
-        if arguments.total && !matches!(model, Model::JointQuantile(_)) {
-            return Err(wrong_call("--total is for a quantile model of several targets"));
-        }
-        if arguments.total && !arguments.cdf.is_empty() {
-            return Err(wrong_call("--cdf is of each target, and does not go with --total"));
+        if sums_rows(model, arguments) && (arguments.contributions || !arguments.keep.is_empty()) {
+            return Err(wrong_call(
+                "--keep and --contributions are of each row, and do not go with a total over rows",
+            ));
         }
         if !arguments.sets.is_empty() && !matches!(model, Model::MultiClass(..)) {
             return Err(wrong_call("--sets is for a model of three or more classes"));
@@ -83,21 +89,21 @@ impl<'a> Answers<'a> {
         self.model.outputs() * each + self.words.len() * (1 + self.arguments.sets.len())
     }
 
-    /// The answers for a batch of rows, which follows `done` others.
+    /// The answers for a batch of rows. Totals over rows are `by` a number for each.
     pub(super) fn columns(
         &self,
         x: &Matrix,
         tasks: Option<&[usize]>,
         lasted: &[f64],
         schema: &Schema,
-        done: u64,
+        by: Option<&[usize]>,
     ) -> vvrkhs::Result<Columns<'_>> {
         let thetas = &self.thetas[..];
         let at_each =
             |name: &'static str| thetas.iter().map(move |theta| format!("{name}@{theta}"));
         let mut columns = match self.model.kind() {
             Kind::Ridge(_) => self.means(x, tasks, schema)?,
-            Kind::Quantile(_) | Kind::JointQuantile(_) => self.distribution(x, schema, done)?,
+            Kind::Quantile(_) | Kind::JointQuantile(_) => self.distribution(x, schema, by)?,
             Kind::Classify(..) if thetas.is_empty() => {
                 let mut columns = self.words(["label".into()], Question::Class, x)?;
                 columns.extend(self.numbers(["probability".into()], Question::Probability, x)?);
@@ -209,11 +215,16 @@ impl<'a> Answers<'a> {
         Ok(columns)
     }
 
-    fn distribution(&self, x: &Matrix, schema: &Schema, done: u64) -> vvrkhs::Result<Columns<'_>> {
+    fn distribution(
+        &self,
+        x: &Matrix,
+        schema: &Schema,
+        by: Option<&[usize]>,
+    ) -> vvrkhs::Result<Columns<'_>> {
         let (Predict { interval, mean, cdf, draws, seed, total, .. }, targets) =
             (self.arguments, self.model.outputs());
         let prefixes = match self.model {
-            _ if *total => vec!["total_".into()],
+            _ if *total || by.is_some() => vec!["total_".into()],
             Model::JointQuantile(_) => output_names(self.model, Some(schema))
                 .iter()
                 .map(|name| format!("{name}_"))
@@ -225,8 +236,8 @@ impl<'a> Answers<'a> {
             let names = names
                 .iter()
                 .flat_map(|name| prefixes.iter().map(move |prefix| format!("{prefix}{name}")));
-            let answers = if *total {
-                self.of_total(question, x)?
+            let answers = if *total || by.is_some() {
+                self.of_total(question, x, by)?
             } else {
                 self.model.answer(question, x)?
             };
@@ -259,25 +270,44 @@ impl<'a> Answers<'a> {
             ask(vec![format!("cdf{y}")], Question::Cdf(values))?;
         }
         if let &Some(draws) = draws {
-            // Each batch needs a stream of its own.
-            let question = Question::Draws { count: draws.into(), seed: seed ^ (done << 32) };
+            let question = Question::Draws { count: draws.into(), seed: *seed };
             ask((1..=draws).map(|draw| format!("draw{draw}")).collect(), question)?;
         }
         Ok(columns)
     }
 
-    /// The same question, of the targets' sum.
-    fn of_total(&self, question: Question<'_>, x: &Matrix) -> vvrkhs::Result<Matrix> {
+    /// The same question, of the sum over the targets, and over the rows that have one number `by`.
+    fn of_total(
+        &self,
+        question: Question<'_>,
+        x: &Matrix,
+        by: Option<&[usize]>,
+    ) -> vvrkhs::Result<Matrix> {
+        let quantiles = |levels: &[f64]| {
+            let question = if by.is_some() {
+                Question::TotalOverRows { levels, by }
+            } else {
+                Question::Total(levels)
+            };
+            self.model.answer(question, x)
+        };
         match question {
-            Question::Quantiles(levels) => self.model.answer(Question::Total(levels), x),
+            Question::Quantiles(levels) => quantiles(levels),
             Question::Interval(coverage) => {
-                self.model.answer(Question::Total(&[0.5 - coverage / 2.0, 0.5 + coverage / 2.0]), x)
+                quantiles(&[0.5 - coverage / 2.0, 0.5 + coverage / 2.0])
             }
             mean_or_draws => {
                 let (each, targets) = (self.model.answer(mean_or_draws, x)?, self.model.outputs());
-                Ok(Matrix::from_fn(x.rows(), each.cols() / targets, |row, k| {
-                    each.row(row)[k * targets..][..targets].iter().sum()
-                }))
+                let totals = by.and_then(|by| by.iter().max()).map_or(x.rows(), |last| last + 1);
+                let mut sums = Matrix::zeros(totals, each.cols() / targets);
+                for (row, values) in each.iter_rows().enumerate() {
+                    let pairs = sums
+                        .row_mut(by.map_or(row, |by| by[row]))
+                        .iter_mut()
+                        .zip(values.chunks(targets));
+                    pairs.for_each(|(sum, values)| *sum += values.iter().sum::<f64>());
+                }
+                Ok(sums)
             }
         }
     }

@@ -49,6 +49,7 @@ struct Scene<'a> {
     /// The input to draw along.
     along: Option<usize>,
     levels: &'a [f64],
+    series: &'a [String],
     /// Whether any panel shows held-out answers.
     shows_held_out: Cell<bool>,
 }
@@ -93,6 +94,7 @@ pub(crate) fn model(model: &Model, data: Dataset, rows: Rows, drawing: &Drawing)
         data,
         along: along(drawing, &data.schema, &data.reader)?,
         levels: &drawing.levels,
+        series: &drawing.series,
         shows_held_out: Cell::default(),
     };
     let figure = match model.kind() {

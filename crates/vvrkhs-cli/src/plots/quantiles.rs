@@ -55,14 +55,26 @@ fn panels(
     seen: &Observations,
 ) -> Result<(String, Vec<Panel>)> {
     let (data, y) = (scene.data, seen.y.as_slice());
-    if let Some(Timeline { axis, x, times, rows, future }) =
-        Timeline::of(&data.schema, seen).filter(|_| scene.along.is_none())
-    {
-        let panel =
-            fan(model, Panel::new(axis, Axis::linear(target)), (&x, &times), rows, scene.levels)?;
-        let now = future
-            .map(|last| Layer::vertical(last).colour(Colour::GREY).dashed().label("last row"));
-        return Ok((" over time".into(), vec![panel.with_all(now)]));
+    let (timelines, series) =
+        Timeline::of_each((&data.schema, seen), model.timetable(), scene.series)?;
+    if scene.along.is_none() && !timelines.is_empty() {
+        let subject = match timelines.len() {
+            shown if shown < series => format!(" over time: {shown} of {series} series"),
+            _ => " over time".into(),
+        };
+        let panel = |Timeline { name, axis, x, times, rows, future }| {
+            let panel = fan(
+                model,
+                Panel::new(axis, Axis::linear(target)).title(name),
+                (&x, &times),
+                rows,
+                scene.levels,
+            )?;
+            let now = future
+                .map(|last| Layer::vertical(last).colour(Colour::GREY).dashed().label("last row"));
+            Ok(panel.with_all(now))
+        };
+        return Ok((subject, timelines.into_iter().map(panel).collect::<Result<_>>()?));
     }
     if let Domain::Line(Span { axis, grid, column, inputs }) = Domain::of(scene) {
         let panel = fan(

@@ -27,8 +27,13 @@ pub(crate) fn spectrum(
         .with_all([Layer::line(points()).size(1.0), Layer::dots(points()).label("σⱼ")])
         .with_all(lambda.map(|lambda| Layer::horizontal(lambda).label("the model's λ")));
     let mut panels = vec![decay];
-    match Domain::of(&Scene { data, along: None, levels: &[], shows_held_out: Default::default() })
-    {
+    match Domain::of(&Scene {
+        series: &[],
+        data,
+        along: None,
+        levels: &[],
+        shows_held_out: Default::default(),
+    }) {
         Domain::Line(Span { axis, grid, inputs, .. }) => {
             let shapes = shapes(mercer, &inputs, 4, data)?;
             let curve = |(index, shape): (usize, Shape)| {

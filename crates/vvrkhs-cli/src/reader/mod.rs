@@ -20,6 +20,17 @@ trait Source: Send + Sync {
     fn fill(&mut self, table: &mut Table, rows: usize, console: &Console) -> Result<()>;
 }
 
+/// A table that is at hand comes as one batch.
+impl Source for Option<Table> {
+    fn fill(&mut self, table: &mut Table, _: usize, _: &Console) -> Result<()> {
+        match self.take() {
+            Some(whole) => *table = whole,
+            None => table.clear(),
+        }
+        Ok(())
+    }
+}
+
 /// What becomes of a record whose cells are all empty.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Blanks {
@@ -46,6 +57,14 @@ impl Reader {
             table = table.date_order(order.into());
         }
         Ok(Self { name, source, table })
+    }
+
+    pub(crate) fn of_table(name: &str, table: Table) -> Result<Self> {
+        Ok(Self {
+            name: name.into(),
+            table: Table::new(table.names())?,
+            source: Box::new(Some(table)),
+        })
     }
 
     /// Opens the file and reads all its rows.

@@ -3,6 +3,7 @@
 mod explain;
 mod failures;
 mod families;
+mod forecasts;
 mod formats;
 mod models;
 mod outputs;

@@ -1,5 +1,6 @@
 """The columns of frames and arrays as Arrow's, whose types the library alone interprets."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -42,6 +43,29 @@ def taken(table: Any) -> Any:
         shape = (found[0][1].rows if found else 0, len(found))
         return Frame([name for name, _ in found], shape, lambda place: found[place][1])
     return table
+
+
+def readable_twice(table: Any) -> Any:
+    """A frame whose columns' values can be looked up. A lazy one is computed."""
+    if hasattr(type(table), "collect_schema") and hasattr(table, "collect"):
+        return table.collect()
+    return table.compute() if hasattr(type(table), "to_dask_array") else table
+
+
+def values(table: Any, column: Any) -> Any:
+    """The cells of the column that has this name or place."""
+    called = list(getattr(table, "column_names", None) or getattr(table, "columns", ()))
+    if isinstance(column, str):
+        if column not in called:
+            raise ValueError(f"by is {column!r}, which is no column of X")
+        cells = table[column]
+    elif not -np.shape(table)[1] <= column < np.shape(table)[1]:
+        raise ValueError(f"by is {column}, but X has {np.shape(table)[1]} columns")
+    else:
+        cells = table[called[column]] if called else np.asarray(table)[:, column]
+    cells = np.asarray(cells)
+    # As Python's objects, times of nanoseconds would be bare numbers, and gaps None.
+    return cells.astype("M8[us]") if cells.dtype.kind == "M" else cells
 
 
 def by_name(table: Any) -> Any:
@@ -131,7 +155,7 @@ def _from_pandas(series: Any) -> Column:
         return _from_pandas(series.dt.to_timestamp())
     held, missing = pd.api.types.infer_dtype(series), _packed(pd.isna(series.array), bool)
     if held in ("date", "datetime", "datetime64"):
-        return _from_pandas(pd.to_datetime(series, utc=True).dt.tz_localize(None))
+        return _from_moments(series, missing)
     if held in ("timedelta", "timedelta64"):
         return _from_pandas(pd.to_timedelta(series))
     if held == "boolean":
@@ -143,7 +167,19 @@ def _from_pandas(series: Any) -> Column:
     return _from_objects(series.to_numpy(object), missing)
 
 
-def _from_array(cells: Any) -> Column:
+def _from_moments(series: Any, missing: Any) -> Column:
+    """Arrow knows a zone by its name. Other times with an offset go as text, which keeps that."""
+    import pandas as pd
+
+    zone = getattr(series.dtype, "tz", None)
+    if zone is not None and re.fullmatch(r"[\w/+-]+", str(zone)):
+        return _from_array(series.dt.tz_convert(None).to_numpy(), f', "{zone}"')
+    if any(getattr(cell, "tzinfo", None) for cell in series.tolist()):
+        return _from_objects(series.to_numpy(object), missing)
+    return _from_pandas(pd.to_datetime(series))
+
+
+def _from_array(cells: Any, zone: str = "") -> Column:
     if cells.dtype.kind in _WORDS:
         return _from_numbers(cells, None)
     if cells.dtype.kind not in _TIMES:
@@ -151,7 +187,7 @@ def _from_array(cells: Any) -> Column:
     unit = np.datetime_data(cells.dtype)[0]
     unit = unit if unit in ("ms", "us", "ns") else "s"
     ticks = _packed(cells, f"{cells.dtype.kind}8[{unit}]")
-    arrow_type = f"{_TIMES[cells.dtype.kind]}({unit})"
+    arrow_type = f"{_TIMES[cells.dtype.kind]}({unit}{zone})"
     return Column.of_words(arrow_type, ticks.view(np.int64), np.isnat(ticks))
 
 

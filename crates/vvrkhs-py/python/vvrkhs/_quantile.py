@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags, column_or_1d
 
-from . import _bridge
+from . import _bridge, _frames, _labels
 from ._base import rust_names
 from ._bridge import Array, Query
+from ._future import Forecaster
 from ._infinite import ConformalEstimator
 from ._scores import Regressor
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteQuantileRegressor(Regressor, ConformalEstimator):
+class InfiniteQuantileRegressor(Regressor, Forecaster, ConformalEstimator):
     """Every conditional quantile from one fit, none crossing. Whatever is not set is tuned.
 
     A Gaussian process first fits the centre, and a second stage the shape of the distribution about
@@ -65,7 +67,7 @@ class InfiniteQuantileRegressor(Regressor, ConformalEstimator):
         The solver's limits, and the number of cross-validation folds.
     time : str or int
         The column of dates or numbers by which later rows are predicted from earlier ones.
-        Validation then goes forward, and the level may drift.
+        Validation then goes forward, and each series has a drift of its own.
     exposure : str or int
         The column of time, money or population over which `y` is a count or a total. The mean is
         proportional to it, and answers are in the units of `y`. It needs the default model.
@@ -115,11 +117,30 @@ class InfiniteQuantileRegressor(Regressor, ConformalEstimator):
         """The mean of each row's distribution."""
         return self._by_target(self._ask(X, Query("mean")))[:, 0]
 
-    def predict_total(self, X: ArrayLike, quantiles: ArrayLike | None = None) -> Array:
-        """As `predict`, for the sum of several targets."""
-        levels = 0.5 if quantiles is None else quantiles
-        answer = self._ask(X, Query("total", _bridge.numbers(levels, "quantiles")))
-        return answer if np.ndim(levels) else answer[:, 0]
+    def predict_total(
+        self,
+        X: ArrayLike,
+        quantiles: ArrayLike | None = None,
+        by: str | int | ArrayLike | None = None,
+    ) -> Array:
+        """The `quantiles` of the sum over the rows of X, from 2,000 joint draws.
+
+        With `by`, the name or place of a column or else a label for each row, there is a row of
+        answers for each distinct value, in sorted order. With several targets the sum is over
+        those too, but without `by` each row of X then keeps its own total.
+        """
+        levels, X = 0.5 if quantiles is None else quantiles, _frames.readable_twice(X)
+        x, numbers = self._inputs(X), _bridge.numbers(levels, "quantiles")
+        if by is None and self._fitted.outputs > 1:
+            answer = self._answer(x, Query("total", numbers))
+        elif by is None:
+            answer = self._answer(x, Query("total_over_rows", numbers, [0] * len(x)))
+            answer = answer[0] if len(x) else np.zeros(len(numbers))
+        else:
+            labels = _frames.values(X, by) if isinstance(by, str | Integral) else by
+            places = _labels.positions(labels, _labels.distinct(labels, "by").tolist(), "by")
+            answer = self._answer(x, Query("total_over_rows", numbers, places.tolist()))
+        return answer if np.ndim(levels) else np.take(answer, 0, axis=-1)
 
     @property
     def spread_importances_(self) -> Array:
@@ -149,7 +170,10 @@ class InfiniteQuantileRegressor(Regressor, ConformalEstimator):
         n_samples: int = 1,
         random_state: int | np.random.RandomState | None = None,
     ) -> Array:
-        """`n_samples` draws from each row's distribution; new ones each time unless seeded."""
+        """`n_samples` draws of all rows together, a column each; new ones each time unless seeded.
+
+        The rows share what is unknown of the function and, in time, each series' drift.
+        """
         return self._by_target(self._ask(X, _bridge.draws("sample", n_samples, random_state)))
 
     def _ask_with_targets(self, X: ArrayLike, name: str, y: ArrayLike) -> Array:

@@ -15,6 +15,7 @@ from sklearn.utils.metaestimators import available_if
 from . import _bridge, _labels, _native
 from ._base import KernelEstimator
 from ._bridge import Array, Query
+from ._future import Forecaster
 from ._scores import r2
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class MultiTaskRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
+class MultiTaskRidge(MultiOutputMixin, Forecaster, RegressorMixin, KernelEstimator):
     """Kernel ridge regression of several outputs at once. Whatever is not set is tuned.
 
     NaN in `y` marks an output that was not observed.

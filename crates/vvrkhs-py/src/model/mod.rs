@@ -172,6 +172,14 @@ impl Model {
         Some((found.centres.into(), found.coefficients.into(), found.bias, found.intercept))
     }
 
+    /// The name and the cells of each column of a forecast's rows.
+    fn future(&self, horizon: usize) -> Result<Vec<(String, Vec<String>)>> {
+        let table = self.0.future(horizon)?;
+        let column =
+            |name: &String| Ok((name.clone(), table.cells(name)?.map(Into::into).collect()));
+        table.names().iter().map(column).collect()
+    }
+
     fn effective_kernel(&self) -> Result<String> {
         json::write(&diagnostics::effective_kernel(self.kind())?)
     }

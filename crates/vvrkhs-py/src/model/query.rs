@@ -17,7 +17,12 @@ impl Query {
         use Question::{Covariance, DeviationOf, Deviations, Draws, FunctionDraws};
         matches!(
             self.question(),
-            Ok(Deviations | DeviationOf(_) | Covariance(_) | Draws { .. } | FunctionDraws { .. })
+            Ok(Deviations
+                | DeviationOf(_)
+                | Covariance(_)
+                | Draws { .. }
+                | FunctionDraws { .. }
+                | Question::TotalOverRows { .. })
         )
     }
 
@@ -37,6 +42,7 @@ impl Query {
                 Question::FunctionDraws { count, seed: seed as u64 }
             }
             ("total", levels, _) => Question::Total(levels),
+            ("total_over_rows", levels, by) => Question::TotalOverRows { levels, by: Some(by) },
             ("probabilities", ..) => Question::Probabilities,
             ("cheapest", costs, _) => Question::CheapestClass(costs),
             ("sets", &[coverage], _) => Question::Sets(coverage),

@@ -62,6 +62,7 @@ impl Fitted for JointQuantileModel {
             self.of_each(x, |target, margin| margin.answer(ask(&y.column(target)), x))
         };
         match question {
+            Question::TotalOverRows { levels, by } => self.total_over_rows(x, levels, by),
             Question::Draws { count, seed } => self.sample(x, count, seed),
             Question::Total(levels) => self.total(x, levels),
             Question::Cdf(y) => with_targets(y, |y| Question::Cdf(y)),

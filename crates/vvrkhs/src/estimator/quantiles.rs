@@ -53,6 +53,7 @@ impl Fitted for QuantileModel {
             Question::Mean => self.mean(x).map(Matrix::from_column),
             Question::Cdf(y) => self.cdf(x, y).map(Matrix::from_column),
             Question::Crps(y) => self.crps(x, y).map(Matrix::from_column),
+            Question::TotalOverRows { levels, by } => self.total_over_rows(x, levels, by),
             Question::Draws { count, seed } => self.sample(x, count, seed),
             Question::Raw(thetas) => {
                 let reason = "a quantile model has a raw h only without its residual_stage";

@@ -30,6 +30,13 @@ pub enum Question<'a> {
     },
     /// The quantile of the targets' sum at each of these levels.
     Total(&'a [f64]),
+    /// The quantiles of the sum over rows and targets, with a row for each total.
+    TotalOverRows {
+        /// The levels.
+        levels: &'a [f64],
+        /// For each row, the number of its total, from 0. Without it there is one.
+        by: Option<&'a [usize]>,
+    },
     /// The quantile at each of these levels.
     Quantiles(&'a [f64]),
     /// The expectile at each of these levels.
@@ -44,7 +51,7 @@ pub enum Question<'a> {
     Cdf(&'a [f64]),
     /// The continuous ranked probability score of the target that is given for each row.
     Crps(&'a [f64]),
-    /// Draws from the distribution.
+    /// Draws from the distribution, of all rows together.
     Draws {
         /// How many for each row.
         count: usize,
@@ -108,7 +115,11 @@ impl Question<'_> {
             Self::Expectiles(_) => "expectiles",
             Self::Curve(_) => "curves",
             Self::Quantiles(_) | Self::Interval(_) => "quantiles",
-            Self::Mean | Self::Cdf(_) | Self::Crps(_) | Self::Draws { .. } => "distribution",
+            Self::TotalOverRows { .. }
+            | Self::Mean
+            | Self::Cdf(_)
+            | Self::Crps(_)
+            | Self::Draws { .. } => "distribution",
             Self::Class
             | Self::Probability
             | Self::Probabilities

@@ -12,7 +12,7 @@ use std::path::Path;
 pub use destination::Destination;
 
 use crate::kernels::internal::check;
-use crate::table::Schema;
+use crate::table::{Schema, Table, TableError};
 use crate::{Error, Matrix, Model, Report, Result, Validation};
 
 /// The version of the format that this release writes. It also reads all before it.
@@ -86,6 +86,21 @@ impl ModelFile {
             ));
         }
         Ok(Self { schema: Some(schema), ..self })
+    }
+
+    /// The rows of a forecast: each series at the next so many times, spaced as the past was. The model must be a default
+    /// ridge or quantile model that reads nothing but its time column and the names of its series.
+    pub fn future(&self, horizon: usize) -> std::result::Result<Table, TableError> {
+        let timetable = match &self.model {
+            Model::Ridge(model) => model.timetable(),
+            Model::Quantile(model) => model.timetable(),
+            Model::JointQuantile(model) => model.margins()[0].timetable(),
+            _ => None,
+        };
+        self.schema
+            .as_ref()
+            .unwrap_or(&Schema::numeric([""; 0], [""; 0]))
+            .future(timetable, horizon)
     }
 
     /// Keeps some training rows, such as those of [`reference_rows`](crate::explain::reference_rows), beside which the

@@ -24,7 +24,8 @@ pub(super) enum Cells {
     Numbers(Vec<f64>),
     Integers(Vec<i128>),
     Flags(Vec<Option<bool>>),
-    Dates(Vec<f64>),
+    /// In days since 1970. With the name of a zone, they are moments and are counted in UTC.
+    Dates(Vec<f64>, Option<String>),
     /// In seconds.
     Durations(Vec<f64>),
     /// In seconds since midnight.
@@ -59,14 +60,17 @@ impl Column {
 
     /// Days since 1970-01-01, with the time of day as a fraction. NaN is a gap.
     pub fn dates(days: impl Into<Vec<f64>>) -> Self {
-        Self(Cells::Dates(days.into()))
+        Self(Cells::Dates(days.into(), None))
     }
 
     /// Moments, as ticks since 1970-01-01 in UTC. The same moment is the same date whatever the length of a tick.
     pub fn timestamps(ticks: impl IntoIterator<Item = Option<i64>>, ticks_per_second: u32) -> Self {
         let per_second = i64::from(ticks_per_second.max(1));
         let days = |ticks| seconds(ticks, per_second) / SECONDS_IN_A_DAY;
-        Self(Cells::Dates(ticks.into_iter().map(|ticks| ticks.map_or(f64::NAN, days)).collect()))
+        Self(Cells::Dates(
+            ticks.into_iter().map(|ticks| ticks.map_or(f64::NAN, days)).collect(),
+            Some("UTC".into()),
+        ))
     }
 
     /// Lengths of time, in seconds. NaN is a gap.
@@ -124,7 +128,7 @@ impl Cells {
         match self {
             Self::Texts(texts) => texts.len(),
             Self::Numbers(values)
-            | Self::Dates(values)
+            | Self::Dates(values, _)
             | Self::Durations(values)
             | Self::Times(values) => values.len(),
             Self::Integers(values) => values.len(),
@@ -147,7 +151,7 @@ impl Cells {
     /// The cell's number or date, in the column's [unit](Self::unit), if that is how it is held. A gap is NaN.
     pub(super) fn value(&self, row: usize) -> Option<f64> {
         match self {
-            Self::Numbers(values) | Self::Dates(values) | Self::Durations(values) => {
+            Self::Numbers(values) | Self::Dates(values, _) | Self::Durations(values) => {
                 Some(values[row])
             }
             Self::Times(seconds) => Some(seconds[row] / 3600.0),
@@ -180,7 +184,7 @@ impl Cells {
             Self::Flags(flags) => if flags[row] == Some(true) { "true" } else { "false" }.into(),
             Self::Integers(values) => values[row].to_string().into(),
             Self::Numbers(values) => (values[row] + 0.0).to_string().into(),
-            Self::Dates(days) => iso_date(days[row]).into(),
+            Self::Dates(days, _) => iso_date(days[row]).into(),
             Self::Durations(seconds) => format!("{} {SECONDS}", seconds[row] + 0.0).into(),
             Self::Times(seconds) => {
                 let since = SignedDuration::from_micros((seconds[row] * 1e6).round() as i64);
@@ -201,7 +205,7 @@ impl Cells {
             Self::Numbers(_) => Self::Numbers(nan()),
             Self::Integers(_) => Self::Integers(vec![NO_INTEGER; count]),
             Self::Flags(_) => Self::Flags(vec![None; count]),
-            Self::Dates(_) => Self::Dates(nan()),
+            Self::Dates(_, zone) => Self::Dates(nan(), zone.clone()),
             Self::Durations(_) => Self::Durations(nan()),
             Self::Times(_) => Self::Times(nan()),
             Self::Categories { order, .. } => Self::Categories {
@@ -228,7 +232,7 @@ impl Cells {
             (Self::Integers(ours), Self::Integers(more)) => ours.extend(more),
             (Self::Flags(ours), Self::Flags(more)) => ours.extend(more),
             (Self::Numbers(ours), Self::Numbers(more))
-            | (Self::Dates(ours), Self::Dates(more))
+            | (Self::Dates(ours, _), Self::Dates(more, _))
             | (Self::Durations(ours), Self::Durations(more))
             | (Self::Times(ours), Self::Times(more)) => ours.extend(more),
             (

@@ -45,7 +45,7 @@ pub enum Encoding {
         /// The training median. Without it, a missing cell is an error.
         fill: Option<f64>,
     },
-    /// Days since 1970-01-01, UTC.
+    /// Days since 1970-01-01, on the local clock that the column had in training.
     #[non_exhaustive]
     Date {
         /// The training median.

@@ -30,6 +30,7 @@ mod column;
 mod error;
 mod events;
 mod frame;
+mod future;
 mod indicators;
 mod input;
 mod lookup;
@@ -45,6 +46,7 @@ mod text;
 mod usable;
 mod warning;
 mod written;
+mod zone;
 
 pub use column::Column;
 pub use error::{Place, TableError};
@@ -62,6 +64,8 @@ pub use written::{DateOrder, DecimalMark};
 #[cfg(feature = "arrow-60")]
 #[doc(hidden)]
 pub use arrow::Purpose;
+#[doc(hidden)]
+pub use future::to_come;
 pub(crate) use lookup::{listed, natural_order, quoted};
 pub(crate) use stored::StoredSchema;
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::written::{Quantity, Reading, is_currency, is_gap};
+use super::zone::LocalClock;
 use super::{Place, TableError};
 
 /// How a column was written in training. The default is as programs write: `1234.5` and `2024-01-31`.
@@ -13,6 +14,8 @@ pub(super) struct Notation {
     pub(super) unit: String,
     /// Whether cells with colons must have three parts, or two. Beside `1:02:10`, `59:45` may be minutes or hours.
     pub(super) has_seconds: Option<bool>,
+    /// If times are not read in UTC.
+    pub(super) clock: Option<LocalClock>,
 }
 
 /// Whether a cell with `unit` belongs in a column whose unit is `usual`. A sum of money is the same without its sign.

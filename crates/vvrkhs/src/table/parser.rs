@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use jiff::tz::TimeZone;
+
 use super::column::Cells;
 use super::frame::Field;
 use super::notation::{Clues, Notation, admits};
 use super::warning::Event;
 use super::written::{Quantity, Reading, SECONDS, convert, is_gap};
+use super::zone::{LocalClock, offset_at, zone};
 use super::{Result, TableError, Warnings, quoted};
 
 /// A column, and the one way in which all its cells are read.
@@ -17,6 +20,9 @@ pub(super) struct Parser<'a> {
     /// The unit in training, or `None` to pass over any.
     unit: Option<&'a str>,
     has_seconds: Option<bool>,
+    /// The clock in training with its zone, and the zone of typed cells.
+    clock: Option<(&'a LocalClock, Option<TimeZone>)>,
+    own_zone: Option<TimeZone>,
 }
 
 impl<'a> Parser<'a> {
@@ -46,7 +52,13 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| clues.question(quantity, field.name()))?;
         let unit = trained.get(name).map_or("", |notation| &notation.unit);
         let has_seconds = trained.get(name).and_then(|notation| notation.has_seconds);
-        Ok(Self { field, quantity, reading, unit: Some(unit), has_seconds })
+        let clock = trained.get(name).and_then(|notation| notation.clock.as_ref());
+        let own_zone = match field.cells() {
+            Cells::Dates(_, Some(name)) if clock.is_some() => zone(name),
+            _ => None,
+        };
+        let clock = clock.map(|clock| (clock, clock.zone()));
+        Ok(Self { field, quantity, reading, unit: Some(unit), has_seconds, clock, own_zone })
     }
 
     /// Reads numbers as well as one batch allows, before the notation of the whole column is known.
@@ -54,7 +66,15 @@ impl<'a> Parser<'a> {
         let quantity = Quantity::Number;
         let reading = field.table.dialect.given(quantity).or(field.clues(quantity).proven());
         let reading = reading.unwrap_or(Reading::First);
-        Self { field, quantity, reading, unit: None, has_seconds: None }
+        Self {
+            field,
+            quantity,
+            reading,
+            unit: None,
+            has_seconds: None,
+            clock: None,
+            own_zone: None,
+        }
     }
 
     /// The cell's finite value, or NaN if it is a gap.
@@ -63,9 +83,10 @@ impl<'a> Parser<'a> {
         let value = match cells.value(row) {
             Some(gap) if gap.is_nan() => gap,
             Some(value)
-                if matches!(cells, Cells::Dates(_)) == (self.quantity == Quantity::Date) =>
+                if matches!(cells, Cells::Dates(..)) == (self.quantity == Quantity::Date) =>
             {
-                self.typed_in_unit(row, value)?
+                let offset = self.own_zone.as_ref().map(|zone| offset_at(zone, value));
+                self.local(self.typed_in_unit(row, value)?, offset)
             }
             Some(_) => return Err(self.unreadable(row)),
             None => self.parse(row, warnings)?,
@@ -79,6 +100,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn refuse(&self, row: usize, rule: &str) -> TableError {
         self.field.refuse(row, rule)
+    }
+
+    /// A time with no offset is on the column's clock already.
+    fn local(&self, days: f64, offset: Option<i32>) -> f64 {
+        let known = self.clock.as_ref().zip(offset);
+        known.map_or(days, |((clock, zone), offset)| clock.read(zone.as_ref(), days, offset))
     }
 
     /// A plain number is taken to be in the column's unit. Where that is none, a time counts in seconds.
@@ -100,6 +127,7 @@ impl<'a> Parser<'a> {
             return if is_gap(&text) { Ok(f64::NAN) } else { Err(self.unreadable(row)) };
         };
         let value = written.value(self.reading).ok_or_else(|| self.unreadable(row))?;
+        let value = self.local(value, written.offset);
         if let (Some(clock), Some(has_seconds)) = (written.clock, self.has_seconds)
             && clock.has_seconds != has_seconds
         {

@@ -281,12 +281,17 @@ impl Schema {
     ) -> Result<Matrix> {
         let width = self.inputs.iter().map(Input::coded_width).sum();
         check_size(rows.len(), width)?;
-        let fields =
-            self.inputs.iter().map(|input| table.field(&input.name)).collect::<Result<Vec<_>>>()?;
+        // Rows need not name their group. Each is then of a new series.
+        let is_left_out = |input: &Input| {
+            self.group.as_ref() == Some(&input.name) && table.positions(&input.name).is_empty()
+        };
+        let field =
+            |input: &Input| (!is_left_out(input)).then(|| table.field(&input.name)).transpose();
+        let fields = self.inputs.iter().map(field).collect::<Result<Vec<_>>>()?;
         // A loose match must not let one column stand in for a missing one, as `x` would for `X`.
         let mut readers = vec![None; table.names().len()];
         for (input, field) in self.inputs.iter().zip(&fields) {
-            if let Some(other) = readers[field.index].replace(&input.name) {
+            if let Some(other) = field.and_then(|field| readers[field.index].replace(&input.name)) {
                 let [other, name] = [other, &input.name].map(|name| quoted(name));
                 let problem = format!("the model needs both {other} and {name} as columns");
                 return Err(TableError::invalid(problem));
@@ -297,6 +302,11 @@ impl Schema {
             let column = end;
             end += input.coded_width();
             let places = coded.as_mut_slice().chunks_mut(width).map(|row| &mut row[column..end]);
+            let Some(field) = field else {
+                places.for_each(|code| code.fill(input.labels().map_or(0, <[_]>::len) as f64));
+                warnings.count(Event::NoSeries { column: input.name.clone() }, rows.len());
+                continue;
+            };
             input.code(field, &self.notations, rows.iter().copied().zip(places), warnings)?;
             if self.time == Some(index)
                 && let Some(gap) = (0..rows.len()).find(|&k| coded[(k, column)].is_nan())

@@ -10,6 +10,7 @@ use vvrkhs_kernels::internal::check;
 use super::notation::Notation;
 use super::schema::Tasks;
 use super::written::Reading;
+use super::zone::LocalClock;
 use super::{Encoding, Events, Input, Representation, Result, Schema, TableError, Topics};
 use crate::WeightKind;
 
@@ -85,6 +86,9 @@ struct StoredNotation {
     /// Since format 3.
     #[serde(default)]
     has_seconds: Option<bool>,
+    /// Since format 3.
+    #[serde(default)]
+    clock: Option<LocalClock>,
 }
 
 impl Schema {
@@ -148,9 +152,9 @@ impl From<Schema> for StoredSchema {
                 (name, StoredEncoding::Text { shares, pieces, loadings, scales })
             }
         };
-        let notation = |(name, Notation { reading, unit, has_seconds })| {
+        let notation = |(name, Notation { reading, unit, has_seconds, clock })| {
             let comma_or_month_first = reading.map(|reading| reading == Reading::Second);
-            (name, StoredNotation { comma_or_month_first, unit, has_seconds })
+            (name, StoredNotation { comma_or_month_first, unit, has_seconds, clock })
         };
         Self {
             inputs: inputs.into_iter().map(input).collect(),
@@ -225,10 +229,11 @@ impl TryFrom<StoredSchema> for Schema {
                 Err(Error::invalid("an input", name, "nothing valid fills its gaps"))
             }
         };
-        let notation = |(name, StoredNotation { comma_or_month_first, unit, has_seconds })| {
-            let reading = comma_or_month_first.map(|second| Reading::BOTH[usize::from(second)]);
-            (name, Notation { reading, unit, has_seconds })
-        };
+        let notation =
+            |(name, StoredNotation { comma_or_month_first, unit, has_seconds, clock })| {
+                let reading = comma_or_month_first.map(|second| Reading::BOTH[usize::from(second)]);
+                (name, Notation { reading, unit, has_seconds, clock })
+            };
         let mut inputs = inputs.into_iter().map(input).collect::<Result<Vec<_>, Error>>()?;
         let mut indices = ranges
             .iter()

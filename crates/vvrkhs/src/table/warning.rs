@@ -17,6 +17,7 @@ pub(super) enum Event {
     UnseenLabel { example: String },
     WithoutPercent { column: String },
     Far { column: String },
+    NoSeries { column: String },
     NoTarget,
 }
 
@@ -59,6 +60,7 @@ impl Event {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Filled { column: a }, Self::Filled { column: b })
+            | (Self::NoSeries { column: a }, Self::NoSeries { column: b })
             | (Self::NewGap { column: a }, Self::NewGap { column: b })
             | (Self::WithoutPercent { column: a }, Self::WithoutPercent { column: b })
             | (Self::Unseen { column: a, .. }, Self::Unseen { column: b, .. }) => a == b,
@@ -80,6 +82,10 @@ impl Event {
             }
             Self::NewGap { column } => format!(
                 "column {} has {count} missing cell{s}, but had few or no gaps in training; a default model averages over its values",
+                quoted(column)
+            ),
+            Self::NoSeries { column } => format!(
+                "there is no column {}, so {count} row{s} got the answer for a new series",
                 quoted(column)
             ),
             Self::Unseen { column, example } => format!(

@@ -27,10 +27,15 @@ def predict(estimator: Estimator, X: Any, method: str = "predict", **arguments: 
     ``X.assign(median=predict(model, X))`` lines up. For an array they are an array.
 
     For example, ``predict(model, X, quantiles=[0.05, 0.95])`` or ``method="predict_proba"``.
-    `tasks`, `lasted` and the `y` of `cdf` have a value for each row of `X`.
+    `tasks`, `lasted` and the `y` of `cdf` have a value for each row of `X`. The draws of
+    `sample` are joint within a partition, and independent between partitions.
     """
     if isinstance(estimator, MultiTaskRidge) and method in ("predict_cov", "sample"):
         raise ValueError(f"a ridge's {method} relates all rows, so call it on rows in memory")
+    if method == "predict_total" and (
+        estimator._fitted.outputs == 1 or arguments.get("by") is not None
+    ):
+        raise ValueError("a total over rows relates them all, so call it on rows in memory")
     per_row = {name: arguments.pop(name) for name in _PER_ROW if np.ndim(arguments.get(name, 0))}
     call = _Call(estimator, method, arguments, per_row)
     if hasattr(X, "map_partitions"):

@@ -11,6 +11,7 @@ use arrow_schema::{DataType, Field, IntervalUnit, TimeUnit};
 use super::period::Frequency;
 use crate::table::Column;
 use crate::table::column::{Cells, SECONDS_IN_A_DAY, seconds};
+use crate::table::zone::zone;
 
 /// As DuckDB and PostgreSQL count the months of an interval.
 const DAYS_IN_A_MONTH: f64 = 30.0;
@@ -52,11 +53,18 @@ pub(super) fn read(field: &Field, array: &dyn Array) -> Result<Column, String> {
 
         Type::Date32 => Column::dates(numbers::<Date32Type>(array, Into::into)),
         Type::Date64 => dates::<Date64Type>(array, Millisecond),
-        // The ticks are in UTC, whatever the zone.
-        Type::Timestamp(Second, _) => dates::<TimestampSecondType>(array, Second),
-        Type::Timestamp(Millisecond, _) => dates::<TimestampMillisecondType>(array, Millisecond),
-        Type::Timestamp(Microsecond, _) => dates::<TimestampMicrosecondType>(array, Microsecond),
-        Type::Timestamp(Nanosecond, _) => dates::<TimestampNanosecondType>(array, Nanosecond),
+        Type::Timestamp(Second, zone) => {
+            zoned(dates::<TimestampSecondType>(array, Second), zone.as_deref())?
+        }
+        Type::Timestamp(Millisecond, zone) => {
+            zoned(dates::<TimestampMillisecondType>(array, Millisecond), zone.as_deref())?
+        }
+        Type::Timestamp(Microsecond, zone) => {
+            zoned(dates::<TimestampMicrosecondType>(array, Microsecond), zone.as_deref())?
+        }
+        Type::Timestamp(Nanosecond, zone) => {
+            zoned(dates::<TimestampNanosecondType>(array, Nanosecond), zone.as_deref())?
+        }
         Type::Time32(Second) => times::<Time32SecondType>(array, Second),
         Type::Time32(Millisecond) => times::<Time32MillisecondType>(array, Millisecond),
         Type::Time64(Microsecond) => times::<Time64MicrosecondType>(array, Microsecond),
@@ -121,6 +129,16 @@ fn in_seconds<T: ArrowPrimitiveType<Native: Into<i64>>>(
 fn dates<T: ArrowPrimitiveType<Native = i64>>(array: &dyn Array, tick: TimeUnit) -> Column {
     let days = in_seconds::<T>(array, tick).into_iter().map(|seconds| seconds / SECONDS_IN_A_DAY);
     Column::dates(Vec::from_iter(days))
+}
+
+/// Arrow's ticks are in UTC, whatever the zone.
+fn zoned(mut dates: Column, name: Option<&str>) -> Result<Column, String> {
+    if let (Cells::Dates(_, own), Some(name)) = (&mut dates.0, name.filter(|name| !name.is_empty()))
+    {
+        zone(name).ok_or_else(|| format!("times in the unknown zone {name}"))?;
+        *own = Some(name.into());
+    }
+    Ok(dates)
 }
 
 fn times<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array, tick: TimeUnit) -> Column {

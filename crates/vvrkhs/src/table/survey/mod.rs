@@ -161,6 +161,13 @@ impl Survey {
             let (name, profile) = (&names[index], &profiles[index]);
             let notation = match role {
                 Some(Role::Ignored | Role::Group | Role::Task) => continue,
+                // A stated kernel learns no series, and a model cannot hold every number of them.
+                _ if schema.group.as_ref() == Some(name)
+                    && (representation != Representation::Codes
+                        || profile.tally.texts().is_none()) =>
+                {
+                    continue;
+                }
                 Some(Role::Target | Role::Weight) => profile.numbers.settle(name, &habits[0])?.0,
                 None if !is_offered(index, name, profile, warnings)? => continue,
                 None
@@ -222,7 +229,11 @@ fn playing(cast: &[(usize, Role)], role: Role) -> impl Iterator<Item = usize> {
 
 fn role_of_each(cast: &[(usize, Role)], columns: usize) -> Vec<Option<Role>> {
     let mut roles = vec![None; columns];
-    cast.iter().for_each(|&(index, role)| roles[index] = Some(role));
+    // In time the same groups come again, so the group names a series.
+    let has_time = playing(cast, Role::Time).next().is_some();
+    for &(index, role) in cast {
+        roles[index] = Some(if role == Role::Group && has_time { Role::Categorical } else { role });
+    }
     roles
 }
 

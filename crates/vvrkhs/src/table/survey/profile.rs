@@ -15,6 +15,7 @@ use crate::table::roles::Role;
 use crate::table::text::is_language;
 use crate::table::usable::WeightedRow;
 use crate::table::written::{self, Quantity, Written, is_gap};
+use crate::table::zone::LocalClock;
 
 /// With fewer rows than this, values that never repeat say nothing about a column.
 const ROWS_TO_TELL_AN_IDENTIFIER: usize = 8;
@@ -113,9 +114,12 @@ impl Profile {
                 };
                 let values: Vec<_> = rows.iter().filter_map(weighted).collect();
                 (profile.present, profile.has_typed_values) = (values.len(), !values.is_empty());
-                if let Cells::Dates(_) = cells {
+                if let Cells::Dates(_, zone) = cells {
+                    let days = values.iter().map(|value| value.0);
+                    let clock = zone.as_deref().map(|zone| LocalClock::in_zone(zone, days));
                     profile.like_dates = values.len();
                     profile.dates = Values::of_typed(values, "");
+                    profile.dates.clock = clock.unwrap_or_default();
                 } else {
                     profile.numbers = Values::of_typed(values, cells.unit());
                 }

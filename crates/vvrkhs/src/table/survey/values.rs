@@ -9,6 +9,7 @@ use super::tally::Occurrences;
 use crate::table::Result;
 use crate::table::notation::{Clues, Dialect, Notation, admits};
 use crate::table::written::{Quantity, Reading, Written, is_currency};
+use crate::table::zone::LocalClock;
 
 /// A column with more units than this is prose, and which of them are remembered does not matter.
 const MAX_UNITS: usize = 16;
@@ -25,6 +26,7 @@ pub(super) struct Values {
     /// Whether a cell with colons has three parts, and whether one is no time of day.
     has_seconds: bool,
     has_durations: bool,
+    pub(super) clock: LocalClock,
     pub(super) clues: Clues,
 }
 
@@ -40,6 +42,10 @@ impl Values {
         let mut units: BTreeMap<&str, usize> = BTreeMap::new();
         for (written, found) in cells {
             values.note(written.any_value());
+            written
+                .offset
+                .into_iter()
+                .for_each(|offset| values.clock.note(written.any_value(), offset));
             values.has_seconds |= written.clock.is_some_and(|clock| clock.has_seconds);
             values.has_durations |= written.clock.is_some_and(|clock| !clock.is_time_of_day);
             match (written.any_value(), written.unit) {
@@ -78,6 +84,7 @@ impl Values {
         self.has_fractions |= other.has_fractions;
         self.has_seconds |= other.has_seconds;
         self.has_durations |= other.has_durations;
+        self.clock.merge(other.clock);
         self.clues.merge(other.clues);
     }
 
@@ -134,6 +141,7 @@ impl Values {
             reading: is_notable.then_some(reading),
             unit: self.unit().into(),
             has_seconds: is_in_doubt.then_some(self.has_seconds),
+            clock: self.clock.unless_utc(),
         };
         Ok((notation, &self.histograms[reading as usize]))
     }

@@ -24,12 +24,12 @@ pub(in crate::table) fn date(text: &str) -> Option<Written<'static>> {
         && let Ok(iso) = Pieces::parse(text)
     {
         let time = iso.time().unwrap_or_default();
-        let offset = iso.to_numeric_offset().unwrap_or(Offset::UTC);
-        return Some(Written::plain(days(iso.date(), time, offset.seconds())));
+        let offset = iso.to_numeric_offset().map(Offset::seconds);
+        return Some(Written { offset, ..Written::plain(days(iso.date(), time, offset)) });
     }
     let reordered = with_year_before_clock(text);
     let (day, clock) = split_clock(reordered.as_deref().unwrap_or(text));
-    let (time, offset) = clock.map_or(Some((Time::midnight(), 0)), time_and_offset)?;
+    let (time, offset) = clock.map_or(Some((Time::midnight(), None)), time_and_offset)?;
     let values = calendar_dates(day)?.map(|date| Some(days(date?, time, offset)));
     // Nobody who parts a date with points puts the month first.
     let customary = day.contains('.').then_some(Reading::First);
@@ -38,12 +38,13 @@ pub(in crate::table) fn date(text: &str) -> Option<Written<'static>> {
         unit: "",
         customary,
         clock: None,
+        offset,
     })
 }
 
-fn days(date: Date, time: Time, offset_seconds: i32) -> f64 {
+fn days(date: Date, time: Time, offset_seconds: Option<i32>) -> f64 {
     let local = date.to_datetime(time).duration_since(civil_date(1970, 1, 1).into());
-    (local - SignedDuration::from_secs(offset_seconds.into())).as_secs_f64() / 86_400.0
+    (local - SignedDuration::from_secs(offset_seconds.unwrap_or(0).into())).as_secs_f64() / 86_400.0
 }
 
 /// C's `ctime`, and with it `date` and git, write `Wed Jan 31 14:30:00 2024`.
@@ -62,7 +63,7 @@ fn split_clock(text: &str) -> (&str, Option<&str>) {
 }
 
 /// `14:30`, `2:30:00.5 PM`, `14:30:00 UTC`, `14:30 +0100`. The offset is in seconds.
-fn time_and_offset(clock: &str) -> Option<(Time, i32)> {
+fn time_and_offset(clock: &str) -> Option<(Time, Option<i32>)> {
     let end = clock.find(|c: char| !c.is_ascii_digit() && !":.".contains(c)).unwrap_or(clock.len());
     let (digits, rest) = clock.split_at(end);
     let padding = if digits.find(':') == Some(1) { "0" } else { "" };
@@ -78,7 +79,7 @@ fn time_and_offset(clock: &str) -> Option<(Time, i32)> {
     }
     let offset = zone.replace("UTC", "").replace("GMT", "").replace([' ', ':', 'Z'], "");
     let sign = match offset.chars().next() {
-        None => return Some((time, 0)),
+        None => return Some((time, (!zone.trim().is_empty()).then_some(0))),
         Some('+') => 1,
         Some('-') => -1,
         Some(_) => return None,
@@ -86,7 +87,7 @@ fn time_and_offset(clock: &str) -> Option<(Time, i32)> {
     let amount = i32::from(offset[1..].parse::<u16>().ok()?);
     let (hours, minutes) =
         if offset.len() > 3 { (amount / 100, amount % 100) } else { (amount, 0) };
-    (hours < 24 && minutes < 60).then_some((time, sign * (3600 * hours + 60 * minutes)))
+    (hours < 24 && minutes < 60).then_some((time, Some(sign * (3600 * hours + 60 * minutes))))
 }
 
 #[derive(Clone, Copy)]

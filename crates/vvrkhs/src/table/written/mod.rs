@@ -92,11 +92,13 @@ pub(super) struct Written<'a> {
     pub(super) customary: Option<Reading>,
     /// How it is written, if with colons.
     pub(super) clock: Option<Clock>,
+    /// In seconds, if a time has one. Its value is in UTC.
+    pub(super) offset: Option<i32>,
 }
 
 impl Written<'_> {
     pub(super) fn plain(value: f64) -> Self {
-        Self { values: [Some(value); 2], unit: "", customary: None, clock: None }
+        Self { values: [Some(value); 2], unit: "", customary: None, clock: None, offset: None }
     }
 
     pub(super) fn value(&self, reading: Reading) -> Option<f64> {

@@ -45,7 +45,13 @@ pub(in crate::table) fn number(text: &str) -> Option<Written<'_>> {
     let values = [('.', ','), (',', '.')]
         .map(|(mark, thousands)| unsigned(digits, mark, thousands).map(|value| sign * value));
     let customary = digits.contains('.').then_some(Reading::First);
-    values.iter().any(Option::is_some).then_some(Written { values, unit, customary, clock: None })
+    values.iter().any(Option::is_some).then_some(Written {
+        values,
+        unit,
+        customary,
+        clock: None,
+        offset: None,
+    })
 }
 
 /// Text that is `value` as it stands. Its point, if it has one, might also part thousands.
@@ -57,6 +63,7 @@ fn bare(text: &str, value: f64) -> Written<'static> {
         unit: "",
         customary: Some(Reading::First),
         clock: None,
+        offset: None,
     }
 }
 
