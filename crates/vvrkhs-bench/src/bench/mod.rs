@@ -5,6 +5,7 @@ mod dask;
 mod defaults;
 mod duel;
 mod pairs;
+mod panels;
 mod parquet;
 mod scale;
 mod tables;
@@ -75,6 +76,8 @@ pub enum Experiment {
     Defaults,
     /// The default fits on 100,000 and 1,000,000 rows of a function with fine structure
     DefaultGrowth,
+    /// Default quantiles of 100 and of 1,000 series of 200 days
+    Panels,
     /// One row's answer from Python, against LightGBM's
     OneRow,
     /// A 5,000² Gaussian Gram matrix, d = 10, against scikit-learn's rbf_kernel
@@ -121,6 +124,7 @@ impl Experiment {
             Self::Contributions => batch::contributions(options),
             Self::Defaults => defaults::threads(options),
             Self::DefaultGrowth => defaults::growth(options),
+            Self::Panels => panels::growth(options),
             Self::OneRow => defaults::one_row(options),
             Self::Gram => pairs::gram(options),
             Self::Engine => pairs::engine(options),

@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Quantiles,
     Probabilities,
     Forecasts,
+    /// The first two inputs are the date and the series.
+    Panels,
 }
 
 #[derive(Default)]
@@ -41,6 +43,10 @@ pub(super) struct Edges {
     log_losses: Vec<f64>,
     /// For each forecast, the share of its rows that the 90% interval covers.
     coverages: Vec<f64>,
+    /// The same for each panel, over all its forecasts.
+    panel_coverages: Vec<f64>,
+    /// For each date's total and each series' total, whether the 90% interval covers it.
+    totals: [Vec<f64>; 2],
 }
 
 impl Edges {
@@ -52,8 +58,12 @@ impl Edges {
                 Some(Kind::Quantiles) => edges.add_quantiles(fit)?,
                 Some(Kind::Probabilities) => edges.add_probabilities(fit)?,
                 Some(Kind::Forecasts) => edges.add_forecast(fit),
+                Some(Kind::Panels) => edges.add_panel(fit)?,
                 None => {}
             }
+        }
+        if let Some(Kind::Panels) = kind {
+            edges.panel_coverages.push(score::mean(std::mem::take(&mut edges.coverages)));
         }
         Ok(edges)
     }
@@ -69,6 +79,8 @@ impl Edges {
             all.far.extend(&table.far);
             all.log_losses.extend(&table.log_losses);
             all.coverages.extend(&table.coverages);
+            all.panel_coverages.extend(&table.panel_coverages);
+            all.totals.iter_mut().zip(&table.totals).for_each(|(all, more)| all.extend(more));
         }
         all
     }
@@ -130,6 +142,28 @@ impl Edges {
         self.coverages.push(score::coverage(test.y.as_slice(), &lower, &upper));
     }
 
+    fn add_panel(&mut self, fit: &Fit) -> Result<()> {
+        self.add_forecast(fit);
+        let Fit { model, test, .. } = fit;
+        for (column, covered) in self.totals.iter_mut().enumerate() {
+            let labels = test.x.column(column);
+            let values = Sorted::new(&labels, &vec![1.0; labels.len()]).values;
+            let by = Vec::from_iter(
+                labels.iter().map(|label| values.partition_point(|value| value < label)),
+            );
+            let ends = model
+                .answer(Question::TotalOverRows { levels: &LEVELS[4..], by: Some(&by) }, &test.x)?;
+            let mut totals = vec![0.0; values.len()];
+            by.iter().zip(test.y.as_slice()).for_each(|(&total, y)| totals[total] += y);
+            covered.extend(
+                ends.iter_rows()
+                    .zip(totals)
+                    .map(|(ends, total)| f64::from((ends[0]..=ends[1]).contains(&total))),
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn report(&self, work: &str, table: &mut Table) {
         for (&level, passed) in LEVELS.iter().zip(self.passed).filter(|_| self.rows > 0.0) {
             let (name, percent) =
@@ -168,6 +202,27 @@ impl Edges {
             );
             let log_loss = score::geometric_mean(self.log_losses.iter().copied());
             table.note(format!("{work}: the geometric mean of the log losses is {log_loss:.4}."));
+        }
+        if !self.panel_coverages.is_empty() {
+            let percents = || self.panel_coverages.iter().map(|share| 100.0 * share);
+            table.at_least(
+                &format!("{work}, least coverage of the 90% interval, %"),
+                percents().fold(100.0, f64::min),
+                83.0,
+            );
+            table.at_most(
+                &format!("{work}, greatest coverage of the 90% interval, %"),
+                percents().fold(0.0, f64::max),
+                96.0,
+            );
+            for (name, covered) in ["date", "series"].into_iter().zip(&self.totals) {
+                let percent = 100.0 * score::mean(covered.iter().copied());
+                table.at_least(
+                    &format!("{work}, coverage of the total of each {name}, %"),
+                    percent,
+                    82.0,
+                );
+            }
         }
         if !self.coverages.is_empty() {
             let percent = 100.0 * score::mean(self.coverages.iter().copied());

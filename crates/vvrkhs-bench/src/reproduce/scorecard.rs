@@ -37,7 +37,7 @@ struct Work {
     has_small_row: bool,
     /// The largest ratio that any one table may have.
     most_ratio: Option<f64>,
-    /// The largest score, and the largest time over the peer's.
+    /// The largest score, and the largest time over the peer's if that is finite.
     most_score_and_time: Option<[f64; 2]>,
 }
 
@@ -60,22 +60,37 @@ const WORKS: [Work; 14] = [
         timed_peer: "lightgbm",
         edges: Some(Kind::Quantiles),
         has_small_row: true,
+        most_ratio: Some(1.04),
+        most_score_and_time: Some([0.89, f64::INFINITY]),
         ..work("quantiles", "regression", protocol::quantiles)
     },
     Work {
         edges: Some(Kind::Means),
         has_small_row: true,
+        most_ratio: Some(1.08),
+        most_score_and_time: Some([0.92, 0.35]),
         ..work("ridge", "regression", protocol::ridge)
     },
     Work {
         edges: Some(Kind::Probabilities),
         has_small_row: true,
+        most_ratio: Some(1.08),
+        most_score_and_time: Some([0.96, 0.35]),
         ..work("two-classes", "binary", protocol::classes)
     },
-    work("more-classes", "multiclass", protocol::classes),
+    Work {
+        most_ratio: Some(1.08),
+        most_score_and_time: Some([0.91, 0.35]),
+        ..work("more-classes", "multiclass", protocol::classes)
+    },
     Work { most_ratio: Some(1.01), ..work("large", "large", protocol::ridge_or_classes) },
     Work { most_ratio: Some(1.01), ..work("whole", "whole", protocol::ridge_or_classes) },
-    Work { timed_peer: "lightgbm", ..work("wide", "wide", protocol::ridge_or_classes) },
+    Work {
+        timed_peer: "lightgbm",
+        most_ratio: Some(1.15),
+        most_score_and_time: Some([1.0, f64::INFINITY]),
+        ..work("wide", "wide", protocol::ridge_or_classes)
+    },
     Work {
         most_ratio: Some(1.05),
         most_score_and_time: Some([0.98, 0.333]),
@@ -95,11 +110,15 @@ const WORKS: [Work; 14] = [
     Work {
         timed_peer: "ets",
         edges: Some(Kind::Forecasts),
+        most_ratio: Some(1.02),
+        most_score_and_time: Some([0.85, f64::INFINITY]),
         ..work("time", "time", protocol::series)
     },
     Work {
         timed_peer: "ets",
-        edges: Some(Kind::Forecasts),
+        edges: Some(Kind::Panels),
+        most_ratio: Some(1.02),
+        most_score_and_time: Some([0.9, 0.5]),
         ..work("panel", "panel", protocol::panel)
     },
     Work {
@@ -329,7 +348,9 @@ fn report(work: &Work, entries: &[Entry], table: &mut Table) {
     if let Some([score, time]) = work.most_score_and_time {
         let ours = Summary::new(&Vec::from_iter(entries), |entry| entry.ours);
         table.at_most(&format!("{}, score", work.name), ours.score, score);
-        table.at_most(&format!("{}, time over the peer's", work.name), ours.time_ratio, time);
+        if time.is_finite() {
+            table.at_most(&format!("{}, time over the peer's", work.name), ours.time_ratio, time);
+        }
     }
     if is_area(entries[0].measure) {
         let area = 1.0 - score::mean(entries.iter().map(|entry| entry.ours.loss));
