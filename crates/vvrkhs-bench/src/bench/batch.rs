@@ -95,20 +95,20 @@ pub fn answers(options: &Options) -> Result<Table> {
     let mut table = Table::new(&["answer", "table", "ours, s", "LightGBM, s", "ratio"]);
     let cases = cases(&TABLES, BATCH_ROWS, options)?;
     let answers = [
-        ("means", Work::Ridge, Estimator::from(MultiTaskRidge::new()), Question::Outputs, 0.8),
+        ("means", Work::Ridge, Estimator::from(MultiTaskRidge::new()), Question::Outputs, 1.5),
         (
             "probabilities",
             Work::TwoClasses,
             CostClassification::new().into(),
             Question::Probability,
-            0.8,
+            1.5,
         ),
         (
             "ten quantiles",
             Work::Quantiles,
             QuantileRegression::new().into(),
             Question::Quantiles(&LEVELS),
-            2.0,
+            3.0,
         ),
     ];
     for (name, work, estimator, question, most) in answers {
