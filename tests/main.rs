@@ -20,3 +20,4 @@ mod theory;
 mod time;
 mod together;
 mod uncertainty;
+mod withheld;

@@ -2,9 +2,9 @@
 //! (Sadinle, Lei and Wasserman, 2019).
 
 use vvrkhs_kernels::internal::check;
-use vvrkhs_kernels::internal::stats::Sorted;
+use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Error, MatrixView, Result};
-use vvrkhs_solvers::internal::Sample;
+use vvrkhs_solvers::internal::{Rounding, Sample};
 
 use crate::defaults::MOST_CALIBRATED_VALUES;
 
@@ -29,8 +29,14 @@ impl Conformal {
     fn new(scores: &[f64], weights: &[f64]) -> Self {
         let (Sorted { values, shares }, total) =
             (Sorted::new(scores, weights), weights.iter().sum::<f64>());
+        // A score is a row's residual. Rounded a little away from the median, it covers as much and is no row's.
+        let rounding = Rounding::new(&values);
+        let rounded = |(&score, &share): (&f64, &f64)| {
+            let outward = rounding.towards(score, share > 0.5 - 1e-9);
+            rounding.between(score, stats::between(score, outward, 0.25))
+        };
         Self {
-            scores: values,
+            scores: values.iter().zip(&shares).map(rounded).collect(),
             counts: shares.iter().map(|share| share * total).collect(),
             within: None,
         }

@@ -328,6 +328,8 @@ pub(crate) mod isolation {
     /// This share of contaminated rows, the farthest from their nearest tenth, is no part of the crowd.
     pub(crate) const TRIMMED: f64 = 0.2;
     pub(crate) const TRIMMING_RANKS: [f64; 2] = [0.0, 0.1];
+    /// A row's partners in a blend are the nearest among so many, which costs a sixteenth of measuring the rows.
+    pub(crate) const SEARCHED_ROWS: usize = 512;
     /// Two outliers may coincide.
     pub(crate) const LEAST_NEIGHBOURS: f64 = 2.0;
     /// The spread of a constant column or an exact relation: above rounding to single precision.

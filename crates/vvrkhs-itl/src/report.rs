@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats;
-use vvrkhs_solvers::internal::{Holdout, Sample, TrainingSet};
+use vvrkhs_solvers::internal::{Holdout, Regressor, Sample, TrainingSet};
 use vvrkhs_solvers::{Route, Status};
 
 use crate::settings::Regulariser;
@@ -137,6 +137,10 @@ pub struct TaskReport {
     pub rkhs_norm: f64,
     /// The norm of the bias.
     pub bias_norm: f64,
+    /// If the model holds no training rows: an estimate of the share of its loss that `keep_rows` would save. It is 0
+    /// for a model without a Gaussian process, which makes no estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gain_from_rows: Option<f64>,
     /// The cross-validated score, if there was any validation.
     pub held_out: Option<HeldOut>,
 }
@@ -145,6 +149,12 @@ impl TaskReport {
     /// Whether h was written down, and no infinite task solved.
     pub fn is_closed_form(&self) -> bool {
         self.evaluations == 0
+    }
+
+    /// It stands on this process.
+    pub(crate) fn set_mean_stage(&mut self, process: &dyn Regressor) {
+        self.mean_stage = Some(process.describe());
+        self.gain_from_rows = self.gain_from_rows.and(process.gain_from_rows());
     }
 
     /// Of an h in closed form on this `kernel`.
@@ -175,6 +185,7 @@ impl TaskReport {
             evaluations: 0,
             rkhs_norm: 0.0,
             bias_norm: 0.0,
+            gain_from_rows: (!rows.keeps_rows).then_some(0.0),
             held_out: None,
         }
     }
@@ -194,6 +205,9 @@ pub struct JointReport {
     pub rows: usize,
     /// n, the sum of their weights.
     pub total_weight: f64,
+    /// If the model holds no training rows: an estimate of the share of its loss that `keep_rows` would save.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gain_from_rows: Option<f64>,
     /// The cross-validated score, if there was any validation. A pinball loss is the mean over the targets, each in
     /// its own standard deviation.
     pub held_out: Option<HeldOut>,

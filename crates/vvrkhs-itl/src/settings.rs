@@ -101,6 +101,7 @@ pub(crate) struct Settings {
     pub(crate) rank: Option<usize>,
     pub(crate) centres: Option<Matrix>,
     pub(crate) seed: Option<u64>,
+    pub(crate) keep_rows: Option<bool>,
     pub(crate) increasing: Option<Vec<usize>>,
     pub(crate) decreasing: Option<Vec<usize>>,
 }
@@ -149,6 +150,9 @@ macro_rules! shared_setters {
             centres: $crate::Matrix,
             /// Seeds folds, subsets, centres and frequencies.
             seed: u64,
+            /// Whether the model stores its training rows, and not blends of them, which may be a little more accurate. One with a
+            /// stated kernel always does.
+            keep_rows: bool,
         }
     };
     (monotone) => {
@@ -222,6 +226,8 @@ impl Settings {
         intake.kernel = self.kernel.as_ref();
         intake.needs_numbers = needs_numbers;
         intake.exact = self.is_exact();
+        intake.keeps_rows |=
+            self.keep_rows == Some(true) || self.needs_numbers() || self.is_exact();
         intake.seed = self.seed_or_default();
         Ok(intake)
     }

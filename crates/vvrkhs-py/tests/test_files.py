@@ -2,6 +2,7 @@
 
 import io
 import os
+import pickle
 import subprocess
 
 import numpy as np
@@ -23,6 +24,19 @@ def program(*arguments, stderr=None):
 
 def predictions(model, data):
     return pd.read_csv(io.StringIO(program("predict", model, data)))
+
+
+@pytest.mark.parametrize("keep_rows", [False, True])
+def test_a_pickle_holds_training_rows_only_on_request(keep_rows):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(80, 3)), columns=["a", "b", "c"])
+    y = np.exp(X.a + 0.3 * random.normal(size=80))
+    model = vvrkhs.InfiniteQuantileRegressor(keep_rows=keep_rows).fit(X, y)
+    model.explain(X[:5])
+    saved = pickle.dumps(model)
+    cells = np.append(X, y)
+    written = [cell.tobytes() for cell in np.append(cells, cells.byteswap())]
+    assert any(cell in saved for cell in written) == keep_rows
 
 
 def test_python_and_the_program_read_what_python_saves(estimator, tmp_path):

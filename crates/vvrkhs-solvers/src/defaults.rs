@@ -260,6 +260,40 @@ pub(crate) mod cells {
     pub(crate) const LEVEL_COORDINATES: usize = 12;
 }
 
+/// What a model stores in place of its rows.
+pub(crate) mod blends {
+    /// Inputs or a value that so many rows share are no single row's, and may be stored.
+    pub const SHARED_BY: usize = 3;
+    /// The range of each partner's weight in a column. With more, tables that have near twins lose over 1%.
+    pub(crate) const PARTNER_SHARES: [f64; 2] = [0.05, 0.25];
+    /// At mixing categories into a point that is no row.
+    pub(crate) const ATTEMPTS: usize = 32;
+    /// In periods. Whole turns alone would leave a time stamp's last digits as they are.
+    pub(crate) const PHASE_JITTER: f64 = 0.01;
+    /// Those of a kernel that decide which rows are near.
+    pub(crate) const LEADING_FEATURES: usize = 32;
+    /// The inducing points that a cell keeps for what is smooth. More gain nothing on real tables.
+    pub(crate) const FAR_POINTS: usize = 32;
+    /// In typical variances. The mean is held to its value even at a row whose site says little.
+    pub(crate) const MOST_NOISE: f64 = 4.0;
+    /// τ, as a share of the noise. It keeps the factor in single precision, and barely smooths the mean.
+    pub(crate) const NUGGET: f64 = 0.05;
+    /// μ. The mean at a blend counts this much beside that at a row, which new rows may repeat. With less, a rough kernel
+    /// swings between them.
+    pub(crate) const DAMPING: f64 = 0.1;
+    /// Conjugate gradients end at a step that gains less than this share of the noise's variance, or after so many.
+    pub(crate) const LEAST_PROGRESS: f64 = 3e-4;
+    pub(crate) const MOST_STEPS: usize = 40;
+    /// The rows at which the cost of blending is estimated.
+    pub(crate) const PROBES: usize = 512;
+    /// Variances grow by that cost, but no more than double: where errors are near 0, the estimate is a ratio of roundings.
+    pub(crate) const MOST_WIDENING: f64 = 2.0;
+    /// In deviations. A value is rounded no farther, however far the next one is. A power of 2 would put its grid at a tie.
+    pub(crate) const ROUNDING_REACH: f64 = 0.1;
+    /// On a network's weights, as a share of its own penalty. Its mean is known without noise.
+    pub(crate) const PENALTY_SHARE: f64 = 0.03;
+}
+
 pub(crate) mod effects {
     /// The curves share so many features, and the levels that are solved with them so many. Their cost is cubic.
     pub(crate) const FEATURES: usize = 512;

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod blends;
 mod defaults;
 mod gp;
 #[doc(hidden)]

@@ -266,6 +266,15 @@ impl Report<'_> {
         }
     }
 
+    /// If the model holds no training rows: an estimate of the share of its loss that `keep_rows` would save.
+    pub fn gain_from_rows(self) -> Option<f64> {
+        match self {
+            Self::Ridge(report) => report.gain_from_rows,
+            Self::Task(report) => report.gain_from_rows,
+            Self::Joint(report) => report.gain_from_rows,
+        }
+    }
+
     /// What the fit has left out of the data, in sentences.
     pub fn warnings(self) -> Vec<String> {
         match self {

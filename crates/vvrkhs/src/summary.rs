@@ -12,6 +12,8 @@ const MOST_TARGETS: usize = 4;
 /// The inputs that are named as mattering most, and the least share that is.
 const MOST_IMPORTANT: usize = 6;
 const LEAST_IMPORTANCE: f64 = 0.02;
+/// The share of the error past which keeping the training rows is worth a mention.
+const NOTABLE_GAIN: f64 = 0.02;
 
 /// Who shows the summary, which decides how advice spells an option.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +55,7 @@ impl Summary {
         }
         summary.importance(file);
         summary.entry("Status", model.report().status());
+        summary.stored_rows(model);
         summary.notes(file);
         summary
     }
@@ -197,6 +200,22 @@ impl Summary {
                 shown.join(", ")
             },
         );
+    }
+
+    fn stored_rows(&mut self, model: &Model) {
+        let Some(gain) = model.report().gain_from_rows() else {
+            return self
+                .entry("Stores", "its training rows, so share it only as you would the data");
+        };
+        self.entry("Stores", "blends of rows, and no row's inputs or target");
+        if gain > NOTABLE_GAIN {
+            let option = self.spelled("--keep-rows", "keep_rows=True");
+            let advice = format!(
+                "{option} stores the rows, and may lower the error by about {:.0}%",
+                100.0 * gain
+            );
+            self.entry("", advice);
+        }
     }
 
     fn notes(&mut self, file: &ModelFile) {

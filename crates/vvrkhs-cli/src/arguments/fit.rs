@@ -185,6 +185,10 @@ pub(crate) struct Common {
     /// The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement
     #[arg(long, help_heading = MODEL)]
     pub(crate) plain: bool,
+    /// Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as
+    /// confidential as the table
+    #[arg(long, help_heading = MODEL)]
+    pub(crate) keep_rows: bool,
     /// Any settings of the library. Options on the command line win
     #[arg(long, value_name = "FILE.toml", help_heading = MODEL)]
     pub(crate) config: Option<PathBuf>,

@@ -197,6 +197,7 @@ impl Common {
         settings.set("validation", self.validation)?;
         settings.set("tolerance", self.tol)?;
         settings.set("plain", self.plain.then_some(true))?;
+        settings.set("keep_rows", self.keep_rows.then_some(true))?;
         Ok(settings.set("seed", self.seed)?)
     }
 

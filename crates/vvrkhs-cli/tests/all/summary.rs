@@ -1,6 +1,8 @@
 //! What a fit prints.
 
-use crate::support::{Folder, assert_near, assert_says, number, patients, table};
+use std::collections::HashSet;
+
+use crate::support::{Csv, Folder, assert_near, assert_says, number, patients, table};
 
 /// The target is uniform on (0, 1000) but for a tenth as much noise.
 fn sizes() -> Folder {
@@ -57,4 +59,44 @@ fn a_classifiers_constant_is_the_share_of_each_class() {
         0.25,
         0.01,
     );
+}
+
+#[test]
+fn a_summary_says_whether_the_file_holds_its_rows() {
+    let folder = sizes();
+    let cells = ["idle", "size", "y"]
+        .map(|name| Csv::parse(&String::from_utf8(folder.read("data.csv")).unwrap()).numbers(name));
+    let cells = HashSet::<[u8; 8]>::from_iter(
+        cells
+            .into_iter()
+            .flatten()
+            .filter(|cell| f64::from(*cell as f32) != *cell)
+            .map(f64::to_be_bytes),
+    );
+    for (options, holds_rows) in [("", false), ("--keep-rows", true), ("--kernel gaussian", true)] {
+        let summary = folder.ok(&format!("fit ridge data.csv --target y -o m.vvr {options}"));
+        assert_eq!(
+            line(&summary, "Stores").starts_with("its training rows"),
+            holds_rows,
+            "{summary}"
+        );
+        assert!(!summary.contains("--keep-rows"), "{summary}");
+        assert_eq!(
+            folder.read("m.vvr").windows(8).any(|bytes| cells.contains(bytes)),
+            holds_rows,
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn a_summary_advises_keeping_rows_where_that_gains() {
+    // Without noise, the least change to the mean is a large share of its error.
+    let mut rows = String::from("a,b,c,y\n");
+    for run in 0..200 {
+        let [a, b, c] = [1.3, 2.9, 4.7].map(|rate| (rate * f64::from(run).powi(2)).sin());
+        rows += &format!("{a},{b},{c},{}\n", (2.0 * a * b).sin() + c.powi(3));
+    }
+    let summary = Folder::with(rows).ok("fit ridge data.csv --target y");
+    assert_says(&summary, "--keep-rows stores the rows");
 }

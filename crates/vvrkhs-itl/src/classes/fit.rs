@@ -70,6 +70,7 @@ impl CostClassification {
             process.fit_classifier(rows, &holdout, context)?;
         let report = TaskReport {
             mean_stage: Some(classifier.process().describe()),
+            gain_from_rows: classifier.process().gain_from_rows(),
             lambda: classifier.process().noise() * rows.unit / rows.weight,
             tuned: ["length_scale", "lambda"].map(String::from).into(),
             held_out: HeldOut::of_classes(&holdout, sample, |row| {

@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Error, Kernel, Matrix, MatrixView, Result};
 use vvrkhs_solvers::Data;
 use vvrkhs_solvers::internal::{
-    Calibration, Classifier, HeldOutAnswers, Intake, Outcome, Sample, Trial,
+    Calibration, Classifier, HeldOutAnswers, Intake, Outcome, Rounding, Sample, Trial,
 };
 
 use crate::engine::{Score, TaskModel};
@@ -41,7 +41,14 @@ pub(super) fn by_class(sample: &Sample, probabilities: &[f64]) -> [Scores; 2] {
         let members = (0..sample.rows()).filter(|&i| (sample.y[(i, 0)] > 0.0) == positive);
         let (scores, weights): (Vec<f64>, Vec<f64>) =
             members.map(|i| (probabilities[i], sample.weights[i])).unzip();
-        Scores::new(&scores, &weights)
+        // A row's probability tells its residual. Rounded towards the other class, it still finds the row.
+        let rounding = Rounding::new(&scores);
+        Scores::new(
+            &Vec::from_iter(
+                scores.iter().map(|&score| rounding.towards(score, !positive).clamp(0.0, 1.0)),
+            ),
+            &weights,
+        )
     })
 }
 

@@ -42,6 +42,7 @@ pub struct CurveRegression {
     plain: Option<bool>,
     rank: Option<usize>,
     seed: Option<u64>,
+    keep_rows: Option<bool>,
 }
 
 impl CurveRegression {
@@ -57,6 +58,7 @@ impl CurveRegression {
             plain: None,
             rank: None,
             seed: None,
+            keep_rows: None,
         }
     }
 
@@ -77,6 +79,9 @@ impl CurveRegression {
         rank: usize,
         /// Seeds folds, subsets and centres.
         seed: u64,
+        /// Whether the model stores its training rows, and not blends of them, which may be a little more accurate. One with a
+        /// stated kernel always does.
+        keep_rows: bool,
     }
 
     /// Fits one curve a row. NaN marks a point of a curve that was not observed.
@@ -151,9 +156,13 @@ impl CurveRegression {
         let error = |fit: &Fitted| {
             fit.ridge.report().validation_rmse.iter().flatten().map(|rmse| rmse * rmse).sum()
         };
-        Ok(CurveModel(
-            fits.swap_remove(stats::least(&fits.iter().map(error).collect::<Vec<f64>>())).into(),
-        ))
+        let mut best =
+            fits.swap_remove(stats::least(&fits.iter().map(error).collect::<Vec<f64>>()));
+        let is_stated = plain || self.kernel.is_some() || self.length_scale.is_some();
+        if !is_stated && self.keep_rows != Some(true) {
+            best.ridge = context.run(|| best.ridge.without_rows(sample.data(), context))?;
+        }
+        Ok(CurveModel(best.into()))
     }
 
     /// A smooth fit to all the observed points, whatever their inputs.
@@ -168,7 +177,9 @@ impl CurveRegression {
             (stats::mean(&values, &weights), weights.iter().sum::<f64>() / sample.total_weight())
         };
         let (means, weights): (Vec<f64>, Vec<f64>) = (0..self.grid.count()).map(summary).unzip();
+        // Its rows are the points of the grid.
         MultiTaskRidge::new()
+            .keep_rows(true)
             .fit_with(Data::new(self.grid.points(), &means).weights(&weights), context)
     }
 

@@ -203,7 +203,7 @@ impl<'a> CrossValidation<'a> {
     fn features(&self, kernel: usize, least_alpha: f64) -> Result<Features> {
         self.plan.features(
             &self.plan.kernels[kernel],
-            &self.sample,
+            (&self.sample, self.training),
             least_alpha,
             false,
             self.context,

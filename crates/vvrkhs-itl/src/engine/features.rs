@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::internal::parallel;
 use vvrkhs_kernels::{Context, FeatureMap, Kernel, LowRank, Matrix, Result};
 use vvrkhs_solvers::Route;
-use vvrkhs_solvers::internal::{Sample, Whitened};
+use vvrkhs_solvers::internal::{Blender, Nystrom, Sample, Whitened};
 
 /// The directions of the features' covariance that are resolved for rescaling.
 const RESOLVED: usize = 320;
@@ -40,7 +40,7 @@ impl Features {
         kernel: &Kernel,
         sample: &Sample,
         how: Approximation<'_>,
-        centred: bool,
+        (centred, blender): (bool, Option<&Blender<'_>>),
         context: &Context<'_>,
     ) -> Result<Self> {
         let (map, whitened, features) = if how.centres.is_none()
@@ -48,10 +48,12 @@ impl Features {
         {
             let settings =
                 LowRank::new().max_rank(how.rank).tolerance(how.tolerance).seed(how.seed);
-            let factor = settings.factor_with(kernel, &sample.x, Some(&sample.weights), context)?;
-            let map = FeatureMap::sections(kernel, sample.x.select_rows(factor.pivots()))?;
-            let whitened = Whitened::with_root(&map, factor.root())?;
-            (map, whitened, factor.into_features())
+            let rows = (&sample.x, Some(&sample.weights[..]));
+            let Nystrom { centres, root, features } =
+                Nystrom::new((&settings, kernel), rows, blender, context)?;
+            let map = FeatureMap::sections(kernel, centres)?;
+            let whitened = Whitened::with_root(&map, root)?;
+            (map, whitened, features)
         } else {
             context.reserve("the features", (sample.rows() + how.rank) as f64 * how.rank as f64)?;
             let map = Whitened::choose_map(

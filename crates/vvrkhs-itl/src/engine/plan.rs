@@ -3,7 +3,7 @@
 use vvrkhs_kernels::internal::linalg::dot;
 use vvrkhs_kernels::internal::{check, stats};
 use vvrkhs_kernels::{Anchors, Context, Error, Kernel, Matrix, Result};
-use vvrkhs_solvers::internal::{Sample, TrainingSet};
+use vvrkhs_solvers::internal::{Blender, Sample, TrainingSet};
 
 use super::basis::{Basis, Norm};
 use super::features::{Approximation, Features};
@@ -150,7 +150,7 @@ impl Plan<'_> {
     pub(super) fn features(
         &self,
         kernel: &Kernel,
-        sample: &Sample,
+        (sample, rows): (&Sample, &TrainingSet<'_>),
         alpha: f64,
         exact: bool,
         context: &Context<'_>,
@@ -180,7 +180,8 @@ impl Plan<'_> {
             centres: settings.centres.as_ref(),
             seed: settings.seed_or_default(),
         };
-        Features::new(kernel, sample, approximation, self.bias_kernel.is_some(), context)
+        let (centred, blender) = (self.bias_kernel.is_some(), Blender::new(rows));
+        Features::new(kernel, sample, approximation, (centred, blender.as_ref()), context)
     }
 
     /// The most rows whose features fit the budget.
@@ -227,7 +228,7 @@ impl Plan<'_> {
         let least = alphas.iter().copied().fold(f64::INFINITY, f64::min);
         let features = match choice.features {
             Some(features) => features,
-            None => self.features(kernel, &sample, least, exact, context)?,
+            None => self.features(kernel, (&sample, rows), least, exact, context)?,
         };
         let (bases, y) = (self.bases()?, self.targets(&sample));
         let at_hand = Training {
@@ -321,6 +322,7 @@ impl Plan<'_> {
             evaluations: solution.evaluations,
             rkhs_norm: norm(solution.coefficients.features.as_slice()),
             bias_norm: norm(&solution.coefficients.bias),
+            gain_from_rows: (!rows.keeps_rows).then_some(0.0),
             held_out: None,
         }
     }

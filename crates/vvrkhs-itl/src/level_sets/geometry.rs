@@ -5,7 +5,7 @@ use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::internal::{check, linalg};
 use vvrkhs_kernels::{Matrix, Result};
-use vvrkhs_solvers::internal::Sample;
+use vvrkhs_solvers::internal::{Rounding, Sample};
 
 use crate::defaults::isolation as defaults;
 
@@ -38,7 +38,7 @@ impl Geometry {
             let scale = [of_middle.sqrt() * deviation.sqrt(), deviation]
                 .into_iter()
                 .find(|&scale| scale > 0.0);
-            centres.push(median);
+            centres.push(Rounding::new(&values).outward(median));
             scales.push(scale.unwrap_or(of_constant).max(f64::MIN_POSITIVE));
             amounts.extend((sorted.values.len() > 2 && deviation > 0.0).then_some(column));
         }

@@ -1,12 +1,14 @@
 //! How far a row is from its nearest training rows (Ramaswamy, Rastogi and Shim, 2000), as a level.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::internal::{Lazy, Prepared, check, linalg, parallel};
 use vvrkhs_kernels::{Context, Kernel, Matrix, MatrixView, Result};
-use vvrkhs_solvers::internal::{Sample, TrainingSet};
+use vvrkhs_solvers::internal::{Blender, Sample, TrainingSet};
 
+use super::blends::{Without, blend};
 use super::geometry::Geometry;
 use crate::defaults::isolation as defaults;
 use crate::engine::Score;
@@ -14,7 +16,7 @@ use crate::share::Scores;
 
 const TILE: usize = 16;
 
-/// The rows that others are measured against.
+/// The rows that others are measured against, or blends of them.
 #[derive(Debug, Clone)]
 pub(crate) struct Crowd {
     pub(crate) geometry: Geometry,
@@ -55,12 +57,13 @@ impl Crowd {
         }
     }
 
-    /// `answer(coordinates, neighbours)` for each row. `is_relative(row, point)` are passed over.
+    /// `answer(coordinates, neighbours)` for each row. `correct(row, coordinates, squares)` may change its squared distances
+    /// first. Infinite ones are passed over.
     fn for_each<T: Send>(
         &self,
         x: MatrixView<'_>,
         own_rows: bool,
-        is_relative: impl Fn(usize, usize) -> bool + Sync,
+        correct: impl Fn(usize, &[f64], &mut [f64]) + Sync,
         answer: impl Fn(&[f64], &[Neighbour]) -> T + Sync,
     ) -> Result<Vec<T>> {
         let distances = self.distances.get(|| Ok(Prepared::squared_distances(&self.points)))?;
@@ -71,15 +74,11 @@ impl Crowd {
             let (coordinates, mut squares) =
                 (self.geometry.apply(&x.copy_rows(tiles[tile].clone())), Matrix::default());
             distances.tile(&coordinates, 0..self.counts.len(), &mut squares);
+            for (k, row) in tiles[tile].clone().enumerate() {
+                correct(row, coordinates.row(k), squares.row_mut(k));
+            }
             let of_row = |(k, squares): (usize, &[f64])| {
-                let nearness = squares.iter().enumerate().map(|(point, square)| {
-                    if is_relative(tiles[tile].start + k, point) {
-                        f64::NEG_INFINITY
-                    } else {
-                        -square
-                    }
-                });
-                let mut nearest = stats::largest(nearness, enough);
+                let mut nearest = stats::largest(squares.iter().map(|square| -square), enough);
                 nearest.sort_by(|&a, &b| squares[a].total_cmp(&squares[b]));
                 answer(coordinates.row(k), &self.neighbours(&nearest, squares, own_rows))
             };
@@ -113,19 +112,28 @@ impl Crowd {
     }
 
     /// That of each of the sample's rows, without itself or any of its group among `members`, which the crowd is of.
-    fn left_out(&self, sample: &Sample, members: &Sample) -> Result<Vec<f64>> {
-        let closeness = |own_rows| {
-            move |_: &[f64], neighbours: &[Neighbour]| self.closeness(neighbours, own_rows)
+    fn left_out(
+        &self,
+        sample: &Sample,
+        members: &Sample,
+        blends: Option<&Without>,
+    ) -> Result<Vec<f64>> {
+        let groups =
+            sample.groups.as_ref().zip(members.groups.as_ref()).filter(|_| members.has_groups());
+        let places = HashMap::<usize, usize>::from_iter(members.positions.iter().copied().zip(0..));
+        let correct = |row: usize, coordinates: &[f64], squares: &mut [f64]| {
+            if let Some((blends, &member)) = blends.zip(places.get(&sample.positions[row])) {
+                blends.correct(member, coordinates, squares);
+            }
+            if let Some((own, others)) = groups {
+                let relatives = squares.iter_mut().zip(others).filter(|pair| *pair.1 == own[row]);
+                relatives.for_each(|(square, _)| *square = f64::INFINITY);
+            }
         };
-        match sample.groups.as_ref().zip(members.groups.as_ref()).filter(|_| members.has_groups()) {
-            Some((own, others)) => self.for_each(
-                sample.x.view(),
-                false,
-                |row, point| own[row] == others[point],
-                closeness(false),
-            ),
-            None => self.for_each(sample.x.view(), true, |_, _| false, closeness(true)),
-        }
+        let own_rows = groups.is_none();
+        self.for_each(sample.x.view(), own_rows, correct, |_, neighbours| {
+            self.closeness(neighbours, own_rows)
+        })
     }
 }
 
@@ -162,7 +170,7 @@ impl Isolation {
                 rows.unit,
                 defaults::TRIMMING_RANKS,
             );
-            let closeness = crowd.left_out(&members, &members)?;
+            let closeness = crowd.left_out(&members, &members, None)?;
             let least = Sorted::new(&closeness, &members.weights).quantile(defaults::TRIMMED);
             members = members.select(&Vec::from_iter(
                 (0..members.rows()).filter(|&row| closeness[row] >= least),
@@ -176,29 +184,34 @@ impl Isolation {
         let varies =
             |&column: &usize| sample.x.iter_rows().any(|row| row[column] != sample.x[(0, column)]);
         let dimension = (0..sample.x.cols()).filter(varies).count().max(1);
-        let crowd = Crowd::new(
+        let mut crowd = Crowd::new(
             geometry,
             &members,
             rows.unit,
             (view.ranks)(members.total_weight() / rows.unit, dimension as f64),
         );
-        let mut left_out = Vec::new();
+        let without = Blender::new(rows).map(|blender| {
+            let without;
+            (crowd.points, without) = blend(&blender, &members, &crowd.points, contaminated);
+            without
+        });
+        let mut scores = Vec::new();
         for block in parallel::blocks(sample.rows(), 4096) {
             context.step("measuring distances", block.start, Some(sample.rows()))?;
-            left_out.extend(crowd.left_out(&sample.select(&Vec::from_iter(block)), &members)?);
+            let some = sample.select(&Vec::from_iter(block));
+            // Levels for the training rows themselves must be of the answers that those will get.
+            scores.extend(match own_rows {
+                true => crowd.for_each(
+                    some.x.view(),
+                    true,
+                    |_, _, _| (),
+                    |_, near| crowd.closeness(near, true),
+                )?,
+                false => crowd.left_out(&some, &members, without.as_ref())?,
+            });
         }
-        let mut isolation = Self {
-            crowd: crowd.into(),
-            own_rows,
-            closeness: Scores::new(&left_out, &sample.weights),
-            kernel,
-        };
-        // Against the rest of its own group, a training row would seem ordinary.
-        if own_rows && sample.has_groups() {
-            left_out = isolation.closeness(sample.x.view())?;
-            isolation.closeness = Scores::new(&left_out, &sample.weights);
-        }
-        Ok((isolation, left_out))
+        let closeness = Scores::new(&scores, &sample.weights);
+        Ok((Self { crowd: crowd.into(), own_rows, closeness, kernel }, scores))
     }
 
     pub(crate) fn columns(&self) -> usize {
@@ -213,7 +226,7 @@ impl Isolation {
         check::size("the number of columns of x", x.cols(), self.columns(), "the model's")?;
         check::finite("x", x)?;
         check::input_sizes(x)?;
-        self.crowd.for_each(x, self.own_rows, |_, _| false, answer)
+        self.crowd.for_each(x, self.own_rows, |_, _, _| (), answer)
     }
 
     fn closeness(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {

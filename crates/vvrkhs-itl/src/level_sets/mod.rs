@@ -1,5 +1,6 @@
 //! Density level sets for every share of outliers.
 
+mod blends;
 mod fit;
 pub(crate) mod geometry;
 pub(crate) mod isolation;

@@ -84,7 +84,9 @@ impl LevelSetEstimation {
                 REFUSED.join(", ")
             )));
         };
-        self.shared.intake(Intake::unlabelled(), self.needs_numbers())
+        let mut intake = Intake::unlabelled();
+        intake.keeps_rows = !self.shared.is_free();
+        self.shared.intake(intake, self.needs_numbers())
     }
 }
 

@@ -113,6 +113,7 @@ fn fit(
         lambda: settings.lambda.unwrap_or(classifier.process().noise() * rows.unit / rows.weight),
         rows: rows.rows,
         total_weight: rows.weight,
+        gain_from_rows: classifier.process().gain_from_rows(),
         held_out: HeldOut::of_classes(&holdout, sample, |row| {
             brier(held_out.row(row), sample.y[(row, 0)])
         }),

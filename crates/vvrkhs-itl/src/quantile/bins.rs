@@ -3,7 +3,7 @@
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{ColumnKind, Result};
-use vvrkhs_solvers::internal::Sample;
+use vvrkhs_solvers::internal::{Rounding, Sample};
 
 use crate::defaults::bins::{LEVELS, LOG_ODDS, ROWS_PER_VALUE};
 
@@ -33,6 +33,8 @@ impl Bins {
                 sorted.values
             };
             knots.dedup();
+            let rounding = Rounding::new(if is_ordered { &present } else { &[] });
+            knots.iter_mut().for_each(|knot| *knot = rounding.outward(*knot));
             let bins = Self { column, knots, is_ordered };
             let nearest = |&value: &f64| {
                 let ([from, to], share) = bins.around(value);

@@ -190,8 +190,8 @@ impl<'a> SecondStage<'a> {
         let plan =
             Plan { tuned, ..self.plan(&sample, kernels, &defaults::on_residuals(given.rows()))? };
         let (mut surface, _) = self.run(&plan, &self.rows.derived(&sample))?;
-        (surface.report.mean_stage, surface.report.total_weight) =
-            (Some(own.describe()), self.rows.weight);
+        surface.report.set_mean_stage(own);
+        surface.report.total_weight = self.rows.weight;
         let (knots, tails) = if self.all.has_intervals() {
             let inner =
                 self.points.iter().map(|level| level.clamp(defaults::TAIL, 1.0 - defaults::TAIL));

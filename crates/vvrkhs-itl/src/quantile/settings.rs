@@ -130,6 +130,7 @@ impl QuantileRegression {
         let mut intake = within(low, high);
         intake.is_for_process = self.has_two_stages();
         intake.takes_exposure = self.is_shaped() && self.mean.is_none() && self.discrete.is_none();
+        intake.keeps_rows = self.needs_numbers();
         self.shared.intake(intake, self.needs_numbers())
     }
 }

@@ -61,7 +61,7 @@ impl Kind {
             let at = ends.reduce([f64::max, f64::min][side])?;
             Some(match self.is_whole {
                 true => Bound { at: [at.ceil(), at.floor()][side], margin: 0.0 },
-                false => Bound::new(at, values[side * (values.len() - 1)]),
+                false => Bound::new(at, values, side),
             })
         })
     }
@@ -109,7 +109,7 @@ impl Shaped {
         };
         let ShapeFit { mut shape, is_closed, mut report } = problem.fit(rows, seed, context)?;
         shape.cells.bounds = kind.bounds(&frequencies, is_closed);
-        report.mean_stage = Some(process.describe());
+        report.set_mean_stage(process);
         Ok(Self { widths, shape, report })
     }
 }

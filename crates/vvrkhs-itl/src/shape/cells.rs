@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::{check, robust, stats};
-use vvrkhs_solvers::internal::{TargetMap, TrainingSet};
+use vvrkhs_solvers::internal::{Rounding, TargetMap, TrainingSet};
 
 use crate::defaults::shape::{CELLS, HOLE, MARGIN, MOST_ATOMS, REPEATS};
 
@@ -78,8 +78,10 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
-    /// With the nearest value that was seen.
-    pub(crate) fn new(at: f64, nearest: f64) -> Self {
+    /// On this `side` of the rising `values` that were seen.
+    pub(crate) fn new(at: f64, values: &[f64], side: usize) -> Self {
+        let nearest = values[side * (values.len() - 1)];
+        let nearest = Rounding::new(values).between(stats::between(at, nearest, 0.9), nearest);
         Self { at, margin: MARGIN * (nearest - at).abs() }
     }
 
@@ -137,23 +139,32 @@ impl Cells {
         let pad = |inner: Option<f64>, most: f64| {
             if is_whole { 0.5 } else { (inner.unwrap_or(target.unit) / 2.0).min(most) }
         };
-        let (mut cuts, mut position) = (vec![values[0] - pad(gap(0), f64::MAX)], 0.0_f64);
+        // A cut about so far from a value. Exact ones would give the values back.
+        let rounding = Rounding::new(values);
+        let cut = |value: f64, by: f64| {
+            if is_whole { value + by } else { rounding.between(value + by / 2.0, value + 1.5 * by) }
+        };
+        let (mut cuts, mut position) = (vec![cut(values[0], -pad(gap(0), f64::MAX))], 0.0_f64);
         for (k, pair) in values.windows(2).enumerate() {
             let (is_hole, most, before) = (steps[k] > hole, (pair[1] - pair[0]) / 4.0, position);
             (below, along) = (below + counts[k], along + f64::from(!is_hole) * steps[k] / span);
             position = CELLS / 2.0 * (along + (1.0 - 2.0 * below / total).max(-1.0).acos() / PI);
             if is_hole && !is_atom[k] {
-                cuts.push(pair[0] + pad(gap(k.wrapping_sub(1)), most));
+                cuts.push(cut(pair[0], pad(gap(k.wrapping_sub(1)), most)));
             }
             if is_atom[k] || is_atom[k + 1] || (!is_hole && position.floor() > before.floor()) {
                 let middle = pair[0].midpoint(pair[1]);
-                cuts.push(if is_whole { middle.floor() + 0.5 } else { middle });
+                cuts.push(if is_whole {
+                    middle.floor() + 0.5
+                } else {
+                    cut(pair[0], middle - pair[0])
+                });
             }
             if is_hole && !is_atom[k + 1] {
-                cuts.push(pair[1] - pad(gap(k + 1), most));
+                cuts.push(cut(pair[1], -pad(gap(k + 1), most)));
             }
         }
-        cuts.push(values[last] + pad(gap(last.wrapping_sub(1)), f64::MAX));
+        cuts.push(cut(values[last], pad(gap(last.wrapping_sub(1)), f64::MAX)));
         let mut thresholds = Vec::from_iter(cuts.into_iter().map(|y| target.forward(y)));
         thresholds.dedup_by(|next, kept| *next <= *kept);
         let mut cells = Self {

@@ -3,6 +3,7 @@
 use vvrkhs_kernels::internal::eigen::Eigen;
 use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::{Context, FeatureMap, Kernel, LowRank, Matrix, Result};
+use vvrkhs_solvers::internal::{Blender, Nystrom};
 
 use super::model::Term;
 use crate::defaults::shape::{RANK, TRUNCATION};
@@ -26,12 +27,13 @@ impl Features {
         kernel: &Kernel,
         (x, sees_inputs): (&Matrix, bool),
         counts: &[f64],
-        seed: u64,
+        (blender, seed): (Option<&Blender<'_>>, u64),
         context: &Context<'_>,
     ) -> Result<Option<Self>> {
         let settings = LowRank::new().max_rank(RANK).tolerance(TRUNCATION).seed(seed);
-        let factor = settings.factor_with(kernel, x, Some(counts), context)?;
-        let (raw, total) = (factor.features(), counts.iter().sum::<f64>());
+        let Nystrom { centres, root, features: raw } =
+            Nystrom::new((&settings, kernel), (x, Some(counts)), blender, context)?;
+        let total = counts.iter().sum::<f64>();
         let mean = product(Matrix::from_column(counts.into()).t(), raw.mat())
             .mapped(|_, _, sum| sum / total);
         let centred = raw.mapped(|_, k, value| value - mean[(0, k)]);
@@ -46,10 +48,10 @@ impl Features {
         linalg::scale(&mut values, 1.0 / variance);
         vectors.update(|_, _, entry| entry / variance.sqrt());
         let mut from_sections = vectors.clone();
-        factor.root().solve_upper(from_sections.mat_mut());
+        root.solve_upper(from_sections.mat_mut());
         Ok(Some(Self {
             sees_inputs,
-            map: FeatureMap::sections(kernel, x.select_rows(factor.pivots()))?,
+            map: FeatureMap::sections(kernel, centres)?,
             from_sections,
             mean: product(mean.mat(), vectors.mat()),
             values: product(centred.mat(), vectors.mat()),

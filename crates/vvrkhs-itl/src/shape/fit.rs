@@ -4,7 +4,7 @@ use vvrkhs_kernels::internal::linalg::{self, product};
 use vvrkhs_kernels::internal::{parallel, robust};
 use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 use vvrkhs_solvers::Status;
-use vvrkhs_solvers::internal::{Estimates, Evaluation, Sample, TrainingSet, minimise};
+use vvrkhs_solvers::internal::{Blender, Estimates, Evaluation, Sample, TrainingSet, minimise};
 
 use super::cells::Cells;
 use super::features::Features;
@@ -53,10 +53,15 @@ impl Problem<'_> {
     ) -> Result<ShapeFit> {
         let Self { cells, left_out, counts, observations, .. } = &self;
         let (extras, kernels) = (left_out.extras(), &self.kernels);
+        let blender = Blender::new(rows);
         let of_kernel = |k: usize| match kernels.get(k) {
-            Some(kernel) => Features::new(kernel, (self.x, true), counts, seed, context),
+            Some(kernel) => {
+                Features::new(kernel, (self.x, true), counts, (blender.as_ref(), seed), context)
+            }
             None => {
-                Features::new(&on_extras(&extras, counts)?, (&extras, false), counts, seed, context)
+                let (kernel, blender) =
+                    (on_extras(&extras, counts)?, blender.as_ref().map(Blender::of_numbers));
+                Features::new(&kernel, (&extras, false), counts, (blender.as_ref(), seed), context)
             }
         };
         let features =

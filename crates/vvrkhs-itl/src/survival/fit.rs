@@ -52,6 +52,7 @@ impl SurvivalRegression {
         self.validation.map(Validation::validate).transpose()?;
         let mut intake = Intake::times(self.times());
         (intake.is_for_process, intake.seed) = (true, self.seed.unwrap_or_default());
+        intake.keeps_rows = self.keep_rows == Some(true);
         Ok(intake)
     }
 
@@ -105,7 +106,7 @@ impl SurvivalRegression {
             ),
         };
         let ShapeFit { shape, mut report, .. } = problem.fit(rows, seed, context)?;
-        report.mean_stage = Some(process.describe());
+        report.set_mean_stage(&*process);
         let first = FirstStage { joint: Arc::new(Joint::apart(vec![process])), task: 0 };
         let scores = QuantileModel::shaped(first, Shaped { widths, shape, report });
         let model = SurvivalModel(Fitted { scores, timeline, times, held_out: None }.into());

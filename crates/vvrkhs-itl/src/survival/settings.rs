@@ -30,6 +30,7 @@ pub struct SurvivalRegression {
     pub(super) decreasing: Option<Vec<usize>>,
     pub(super) validation: Option<Validation>,
     pub(super) seed: Option<u64>,
+    pub(super) keep_rows: Option<bool>,
 }
 
 impl SurvivalRegression {
@@ -52,6 +53,8 @@ impl SurvivalRegression {
         validation: Validation,
         /// Seeds folds and subsets.
         seed: u64,
+        /// Whether the model stores its training rows, and not blends of them, which may be a little more accurate.
+        keep_rows: bool,
     }
 
     pub(super) fn times(&self) -> Times {

@@ -3,7 +3,7 @@
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
-use vvrkhs_solvers::internal::Spell;
+use vvrkhs_solvers::internal::{Rounding, Spell};
 
 use crate::defaults::survival::{KNOTS, TURNBULL_ROUNDS};
 
@@ -93,6 +93,10 @@ impl Timeline {
         knots.dedup();
         let is_whole =
             spells.iter().all(|spell| spell.time.fract() == 0.0 && spell.since.is_none());
+        // No knot lies at a single row's time, and none passes the next row's. Whole times are read as whole.
+        let all = spells.iter().flat_map(|spell| [Some(spell.time), spell.since]).flatten();
+        let rounding = Rounding::new(&Vec::from_iter(all.filter(|&time| time > 0.0 && !is_whole)));
+        knots.iter_mut().for_each(|knot| *knot = rounding.up(*knot));
         let ended = product_limit(&knots, spells, counts, 0.5);
         let events = spells.iter().zip(counts).filter(|(spell, _)| spell.is_event);
         let (times, counts): (Vec<f64>, Vec<f64>) =
@@ -102,7 +106,7 @@ impl Timeline {
             ended: ended.into_iter().map(|share| share.min(1.0 - 1e-12)).collect(),
             knots,
             is_whole,
-            deciles: std::array::from_fn(|k| events.quantile((k + 1) as f64 / 10.0)),
+            deciles: std::array::from_fn(|k| rounding.up(events.quantile((k + 1) as f64 / 10.0))),
         }
     }
 

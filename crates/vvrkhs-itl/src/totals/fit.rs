@@ -44,7 +44,7 @@ impl Totals {
             Family::Amounts { is_heavy: true, .. } => "0 or log-normal",
         };
         let mut report = TaskReport::closed_form(format!("none: a total is {name}"), rows);
-        report.mean_stage = Some(process.describe());
+        report.set_mean_stage(process);
         Ok(Self { balance, family, report })
     }
 }

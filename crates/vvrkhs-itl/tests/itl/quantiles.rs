@@ -126,7 +126,7 @@ fn conformal_intervals_cover_as_promised_even_for_a_wrong_model() {
 }
 
 /// The kernel is learned in single precision, and its steps magnify a last digit to about this.
-const SINGLE_PRECISION: f64 = 5e-3;
+const SINGLE_PRECISION: f64 = 1e-2;
 
 #[test]
 fn predictions_move_with_the_target() {

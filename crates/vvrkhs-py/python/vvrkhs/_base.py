@@ -53,6 +53,7 @@ class Estimator(Explained, BaseEstimator):
 
     validation: str | Mapping[str, int] | None = None
     weight_kind: str = "counts"
+    keep_rows: bool = False
     random_state: int | np.random.RandomState | None = None
     n_jobs: int | None = None
     max_memory: int | None = None

@@ -41,7 +41,7 @@ class InfiniteCostClassifier(ClassifierMixin, ConformalEstimator):
         λ, or the values among which cross-validation chooses it. At θ = 0, `SVC`'s `C` is 1/(4nλ).
     anchors, theta_kernel, theta_length_scale, bias_kernel, bias_lambda, crossing_penalty, \
 hard_non_crossing, regulariser, smoothing, plain, route, rank, centres, tol, max_evaluations, \
-folds, validation, time, weight_kind, random_state, n_jobs, max_memory, verbose
+folds, validation, time, weight_kind, keep_rows, random_state, n_jobs, max_memory, verbose
         As in `InfiniteQuantileRegressor`.
 
     Attributes

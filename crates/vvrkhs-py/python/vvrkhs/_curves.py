@@ -29,8 +29,8 @@ class CurveRegressor(MultiOutputMixin, Regressor, KernelEstimator):
         The θ of each column of `y`. By default they are 0, 1, 2 and so on.
     theta_kernel : Kernel
         The kernel on θ.
-    kernel, length_scale, lam, validation, plain, rank, weight_kind, random_state, n_jobs, \
-max_memory, verbose
+    kernel, length_scale, lam, validation, plain, rank, weight_kind, keep_rows, random_state, \
+n_jobs, max_memory, verbose
         As in `MultiTaskRidge`. Its `route`, `centres` and `tol` cannot be set here.
 
     Attributes

@@ -41,7 +41,7 @@ class InfiniteOneClassSVM(OutlierMixin, InfiniteEstimator):
     lam, bias_kernel
         The penalty on the thresholds, and their kernel.
     anchors, theta_kernel, theta_length_scale, smoothing, plain, route, rank, centres, tol, \
-max_evaluations, folds, validation, random_state, n_jobs, max_memory, verbose
+max_evaluations, folds, validation, keep_rows, random_state, n_jobs, max_memory, verbose
         As in `InfiniteQuantileRegressor`, with θ for `nu`.
 
     Attributes

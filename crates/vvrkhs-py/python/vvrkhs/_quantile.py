@@ -73,6 +73,9 @@ class InfiniteQuantileRegressor(Regressor, Forecaster, ConformalEstimator):
         proportional to it, and answers are in the units of `y`. It needs the default model.
     weight_kind : {"counts", "precisions", "survey"}
         What `sample_weight` stands for.
+    keep_rows : bool
+        Whether the model stores its training rows, and not blends of them, which may be a little
+        more accurate. One with a stated kernel always does.
     learn_kernel : bool
         Whether to learn the scales, variances and periods of the `kernel` that is given.
     validation : str or dict

@@ -32,7 +32,7 @@ class SurvivalRegressor(Estimator):
         The value of `event` that marks one, if events are not 1, true or yes. Others are censored.
     monotonic_cst : array or dict, optional
         For each column, 1 if no chance of lasting may fall with it, and -1 if none may rise.
-    validation, weight_kind, random_state, n_jobs, max_memory, verbose
+    validation, weight_kind, keep_rows, random_state, n_jobs, max_memory, verbose
         As in `InfiniteQuantileRegressor`.
 
     Attributes

@@ -13,13 +13,15 @@ use crate::defaults::cells::VARIANCE_OVERLAP;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Cell {
-    /// Training rows, its own last.
+    /// Stored points, its own last.
     pub(crate) rows: Vec<usize>,
-    /// Of the inducing points and then of those rows, with a column for each output.
+    /// Of the first inducing points and then of those rows, with a column for each output.
     pub(crate) coefficients: Matrix,
     /// The variance is that given the last so many rows. Farther ones are screened off by them, and cost their square.
     pub(crate) nearest: usize,
     pub(crate) root: Lazy<InverseRoot>,
+    /// The expansion at its own rows, which only the fit knows.
+    pub(super) fitted: Matrix,
 }
 
 /// What every cell is solved from, in units in which the output scale is 1.
@@ -47,16 +49,16 @@ impl Problem<'_> {
         linalg::add_product(of_inducing.mat_mut(), -1.0, features.t(), alphas.mat());
         self.prior.inducing.root.solve_upper(of_inducing.mat_mut());
         let coefficients = [of_inducing.as_slice(), alphas.as_slice()].concat();
-        let cell = Cell {
-            coefficients: Matrix::new(
-                of_inducing.rows() + rows.len(),
-                alphas.cols(),
-                coefficients,
-            )?,
-            nearest: own.len() + overlap.len().min(VARIANCE_OVERLAP),
-            rows,
-            root: Lazy::default(),
-        };
+        let coefficients =
+            Matrix::new(of_inducing.rows() + rows.len(), alphas.cols(), coefficients)?;
+        let global =
+            linalg::product(features.mat().subrows(overlap.len(), own.len()), self.weights.mat());
+        let fitted = global.mapped(|i, k, global| {
+            let row = overlap.len() + i;
+            global + residuals.means[(row, k)] - residuals.variances[row] * alphas[(row, k)]
+        });
+        let nearest = own.len() + overlap.len().min(VARIANCE_OVERLAP);
+        let cell = Cell { fitted, ..Cell::new(nearest, rows, coefficients) };
         let local = cell
             .variance_factor(&self.prior.points, &self.residuals.variances)?
             .last_precisions(own.len());
@@ -76,6 +78,15 @@ impl Problem<'_> {
 }
 
 impl Cell {
+    pub(crate) fn new(nearest: usize, rows: Vec<usize>, coefficients: Matrix) -> Self {
+        Self { rows, coefficients, nearest, root: Lazy::default(), fitted: Matrix::default() }
+    }
+
+    /// The rows that are [`fitted`](Self::fitted).
+    pub(super) fn own(&self) -> &[usize] {
+        &self.rows[self.rows.len() - self.fitted.rows()..]
+    }
+
     /// Of the whole kernel plus the noise, on the nearest rows.
     pub(super) fn variance_factor(
         &self,

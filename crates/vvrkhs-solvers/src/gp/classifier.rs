@@ -12,6 +12,7 @@ use super::likelihood::Response;
 use super::process::Process;
 use super::regressor::{Classifier, Classify, Regressor};
 use super::settings::ProcessSettings;
+use super::withheld::Judge;
 use crate::rows::TrainingSet;
 use crate::select::Holdout;
 
@@ -35,7 +36,7 @@ impl ProcessSettings {
         context: &Context<'_>,
     ) -> Result<ClassifierFit> {
         self.with_or_without_group_effects(rows, holdout, context, |fitter| {
-            let fit = fitter.classifier(rows)?;
+            let fit = fitter.classifier(rows, context)?;
             let miss = |(found, y): (&[f64], &[f64])| (1.0 - found[y[0].max(0.0) as usize]).powi(2);
             Ok((fit.held_out.iter_rows().zip(rows.sample.y.iter_rows()).map(miss).collect(), fit))
         })
@@ -43,9 +44,9 @@ impl ProcessSettings {
 }
 
 impl Fitter<'_> {
-    fn classifier(&self, rows: &TrainingSet<'_>) -> Result<ClassifierFit> {
+    fn classifier(&self, rows: &TrainingSet<'_>, context: &Context<'_>) -> Result<ClassifierFit> {
         let mut solved = self.solve(self.learn()?)?;
-        let process = solved.process(Spreads::IDENTITY);
+        let mut process = solved.process(Spreads::IDENTITY);
         let logs = |prediction: &Prediction| process.log_probabilities(prediction);
         let trials = self.trials(&solved, |rows_asked, prediction| {
             let class = |row: usize| rows.sample.y[(row, 0)].max(0.0) as usize;
@@ -55,6 +56,14 @@ impl Fitter<'_> {
         });
         let calibration = Calibration::learn(&trials, process.outputs().max(2))?;
         let held_out = calibration.apply(&logs(&solved.held_out))?;
+        let brier = Judge {
+            answers: &|process, x| process.probabilities(x.view(), &calibration),
+            targets: held_out
+                .mapped(|i, k, _| f64::from(rows.sample.y[(i, 0)].max(0.0) == k as f64)),
+            held_out: held_out.clone(),
+            expected_error: |chances| chances.iter().map(|chance| chance * (1.0 - chance)).sum(),
+        };
+        process.withhold(rows, &brier, context)?;
         Ok(ClassifierFit {
             classifier: Classifier(Arc::new(ProcessClassifier { process, calibration })),
             held_out,
@@ -63,6 +72,11 @@ impl Fitter<'_> {
 }
 
 impl Process {
+    fn probabilities(&self, x: MatrixView<'_>, calibration: &Calibration) -> Result<Matrix> {
+        let prediction = self.predict(x, self.response == Response::Probit)?;
+        calibration.apply(&self.log_probabilities(&prediction))
+    }
+
     fn log_probabilities(&self, Prediction { function, noises }: &Prediction) -> Matrix {
         let (likelihood, inverse) = (self.response.likelihood(), self.target().inverse());
         let (means, mut logs) = (
@@ -88,10 +102,7 @@ impl Classify for ProcessClassifier {
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<Matrix> {
-        self.process.gaps.average(x, |x| {
-            let prediction = self.process.predict(x, self.process.response == Response::Probit)?;
-            self.calibration.apply(&self.process.log_probabilities(&prediction))
-        })
+        self.process.gaps.average(x, |x| self.process.probabilities(x, &self.calibration))
     }
 
     fn covariances(&self, x: &Matrix) -> Result<Option<Matrix>> {

@@ -19,6 +19,8 @@ use super::regressor::Regressor;
 use super::series::Sizes;
 use super::settings::ProcessSettings;
 use super::smearing::Smearing;
+use super::withheld::Judge;
+use crate::blends::Blender;
 use crate::defaults::series::ERRORS_IN_A_FOLD;
 use crate::defaults::{CLEAR_GAIN, HOLDOUT_FOLDS, SAMPLE_ROWS};
 use crate::rows::{Counts, Sample, TargetMap, TrainingSet, numbers_per_row};
@@ -258,8 +260,16 @@ impl<'a> Fitter<'a> {
         let (free, points) = self.condition_on(&rows, prior, None)?;
         let teacher = |x: &Matrix| Ok(free.posterior.at(&points, x, false)?.means.into_vec());
         let ProcessSettings { directions, seed, .. } = self.settings;
-        distil(&teacher, &prior.whole()?, &self.rows.sample, directions, *seed, self.context)
-            .map(Some)
+        let (sample, blender) = (&self.rows.sample, Blender::new(self.rows));
+        distil(
+            &teacher,
+            &prior.whole()?,
+            sample,
+            (directions, blender.as_ref()),
+            *seed,
+            self.context,
+        )
+        .map(Some)
     }
 
     pub(super) fn solve(&self, priors: Vec<Learned>) -> Result<Solved> {
@@ -443,6 +453,7 @@ impl<'a> Fitter<'a> {
         let mut process = solved.process(spreads.widened(independent));
         process.smearing = Smearing::learn(target, &left_out, sample);
         let held_out = process.spreads.apply(solved.held_out);
+        process.withhold(self.rows, &Judge::of_means(sample, target, &held_out), self.context)?;
         Ok(ProcessFit {
             process: process.into(),
             left_out,
@@ -462,6 +473,7 @@ impl Solved {
         Process {
             response: self.response,
             points,
+            gain_from_rows: None,
             members,
             kernel: self.kernel.clone(),
             spreads,

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::stats::Sorted;
 use vvrkhs_kernels::internal::{check, parallel};
-use vvrkhs_kernels::{Matrix, MatrixView, Result};
+use vvrkhs_kernels::{ColumnKind, Matrix, MatrixView, Result};
 
 use super::estimates::Estimates;
 use crate::defaults::gaps::{DRAWS, FEW, ROWS};
-use crate::rows::{Counts, Sample};
+use crate::rows::{Counts, Rounding, Sample};
 
 /// Each such column, with its values at evenly spaced levels. The more gaps training had, the fewer those are: the other
 /// draws stay gaps, and get what the model has learned of them.
@@ -25,7 +25,10 @@ impl Gaps {
                 cells.filter(|cell| !cell.0.is_nan()).unzip();
             let (sorted, count) =
                 (Sorted::new(&values, &weights), (DRAWS * FEW.saturating_sub(gaps)).div_ceil(FEW));
-            let at_level = |k: usize| sorted.quantile((k as f64 + 0.5) / count as f64);
+            let is_number = sample.kind(column) != ColumnKind::Category;
+            let rounding = Rounding::new(if is_number { &values } else { &[] });
+            let at_level =
+                |k: usize| rounding.outward(sorted.quantile((k as f64 + 0.5) / count as f64));
             (count > 0 && !values.is_empty() && sample.exposure != Some(column))
                 .then(|| (column, (0..count).map(at_level).collect()))
         };

@@ -32,6 +32,7 @@ mod settings;
 pub(crate) mod smearing;
 pub(crate) mod tasks;
 mod weights;
+mod withheld;
 
 pub use classifier::ClassifierFit;
 pub(crate) use classifier::ProcessClassifier;

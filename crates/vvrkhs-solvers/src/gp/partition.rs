@@ -106,7 +106,7 @@ fn distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
-fn means(points: &Matrix, cells: &[Vec<usize>]) -> Matrix {
+pub(super) fn means(points: &Matrix, cells: &[Vec<usize>]) -> Matrix {
     let mut means = Matrix::zeros(cells.len(), points.cols());
     for (cell, rows) in cells.iter().enumerate() {
         rows.iter().for_each(|&row| {
@@ -117,7 +117,7 @@ fn means(points: &Matrix, cells: &[Vec<usize>]) -> Matrix {
 }
 
 /// So many cells of equal size, by cuts across the line between two distant rows.
-fn bisect(points: &Matrix, mut rows: Vec<usize>, count: usize) -> Vec<Vec<usize>> {
+pub fn bisect(points: &Matrix, mut rows: Vec<usize>, count: usize) -> Vec<Vec<usize>> {
     if count == 1 {
         rows.sort_unstable();
         return vec![rows];

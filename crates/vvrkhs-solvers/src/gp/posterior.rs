@@ -14,7 +14,7 @@ const MOST_CACHED: usize = 2048;
 /// The most rows in a cell, which bounds what a file can make a reader allocate.
 const MOST_CELL_ROWS: usize = 2048;
 
-/// The training `points` that its methods take are the same each time.
+/// The `points` that its methods take are the same each time: the training rows, or blends of them.
 #[derive(Debug, Clone)]
 pub(crate) struct Posterior {
     pub(crate) kernel: Kernel,
@@ -28,12 +28,12 @@ pub(crate) struct Posterior {
     /// The prior variance of a row's random effects, and what the training rows explain of it.
     pub(crate) level_variance: f64,
     pub(crate) explained: Embedding,
-    /// Training rows, and a root of the covariance of their features' weights and, first, of the constant's.
+    /// Points, and a root of the covariance of their features' weights and, first, of the constant's.
     pub(crate) inducing: Vec<usize>,
     pub(crate) root: Matrix,
     pub(crate) partition: Partition,
     pub(crate) cells: Vec<Cell>,
-    /// The variance of each training row's site, over the output scale.
+    /// The variance of each point's site, over the output scale.
     pub(crate) noises: Vec<f64>,
     pub(crate) mapped: Lazy<Mapped>,
 }
@@ -97,8 +97,9 @@ impl Posterior {
         if wants_variances {
             let (priors, of_levels) = (mapped.diagonal(), self.explained.apply(x));
             for (i, variance) in explained.iter_mut().enumerate() {
-                *variance = self.scale * (priors[i] - *variance).max(0.0)
-                    + (self.level_variance - of_levels[(i, 0)]).max(0.0);
+                *variance = (self.scale * (priors[i] - *variance).max(0.0) + self.level_variance
+                    - of_levels[(i, 0)])
+                    .max(0.0);
             }
         }
         Ok(Marginals { means, variances: explained })
@@ -114,8 +115,14 @@ impl Posterior {
         let (cell, uncached) = (&self.cells[index], Lazy::default());
         let root = if index < MOST_CACHED { &cell.root } else { &uncached };
         let root = || root.get(|| Ok(cell.variance_factor(points, &self.noises)?.inverse_root()));
-        let sections = points.select(&[&self.inducing[..], &cell.rows].concat());
-        Ok(sections.expand(&cell.coefficients, wants_variances.then(root).transpose()?, x))
+        let root = wants_variances.then(root).transpose()?;
+        Ok(self.sections(cell, points).expand(&cell.coefficients, root, x))
+    }
+
+    /// The points that a cell's coefficients belong to.
+    pub(super) fn sections(&self, cell: &Cell, points: &Mapped) -> Mapped {
+        let inducing = &self.inducing[..cell.coefficients.rows() - cell.rows.len()];
+        points.select(&[inducing, &cell.rows].concat())
     }
 
     /// The correlations of the function at rows with these variances. Beyond the uncertainty of the global weights,
@@ -163,15 +170,15 @@ impl Posterior {
         self.noises
             .iter()
             .try_for_each(|&noise| check::positive("a noise level", noise).map(drop))?;
-        for size in [self.root.rows(), self.root.cols()] {
-            same("the size of the weights' covariance", size, 1 + self.inducing.len())?;
-        }
+        same("the size of the weights' covariance", self.root.rows(), 1 + self.inducing.len())?;
+        check::count("the rank of the weights' covariance", self.root.cols(), 1, usize::MAX)?;
         for Cell { rows, coefficients, nearest, .. } in &self.cells {
             check::count("the number of a cell's rows", rows.len(), 1, MOST_CELL_ROWS)?;
             check::count("the number of a cell's nearest rows", *nearest, 1, rows.len())?;
-            same(
+            check::count(
                 "the number of a cell's coefficients",
                 coefficients.rows(),
+                rows.len(),
                 self.inducing.len() + rows.len(),
             )?;
             same("the number of outputs", coefficients.cols(), outputs)?;

@@ -19,8 +19,10 @@ use crate::rows::TargetMap;
 #[derive(Debug, Clone)]
 pub struct Process {
     pub(crate) response: Response,
-    /// The training inputs, with any constrained columns held still.
+    /// The training inputs or blends of them, with any constrained columns held still.
     pub(crate) points: Matrix,
+    /// If they are blends: the share of its loss that the process would save by keeping the rows.
+    pub(crate) gain_from_rows: Option<f64>,
     /// Each has learned its kernel without another fold. Answers are on the scale of the first one's target.
     pub(crate) members: Vec<Member>,
     /// The first one's whole prior.
@@ -153,7 +155,7 @@ impl Process {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let Self { response, points, members, kernel, spreads, smearing, gaps, sizes } = self;
+        let Self { response, points, members, kernel, spreads, smearing, gaps, sizes, .. } = self;
         check::count("the number of members", members.len(), 1, usize::MAX)?;
         kernel.check_inputs("the stored rows", points.view())?;
         let outputs = if let Response::Indicators(classes) = *response { classes } else { 1 };
@@ -248,6 +250,10 @@ impl Regressor for Process {
 
     fn columns(&self) -> usize {
         self.points.cols()
+    }
+
+    fn gain_from_rows(&self) -> Option<f64> {
+        self.gain_from_rows
     }
 
     fn inducing_points(&self) -> Matrix {

@@ -69,6 +69,11 @@ pub trait Regressor: Any + Debug + Send + Sync {
 
     fn inducing_points(&self) -> Matrix;
 
+    /// If it holds no training rows: the share of its loss that keeping them would save.
+    fn gain_from_rows(&self) -> Option<f64> {
+        None
+    }
+
     fn describe(&self) -> String;
 }
 

@@ -5,6 +5,7 @@ use vvrkhs_kernels::internal::{check, stats};
 
 use super::estimates::Estimates;
 use crate::defaults::STRATA;
+use crate::defaults::blends::SHARED_BY;
 use crate::rows::{Sample, TargetMap};
 
 #[derive(Debug, Clone)]
@@ -62,12 +63,13 @@ impl Smearing {
     }
 }
 
-/// The means of equally likely slices of a distribution.
+/// The means of equally likely slices of a distribution, each of several rows.
 fn strata(values: &[f64], weights: &[f64]) -> Vec<f64> {
+    let count = (values.len() / SHARED_BY).clamp(1, STRATA);
     let (sorted, mut means, mut below) =
-        (stats::Sorted::new(values, weights), vec![0.0; STRATA], 0.0);
+        (stats::Sorted::new(values, weights), vec![0.0; count], 0.0);
     for (value, share) in sorted.values.iter().zip(&sorted.shares) {
-        let above = share * STRATA as f64;
+        let above = share * count as f64;
         for (k, mean) in
             means.iter_mut().enumerate().take(above.ceil() as usize).skip(below as usize)
         {

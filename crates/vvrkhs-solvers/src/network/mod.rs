@@ -12,6 +12,7 @@ mod model;
 mod problem;
 mod settings;
 mod validation;
+mod withheld;
 
 pub(crate) use fit::{NetworkFit, fit};
 pub(crate) use model::{Function, NetworkModel, Support, Updatable};

@@ -36,6 +36,7 @@ fn reported(fit: NetworkFit, plain: bool, rows: usize, total_weight: f64) -> Res
         rkhs_norm: solved.norm,
         iterations: solved.convergence.iterations,
         residual: solved.convergence.residual,
+        gain_from_rows: None,
         jitter: solved.jitter,
         rank: solved.rank,
         validation,
@@ -55,6 +56,15 @@ impl RidgeModel {
             Function::Expansion { centres, coefficients } => Some((centres, coefficients)),
             Function::Features { .. } => None,
         }
+    }
+
+    /// The same function on blends of the rows that it was fitted to, if its kernel is separable.
+    #[doc(hidden)]
+    pub fn without_rows(&self, data: Data<'_>, context: &Context<'_>) -> Result<Self> {
+        let Some(model) = self.downcast::<NetworkModel>() else { return Ok(self.clone()) };
+        let model = model.on_blends(&Intake::tasks().read(data, context)?, context)?;
+        let report = RidgeReport { gain_from_rows: Some(0.0), ..self.report().clone() };
+        Ok(Self { held_out: self.held_out.clone(), ..Self::new(model, report) })
     }
 
     /// The model of all the rows so far and these too, with the same features and λ. It needs

@@ -227,6 +227,7 @@ pub(super) fn fit(
         rkhs_norm: norm.sqrt(),
         iterations: 0,
         residual: 0.0,
+        gain_from_rows: joint.gain_from_rows(),
         jitter: 0.0,
         rank: joint.own.iter().map(|process| process.inducing_points().rows()).max(),
         validation: is_tested.then_some(validation),

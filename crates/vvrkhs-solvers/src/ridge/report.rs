@@ -1,6 +1,6 @@
 //! The report of a ridge's fit.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::select::Validation;
 use crate::settings::{Route, Status};
@@ -33,6 +33,9 @@ pub struct RidgeReport {
     pub iterations: usize,
     /// Their final relative residual.
     pub residual: f64,
+    /// If the model holds no training rows: an estimate of the share of its loss that `keep_rows` would save, or 0 for curves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gain_from_rows: Option<f64>,
     /// The share by which a diagonal had to be raised to be factored.
     pub jitter: f64,
     /// The number of centres or features on a low-rank route, or of the default model's inducing points.
@@ -50,9 +53,15 @@ pub struct RidgeReport {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub validation_coverage: Vec<Option<f64>>,
     /// The task and the value of each target that the default model left out, because no tail that the other rows allow
-    /// could have given it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// could have given it. Only two digits of a value are saved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "in_two_digits")]
     pub gross_errors: Vec<(usize, f64)>,
+}
+
+fn in_two_digits<S: Serializer>(errors: &[(usize, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    let rounded =
+        |&(task, value): &(usize, f64)| (task, format!("{value:.1e}").parse().unwrap_or(0.0));
+    serializer.collect_seq(errors.iter().map(rounded))
 }
 
 impl RidgeReport {

@@ -48,6 +48,7 @@ pub struct MultiTaskRidge {
     pub(super) updatable: Option<bool>,
     pub(super) tolerance: Option<f64>,
     pub(super) seed: Option<u64>,
+    keep_rows: Option<bool>,
     increasing: Option<Vec<usize>>,
     decreasing: Option<Vec<usize>>,
 }
@@ -100,6 +101,9 @@ impl MultiTaskRidge {
         tolerance: f64,
         /// Seeds folds, subsets, centres and frequencies.
         seed: u64,
+        /// Whether the model stores its training rows, and not blends of them, which may be a little more accurate. One with a
+        /// stated kernel, λ or route always does.
+        keep_rows: bool,
         /// The columns, counted from 0, with which no prediction may fall. They need the default model, and tasks then
         /// share nothing.
         increasing: impl Into<Vec<usize>>,
@@ -147,6 +151,7 @@ impl MultiTaskRidge {
         intake.exact = self.forced_route().map_or(!self.preset().may_approximate, Route::is_exact);
         intake.is_for_process = self.takes_processes(2);
         intake.takes_exposure = intake.is_for_process;
+        intake.keeps_rows = self.keep_rows == Some(true);
         intake.seed = self.seed_or_default();
         intake
     }

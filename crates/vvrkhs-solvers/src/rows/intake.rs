@@ -56,6 +56,8 @@ pub struct Intake<'a> {
     pub most_rows: usize,
     /// Whether the rows may have an exposure.
     pub takes_exposure: bool,
+    /// Whether the model may store training rows.
+    pub keeps_rows: bool,
     pub seed: u64,
 }
 
@@ -77,6 +79,10 @@ pub struct TrainingSet<'a> {
     pub unit: f64,
     /// Whether the sample's rows mostly stand for several observations each.
     pub is_tally: bool,
+    /// Whether the model may store training rows.
+    pub keeps_rows: bool,
+    /// The number of the user's columns. A later stage may add more.
+    pub(crate) inputs: usize,
     /// If the rows behind the seam have several tasks, the one that the sample is of.
     task: Option<usize>,
     take: Take,
@@ -94,6 +100,7 @@ impl Intake<'_> {
             is_for_process: false,
             most_rows: SAMPLE_ROWS,
             takes_exposure: false,
+            keeps_rows: false,
             seed: 0,
         }
     }
@@ -209,6 +216,8 @@ impl Intake<'_> {
             whole,
             unit,
             is_tally: weights::is_tally(&sample, unit),
+            keeps_rows: self.keeps_rows,
+            inputs: sample.x.cols(),
             task: None,
             take,
             labels,
@@ -294,6 +303,20 @@ impl<'a> TrainingSet<'a> {
         Self { weight, observed: vec![weight], sample, labels: self.labels.clone(), ..*self }
     }
 
+    /// How many rows of the table each of the sample's is sure to stand for. A weight that no copies could add up to is one.
+    pub(crate) fn copies(&self) -> Vec<f64> {
+        let Sample { weights, weight_kind, .. } = &self.sample;
+        let lightest = weights.iter().copied().fold(f64::INFINITY, f64::min);
+        let is_whole = |value: f64| (value - value.round()).abs() < 1e-9;
+        let copies = |&weight: &f64| match weight_kind {
+            WeightKind::Counts if is_whole(weight) || is_whole(weight / lightest) => {
+                (weight / self.unit).round().max(1.0)
+            }
+            _ => 1.0,
+        };
+        weights.iter().map(copies).collect()
+    }
+
     pub fn tasks(&self) -> usize {
         self.observed.len()
     }
@@ -339,6 +362,8 @@ impl<'a> TrainingSet<'a> {
             rows: self.rows,
             unit: self.unit,
             is_tally: self.is_tally,
+            keeps_rows: self.keeps_rows,
+            inputs: self.inputs,
             task: None,
             take: Take::default(),
             labels: Arc::default(),

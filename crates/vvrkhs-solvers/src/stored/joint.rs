@@ -7,7 +7,7 @@ use vvrkhs_kernels::{Error, Matrix, Result};
 
 use super::process::StoredRegressor;
 use crate::gp::Regressor;
-use crate::gp::tasks::{Factors, Joint, Pool};
+use crate::gp::tasks::{Digests, Factors, Joint, Pool};
 
 /// Formats 2 and 3 differ only in the form `P` of a process.
 #[derive(Serialize, Deserialize)]
@@ -19,7 +19,11 @@ pub struct JointForm<P> {
     pool: Option<(P, Vec<[f64; 2]>)>,
     /// For each task, at new inputs and at incomplete ones: its stacking weights on the three above.
     shares: Vec<[[f64; 3]; 2]>,
+    /// In format 2. Format 3 has only their digests.
+    #[serde(default, skip_serializing)]
     incomplete_inputs: Matrix,
+    #[serde(default)]
+    incomplete_digests: Vec<u64>,
     noise_correlations: Matrix,
     correlations: Matrix,
 }
@@ -39,7 +43,9 @@ impl<P: TryInto<Arc<dyn Regressor>, Error = Error>> TryFrom<JointForm<P>> for Jo
             factors: stored.factors.map(factors).transpose()?,
             pool: stored.pool.map(pool).transpose()?,
             stacking: stored.shares,
-            incomplete_inputs: stored.incomplete_inputs,
+            incomplete_inputs: Digests::sorted(
+                [Digests::new(&stored.incomplete_inputs).0, stored.incomplete_digests].concat(),
+            ),
             noise_correlations: stored.noise_correlations,
             correlations: stored.correlations,
         };
@@ -63,7 +69,8 @@ impl TryFrom<Joint> for JointForm<StoredRegressor> {
             factors: joint.factors.map(factors).transpose()?,
             pool: joint.pool.map(pool).transpose()?,
             shares: joint.stacking,
-            incomplete_inputs: joint.incomplete_inputs,
+            incomplete_inputs: Matrix::default(),
+            incomplete_digests: joint.incomplete_inputs.0,
             noise_correlations: joint.noise_correlations,
             correlations: joint.correlations,
         })

@@ -125,7 +125,17 @@ impl TryFrom<Softmax> for Classifier {
 
 impl From<Process> for v3::Process {
     fn from(
-        Process { response, points, members, kernel, spreads, smearing, gaps, sizes }: Process,
+        Process {
+            response,
+            points,
+            gain_from_rows,
+            members,
+            kernel,
+            spreads,
+            smearing,
+            gaps,
+            sizes,
+        }: Process,
     ) -> Self {
         let (Spreads { noise, function, floor, ceiling }, Smearing { residuals, variance }) =
             (spreads, smearing);
@@ -133,6 +143,7 @@ impl From<Process> for v3::Process {
         Self {
             response,
             points,
+            gain_from_rows,
             members,
             kernel,
             spreads: [noise, function, floor, ceiling],
@@ -147,7 +158,17 @@ impl TryFrom<v3::Process> for Process {
     type Error = Error;
 
     fn try_from(
-        v3::Process { response, points, members, kernel, spreads, smearing, gaps, sizes }: v3::Process,
+        v3::Process {
+            response,
+            points,
+            gain_from_rows,
+            members,
+            kernel,
+            spreads,
+            smearing,
+            gaps,
+            sizes,
+        }: v3::Process,
     ) -> Result<Self> {
         let ([noise, function, floor, ceiling], (residuals, variance)) = (spreads, smearing);
         let (spreads, smearing) =
@@ -155,6 +176,7 @@ impl TryFrom<v3::Process> for Process {
         let process = Self {
             response,
             points,
+            gain_from_rows,
             members: members.into_iter().map(Into::into).collect(),
             kernel,
             spreads,
@@ -198,12 +220,7 @@ impl From<Member> for v3::Member {
 
 impl From<v3::Member> for Member {
     fn from(stored: v3::Member) -> Self {
-        let cell = |(rows, coefficients, nearest)| Cell {
-            rows,
-            coefficients,
-            nearest,
-            root: Default::default(),
-        };
+        let cell = |(rows, coefficients, nearest)| Cell::new(nearest, rows, coefficients);
         let posterior = Posterior {
             kernel: stored.kernel,
             scale: stored.scale,

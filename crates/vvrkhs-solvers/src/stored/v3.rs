@@ -25,6 +25,8 @@ pub(super) struct Ridge {
 pub(super) struct Process {
     pub(super) response: Response,
     pub(super) points: Matrix,
+    /// If the points are blends of the rows.
+    pub(super) gain_from_rows: Option<f64>,
     pub(super) members: Vec<Member>,
     pub(super) kernel: Kernel,
     /// The factors on the noise's variance and on the function's, and the usual range of the latter over the former.

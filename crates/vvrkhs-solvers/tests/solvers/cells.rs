@@ -22,7 +22,8 @@ fn rms(differences: impl ExactSizeIterator<Item = f64>) -> f64 {
 #[test]
 fn means_and_held_out_answers_are_those_of_a_dense_solve() -> Result<()> {
     let ((x, y), (new, _), context) = (waves(1300, 0), waves(200, 1), Context::new());
-    let rows = Intake::tasks().read(Data::new(&x, &y), &context)?;
+    let mut rows = Intake::tasks().read(Data::new(&x, &y), &context)?;
+    rows.keeps_rows = true;
     let (sample, holdout) = (&rows.sample, Holdout::new(Validation::Holdout, &rows.sample, 0)?);
     let settings = ProcessSettings {
         start: Some(Kernel::matern52(0.8)?.fixed()),

@@ -30,6 +30,7 @@ pub(super) struct CurveSettings {
     plain: Option<bool>,
     rank: Option<usize>,
     seed: Option<u64>,
+    keep_rows: Option<bool>,
 }
 
 impl Fit for CurveSettings {
@@ -56,6 +57,7 @@ impl Fit for CurveSettings {
             plain,
             rank,
             seed,
+            keep_rows,
         } = self.clone();
         let grid = grid.unwrap_or_else(|| {
             (0..data.y.map_or(0, |y| y.cols())).map(|place| place as f64).collect()
@@ -64,7 +66,7 @@ impl Fit for CurveSettings {
         macro_rules! set {
             ($($name:ident),+) => { $(settings = $name.into_iter().fold(settings, CurveRegression::$name);)+ };
         }
-        set!(kernel, length_scale, theta_kernel, lambda, validation, plain, rank, seed);
+        set!(kernel, length_scale, theta_kernel, lambda, validation, plain, rank, seed, keep_rows);
         settings.fit_with(data, context).map(Model::from)
     }
 

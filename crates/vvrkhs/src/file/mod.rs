@@ -103,7 +103,7 @@ impl ModelFile {
             .future(timetable, horizon)
     }
 
-    /// Keeps some training rows, such as those of [`reference_rows`](crate::explain::reference_rows), beside which the
+    /// Keeps some typical rows, such as those of [`reference_rows`](crate::explain::reference_rows), beside which the
     /// model can be [explained](crate::explain::Explainer).
     pub fn with_reference(self, rows: Matrix) -> Result<Self> {
         crate::explain::check_reference(&self.model, &rows)?;

@@ -63,7 +63,7 @@ pub enum Encoding {
     /// categories are indicators, it is the scores alone.
     #[non_exhaustive]
     Text {
-        /// Each text that more than one training row has, with its share of the rows, in the order of their codes.
+        /// Each text that three or more training rows have, with its share of the rows, in the order of their codes.
         shares: Vec<(String, f64)>,
         /// What similar texts share.
         topics: Topics,

@@ -89,6 +89,10 @@ impl QuantileRegression {
                 .exp(),
             rows: rows.rows,
             total_weight: rows.weight,
+            gain_from_rows: reports()
+                .map(|report| report.gain_from_rows)
+                .sum::<Option<f64>>()
+                .map(|sum| sum / margins.len() as f64),
             held_out: mean_score(&margins, &rows.sample.clone().into_totals()),
         };
         Ok(JointQuantileModel(Fitted { margins, copula, report }.into()))

@@ -24,7 +24,8 @@ pub(super) fn find(sample: &Sample, axes: &[Axis]) -> Vec<Axis> {
             axes.iter().filter(|axis| axis.column == columns[k]).filter_map(|axis| axis.phase);
         // Twice, as the days from a month's start and from its end overlap.
         phases.clone().chain(phases).for_each(|phase| series.take_out(phase));
-        let origin = series.origin;
+        // Either end would be a row's value.
+        let origin = series.origin + series.span / 2.0;
         series
             .periods(columns.len())
             .into_iter()

@@ -6,7 +6,7 @@ use vvrkhs_kernels::internal::{Phase, parallel, robust};
 
 use super::axis::{Axis, Shape, heights};
 use super::calendar;
-use crate::rows::Sample;
+use crate::rows::{Rounding, Sample};
 
 /// The marginal distribution of a column or of a phase of it, from which axes of any fineness are cut.
 pub(super) struct Marginal {
@@ -27,6 +27,8 @@ pub(super) struct Amounts {
     pub(super) mean: f64,
     pub(super) deviation: f64,
     pub(super) is_time: bool,
+    /// No knot lies at a single row's value.
+    rounding: Rounding,
 }
 
 /// Of the columns that vary. Time comes first, and an exposure has none.
@@ -51,20 +53,23 @@ fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
     }
     let mut found = Vec::new();
     if sorted.values.len() > 1 {
-        found.push(marginal(None, Kind::amounts(sorted, sample.time == Some(column))));
+        found.push(marginal(None, Kind::amounts(sorted, &values, sample.time == Some(column))));
     }
     for phase in calendar::phases(sample.kind(column), &values) {
         let values = Vec::from_iter(values.iter().map(|&date| phase.of(date)));
-        found.push(marginal(Some(phase), Kind::amounts(Sorted::new(&values, &weights), false)));
+        found.push(marginal(
+            Some(phase),
+            Kind::amounts(Sorted::new(&values, &weights), &values, false),
+        ));
     }
     found.extend((has_gaps && !values.is_empty()).then(|| marginal(None, Kind::Gap)));
     found
 }
 
 impl Kind {
-    fn amounts(sorted: Sorted, is_time: bool) -> Self {
+    fn amounts(sorted: Sorted, values: &[f64], is_time: bool) -> Self {
         let (mean, deviation) = robust::input_moments(&sorted.values, &sorted.masses());
-        Self::Amounts(Amounts { sorted, mean, deviation, is_time })
+        Self::Amounts(Amounts { sorted, mean, deviation, is_time, rounding: Rounding::new(values) })
     }
 }
 
@@ -128,7 +133,8 @@ impl Amounts {
             let step = (sorted.values[pair[1]] - sorted.values[pair[0]]) / self.deviation;
             (12f64.sqrt() * (rank(pair[1]) - rank(pair[0]))).midpoint(step.min(2.0))
         };
-        let knots = Vec::from_iter(chosen.iter().map(|&k| sorted.values[k]));
+        let rounded = |k: usize| self.rounding.outward(sorted.values[k]);
+        let knots = Vec::from_iter(chosen.iter().map(|&k| rounded(k)));
         let mut widths = Vec::from_iter(chosen.windows(2).map(width));
         let heights = heights(&widths);
         let warped = sorted.values.iter().map(|&value| stats::interpolate(&knots, &heights, value));
@@ -138,7 +144,7 @@ impl Amounts {
             _ => stats::moments(&Vec::from_iter(warped), &sorted.masses()).1,
         };
         widths.iter_mut().for_each(|width| *width /= unit);
-        (Shape::Ramps { knots, fill: sorted.values[at_share(0.5)] }, widths)
+        (Shape::Ramps { knots, fill: rounded(at_share(0.5)) }, widths)
     }
 }
 

@@ -4,7 +4,7 @@ use vvrkhs_kernels::internal::robust;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use crate::defaults::learning::LEAST_CURVATURE;
-use crate::rows::TargetMap;
+use crate::rows::{Rounding, TargetMap};
 
 /// Enough of a target's distribution to standardise any warp of it.
 pub(super) struct Warps {
@@ -47,6 +47,8 @@ impl Warps {
             -most(at_top, range[1] - sorted.quantile(0.99)),
             most(sorted.shares[0], sorted.quantile(0.01) - range[0]),
         ];
+        let rounding = Rounding::new(y);
+        let range = [rounding.towards(range[0], false), rounding.up(range[1])];
         Self { limits, quantiles, range, centre, deviation }
     }
 

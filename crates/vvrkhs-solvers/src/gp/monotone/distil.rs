@@ -10,9 +10,10 @@ use vvrkhs_kernels::{Context, Kernel, LowRank, Matrix, Result};
 
 use super::directions::Directions;
 use super::function::{Shape, held, logistic, softplus};
+use crate::blends::{Blender, Nystrom};
 use crate::defaults::shape as defaults;
 use crate::optimise::lbfgs::{Evaluation, minimise};
-use crate::rows::Sample;
+use crate::rows::{Rounding, Sample};
 
 /// A constrained column, cut into ramps.
 struct Ramps {
@@ -43,7 +44,7 @@ pub(crate) fn distil(
     teacher: &dyn Fn(&Matrix) -> Result<Vec<f64>>,
     kernel: &Kernel,
     sample: &Sample,
-    directions: &Directions,
+    (directions, blender): (&Directions, Option<&Blender<'_>>),
     seed: u64,
     context: &Context<'_>,
 ) -> Result<Shape> {
@@ -60,14 +61,12 @@ pub(crate) fn distil(
     let unit = (linalg::dot(&targets, &targets) / targets.len() as f64).sqrt().max(1e-12);
     linalg::scale(&mut targets, 1.0 / unit);
 
-    let factor = LowRank::new()
-        .max_rank(defaults::RANK)
-        .tolerance(1e-6)
-        .seed(seed)
-        .factor_with(kernel, &still, None, context)?;
-    let (features, ones) = (factor.features(), vec![1.0; some.rows()]);
+    let settings = LowRank::new().max_rank(defaults::RANK).tolerance(1e-6).seed(seed);
+    let Nystrom { centres, root, features } =
+        Nystrom::new((&settings, kernel), (&still, None), blender, context)?;
+    let (rank, ones) = (centres.rows(), vec![1.0; some.rows()]);
     let (means, deviations): (Vec<f64>, Vec<f64>) =
-        (0..factor.rank()).map(|k| stats::moments(&features.column(k), &ones)).unzip();
+        (0..rank).map(|k| stats::moments(&features.column(k), &ones)).unzip();
     let size = linalg::dot(&deviations, &deviations).sqrt().max(1e-3);
     let features = features.select_rows(&anchors).mapped(|_, k, value| (value - means[k]) / size);
     let problem = Problem {
@@ -88,12 +87,11 @@ pub(crate) fn distil(
     let point = minimise(problem.start(&mut random), defaults::EVALUATIONS, objective)?.point;
 
     let (table, biases, gains) = problem.unpack(&point);
-    let mut coefficients =
-        gains.view().copy_rows(0..factor.rank()).mapped(|_, _, value| value / size);
+    let mut coefficients = gains.view().copy_rows(0..rank).mapped(|_, _, value| value / size);
     let intercepts = (0..gains.cols())
-        .map(|k| gains[(factor.rank(), k)] - linalg::dot(&means, &coefficients.column(k)))
+        .map(|k| gains[(rank, k)] - linalg::dot(&means, &coefficients.column(k)))
         .collect();
-    factor.root().solve_upper(coefficients.mat_mut());
+    root.solve_upper(coefficients.mat_mut());
     let curves = Embedding {
         columns: some.cols(),
         dimension: gains.cols(),
@@ -101,7 +99,6 @@ pub(crate) fn distil(
         takes_gaps: sample.kinds.is_some(),
         bounds: Vec::new(),
     };
-    let centres = still.select_rows(factor.pivots());
     Ok(Shape {
         typical,
         curves,
@@ -168,8 +165,9 @@ impl Ramps {
             };
             // Levels that crowd towards the ends, where values are farthest apart.
             let angles = stats::evenly(0.0, std::f64::consts::PI, defaults::KNOTS);
-            let mut knots =
-                Vec::from_iter(angles.iter().map(|angle| sorted.quantile(0.5 - 0.5 * angle.cos())));
+            let rounding = Rounding::new(&values);
+            let knot = |angle: &f64| rounding.outward(sorted.quantile(0.5 - 0.5 * angle.cos()));
+            let mut knots = Vec::from_iter(angles.iter().map(knot));
             let median = knots[knots.len() / 2];
             knots.dedup();
             end += knots.len() + 1;

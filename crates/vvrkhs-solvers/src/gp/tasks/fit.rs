@@ -7,6 +7,7 @@ use vvrkhs_kernels::internal::{dependence, linalg, parallel, stats};
 use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::cokriging::Cokriging;
+use super::digests::Digests;
 use super::factors::Factors;
 use super::model::Joint;
 use super::pool::Pool;
@@ -164,7 +165,8 @@ impl<'a> Fitter<'a> {
             [self.experts[task].shared[1], self.pool_at_known_inputs[task]] =
                 both.each_ref().map(|at_cells| Some(self.in_own_order(task, at_cells)));
         }
-        (self.model.pool, self.model.incomplete_inputs) = (Some(pool), incomplete_inputs);
+        (self.model.pool, self.model.incomplete_inputs) =
+            (Some(pool), Digests::new(&incomplete_inputs));
         self.stack();
         Ok(())
     }

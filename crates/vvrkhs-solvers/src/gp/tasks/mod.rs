@@ -4,6 +4,7 @@
 //! process of all their values pooled. Leave-one-out answers decide the weights.
 
 mod cokriging;
+mod digests;
 mod factors;
 mod fit;
 mod model;
@@ -11,6 +12,7 @@ mod pool;
 mod stacking;
 mod table;
 
+pub(crate) use digests::Digests;
 pub(crate) use factors::Factors;
 pub use fit::{JointFit, Task};
 pub use model::Joint;

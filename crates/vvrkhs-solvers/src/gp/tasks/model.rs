@@ -5,11 +5,11 @@ use std::sync::Arc;
 use vvrkhs_kernels::internal::{check, dependence};
 use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
+use super::digests::Digests;
 use super::factors::Factors;
 use super::pool::Pool;
 use super::stacking::{ALONE, Experts, Weights};
 use crate::gp::{Estimates, Regressor};
-use crate::rows::compare;
 
 /// Every expert is of the targets as their own processes map them.
 #[derive(Debug, Clone)]
@@ -19,8 +19,8 @@ pub struct Joint {
     pub(crate) pool: Option<Pool>,
     /// For each task: at new inputs, and at incomplete ones, where other tasks' values tell of its noise too.
     pub(crate) stacking: Vec<[Weights; 2]>,
-    /// The sorted inputs at which some tasks were observed and others not.
-    pub(crate) incomplete_inputs: Matrix,
+    /// The inputs at which some tasks were observed and others not.
+    pub(crate) incomplete_inputs: Digests,
     pub(crate) noise_correlations: Matrix,
     /// Of the fitted functions, over the training inputs.
     pub(crate) correlations: Matrix,
@@ -33,7 +33,7 @@ impl Joint {
             factors: None,
             pool: None,
             stacking: vec![[ALONE; 2]; own.len()],
-            incomplete_inputs: Matrix::zeros(0, own[0].columns()),
+            incomplete_inputs: Digests::default(),
             noise_correlations: Matrix::identity(own.len()),
             correlations: Matrix::identity(own.len()),
             own,
@@ -42,12 +42,7 @@ impl Joint {
 
     /// For each row, which of a task's stacking weights hold.
     fn cases(&self, x: MatrixView<'_>) -> Vec<usize> {
-        if self.incomplete_inputs.rows() == 0 {
-            return vec![0; x.rows()];
-        }
-        let known = Vec::from_iter(self.incomplete_inputs.iter_rows());
-        let is_known = |row: &[f64]| known.binary_search_by(|other| compare(other, row)).is_ok();
-        x.to_matrix().iter_rows().map(|row| usize::from(is_known(row))).collect()
+        (0..x.rows()).map(|row| usize::from(self.incomplete_inputs.contains(x, row))).collect()
     }
 
     fn experts(&self, x: MatrixView<'_>, tasks: &[usize]) -> Result<Vec<Experts>> {
@@ -121,6 +116,12 @@ impl Joint {
         Ok(total)
     }
 
+    /// If it holds no training rows: the share of its loss that keeping them would save, on average over the tasks.
+    pub fn gain_from_rows(&self) -> Option<f64> {
+        let gains = self.own.iter().map(|process| process.gain_from_rows());
+        Some(gains.sum::<Option<f64>>()? / self.own.len() as f64)
+    }
+
     pub fn describe(&self) -> String {
         let Self { own, factors, pool, stacking, .. } = self;
         if let [only] = &own[..] {
@@ -141,20 +142,10 @@ impl Joint {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let Self {
-            own,
-            factors,
-            pool,
-            stacking,
-            incomplete_inputs,
-            noise_correlations,
-            correlations,
-        } = self;
+        let Self { own, factors, pool, stacking, noise_correlations, correlations, .. } = self;
         let same = |name, found, expected| check::size(name, found, expected, "the model's");
-        let (tasks, columns) = (
-            check::count("the number of tasks", own.len(), 1, usize::MAX)?,
-            incomplete_inputs.cols(),
-        );
+        let tasks = check::count("the number of tasks", own.len(), 1, usize::MAX)?;
+        let columns = own[0].columns();
         same("the number of stacking weights", stacking.len(), tasks)?;
         stacking
             .as_flattened()

@@ -54,9 +54,30 @@ impl Histogram {
         reaching(half, self.bins.iter()).midpoint(reaching(half, self.bins.iter().rev()))
     }
 
-    /// The least value, and the greatest to within a bin.
+    /// The least value, and the greatest to within a bin, [rounded](Self::rounded) outward.
     pub(super) fn range(&self) -> Option<[f64; 2]> {
-        Some([self.bins.first()?.0, self.bins.last()?.0])
+        Some([
+            self.rounded(self.bins.first()?.0, f64::floor),
+            self.rounded(self.bins.last()?.0, f64::ceil),
+        ])
+    }
+
+    /// Without the digits that only one row has: by no more than half the way to the next value, or a hundredth of the range.
+    pub(super) fn rounded(&self, value: f64, round: fn(f64) -> f64) -> f64 {
+        let Some(((low, _), (high, _))) = self.bins.first().zip(self.bins.last()) else {
+            return value;
+        };
+        let gaps =
+            self.bins.iter().map(|(other, _)| (other - value).abs()).filter(|&gap| gap > 0.0);
+        let reach = gaps.fold((high - low) / 50.0, f64::min) / 2.0;
+        let digit = reach.log10().floor();
+        let unit = 10f64.powf(digit.abs());
+        let found =
+            if digit < 0.0 { round(value * unit) / unit } else { round(value / unit) * unit };
+        // Scaling may have lifted a value that was round already past its own digit.
+        let is_round = ((value / 10f64.powf(digit)).round() * 10f64.powf(digit) - value).abs()
+            <= 1e-14 * value.abs();
+        if found.is_finite() && !is_round { found + 0.0 } else { value }
     }
 
     /// Whether these may be `count` values of which no two are equal.

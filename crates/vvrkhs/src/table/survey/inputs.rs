@@ -1,5 +1,6 @@
 //! How each input is to be read, once its kind is known.
 
+use super::histogram::Histogram;
 use super::profile::{Kind, Profile};
 use super::tally::warn_of_twins;
 use super::values::Habits;
@@ -34,12 +35,12 @@ impl Settler<'_> {
                     warnings.remark(name, remark);
                 }
                 let (notation, values) = profile.numbers.settle(name, &self.habits[0])?;
-                let encoding = Encoding::Number { fill: Some(values.median()) };
+                let encoding = Encoding::Number { fill: Some(self.fill(&values)) };
                 return Ok(Some((input(encoding).with_range(values.range()), notation)));
             }
             Kind::Date => {
                 let (notation, values) = profile.dates.settle(name, &self.habits[1])?;
-                let encoding = Encoding::Date { fill: values.median() };
+                let encoding = Encoding::Date { fill: self.fill(&values) };
                 return Ok(Some((input(encoding).with_range(values.range()), notation)));
             }
             kind if role == Some(Role::Time) => {
@@ -77,6 +78,14 @@ impl Settler<'_> {
         };
         warnings.remark(name, why_left_out);
         Ok(None)
+    }
+
+    /// The median, which may be one row's value. Only a model of plain numbers is promised all its digits.
+    fn fill(&self, values: &Histogram) -> f64 {
+        match self.representation {
+            Representation::Indicators => values.median(),
+            _ => values.rounded(values.median(), f64::round),
+        }
     }
 
     /// A kernel that does not learn would weigh each topic as a whole column, so it gets them only if the user insists.

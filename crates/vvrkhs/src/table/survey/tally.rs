@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
+use vvrkhs_solvers::internal::SHARED_BY;
 
 use crate::table::frame::Field;
 use crate::table::lookup::Lookup;
@@ -77,9 +78,10 @@ impl Tally {
         self.texts.as_ref()
     }
 
-    /// The shares of the texts that more than one row has. There are none once the texts are forgotten.
+    /// The shares of the texts that several rows share. There are none once the texts are forgotten.
     pub(super) fn shares_of_repeats(&self) -> Vec<(String, f64)> {
-        let repeats = |text: &String| self.texts.as_ref().is_some_and(|all| all[text].rows > 1);
+        let repeats =
+            |text: &String| self.texts.as_ref().is_some_and(|all| all[text].rows >= SHARED_BY);
         self.shares().into_iter().flatten().filter(|(text, _)| repeats(text)).collect()
     }
 

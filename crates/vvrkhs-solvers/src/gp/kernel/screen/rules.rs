@@ -13,6 +13,7 @@ use super::Patterns;
 use super::runs::{Runs, robust_deviation};
 use crate::defaults::screen::{CONDITIONS, CUTS, ODDS, OUTLYING, RULES};
 use crate::gp::kernel::axis::Shape;
+use crate::rows::Rounding;
 
 /// The rows in these runs of an order, or all others.
 #[derive(Clone)]
@@ -229,7 +230,12 @@ impl Condition {
             }
             Shape::Ramps { fill, .. } => {
                 let mut ramp = axis.clone();
-                ramp.shape = Shape::Ramps { knots: self.ramp.into(), fill: *fill };
+                // Its ends lie just inside the two values, which may be single rows'.
+                let ([low, high], rounding) = (self.ramp, Rounding::new(values));
+                let reach = (high - low) / 8.0;
+                let knots =
+                    vec![rounding.between(low, low + reach), rounding.between(high - reach, high)];
+                ramp.shape = Shape::Ramps { knots, fill: *fill };
                 ramp.function(coordinate, &[inside, outside])
             }
             Shape::Gap | Shape::Cycle { .. } => axis.function(coordinate, &[inside, outside]),
