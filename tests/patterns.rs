@@ -162,3 +162,15 @@ fn a_mistyped_input_far_past_a_heavy_tail_moves_the_answer_little() {
         .unwrap();
     assert!(found[(0, 0)].abs() < 20.0, "{found:?}");
 }
+
+#[test]
+fn three_lines_among_800_columns_are_found_from_80_rows() {
+    let truth = |x: &[f64]| 7.0 * x[5] - 3.5 * x[300] + 3.5 * x[77];
+    let ((x, y), (new, expected)) =
+        (draw(80, 800, 0, |x, noise| truth(x) + 0.5 * noise), draw(100, 800, 1, |x, _| truth(x)));
+    let error = rmse(
+        MultiTaskRidge::new().fit(&x, &y).unwrap().predict(&new).unwrap().as_slice(),
+        &expected,
+    );
+    assert!(error < 0.35, "{error}");
+}

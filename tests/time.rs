@@ -327,3 +327,25 @@ fn draws_share_what_is_unknown_of_the_function_in_any_table() {
     });
     assert!((0.06..0.35).contains(&ratios[0]) && (0.85..1.1).contains(&ratios[1]), "{ratios:?}");
 }
+
+#[test]
+fn a_rise_goes_on_as_a_line_and_a_fall_leaves_no_skew() {
+    let rising =
+        forecaster(220, |day, noise| 100.0 + 4.0 * day.saturating_sub(200) as f64 + 3.0 * noise);
+    let median = medians(&rising, &[START + 247.0])[0];
+    assert!((median - 288.0).abs() < 25.0, "{median}");
+    let fallen = forecaster(207, |day, noise| 100.0 - 40.0 * f64::from(day >= 200) + 3.0 * noise);
+    let found = fallen.predict(&[START + 210.0], &[0.05, 0.5, 0.95]).unwrap();
+    assert!(rmse(found.as_slice(), &[55.0, 60.0, 65.0]) < 3.5, "{found:?}");
+}
+
+#[test]
+fn the_mean_of_a_product_that_has_just_been_launched_is_its_new_level() {
+    let (all, mut random) = (days(207), Random::new(0));
+    let y =
+        Vec::from_iter((0..200).map(|day| f64::from(day >= 190) * (100.0 + 5.0 * random.normal())));
+    let model =
+        MultiTaskRidge::new().fit_with(dated(&all[..200], &y).time(0), &Context::new()).unwrap();
+    let forecasts = model.predict(&all[200..]).unwrap();
+    assert!(rmse(forecasts.as_slice(), &[100.0; 7]) < 12.0, "{forecasts:?}");
+}

@@ -43,3 +43,11 @@ def test_a_forecast_names_the_inputs_that_it_lacks():
     X = pd.DataFrame({"t": np.arange(30.0), "price": np.random.default_rng(0).random(30)})
     with pytest.raises(ValueError, match="also reads `price`"):
         MultiTaskRidge(time="t").fit(X, X.price).future(3)
+
+
+def test_days_of_no_sales_and_a_constant_column_are_part_of_the_future():
+    X = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=100), "country": "DE"})
+    y = np.random.default_rng(0).poisson(0.15, 100)
+    future = InfiniteQuantileRegressor(time="day").fit(X, y).future(3)
+    assert future.day.tolist() == pd.date_range("2024-04-10", periods=3).tolist()
+    assert future.country.tolist() == ["DE"] * 3

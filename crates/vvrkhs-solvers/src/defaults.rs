@@ -200,9 +200,11 @@ pub(crate) mod series {
     pub(crate) const LIKE_UNITS: f64 = 2.0;
     /// A series' scale leans on the others' as on so many rows.
     pub(crate) const SHORT_ROWS: f64 = 5.0;
-    /// In deviations, how far below the least value a panel's logarithm may start.
+    /// In deviations, how far below the least value a logarithm may start.
     pub(crate) const ORIGINS: [f64; 2] = [0.1, 1.0];
-    /// For each row, in log likelihood. Amounts mostly grow in proportion, which changes from one time to the next hardly show.
+    /// In log likelihood. A warp turns a straight trend into an exponential one, so it has to earn its place.
+    pub(crate) const WARP_COST: f64 = 6.0;
+    /// For each row. Series of several sizes mostly grow in proportion, which changes from one time to the next hardly show.
     pub(crate) const LOGARITHM_BONUS: f64 = 0.015;
     /// In rows. Changes are taken over the one of these lags that makes them least, so that a season does not drown the noise.
     pub(crate) const LAGS: [usize; 6] = [1, 4, 7, 12, 24, 52];
@@ -215,9 +217,11 @@ pub(crate) mod series {
     pub(crate) const SEASON_VARIANCES: [f64; 2] = [0.006, 1.0];
     /// The changes of a probit or a logarithm are mostly those of its sites, so they count as at most this.
     pub(crate) const LATENT_CHANGE: f64 = 0.3;
+    /// A factor on the variance of their first slope. A run of zeros would fit any steep one.
+    pub(crate) const LATENT_SLOPE: f64 = 0.01;
     /// In degrees of freedom, how firmly a series' variances are held to the pooled ones, and those to what is expected.
     pub(crate) const SERIES_FREEDOM: f64 = 1.0;
-    pub(crate) const POOL_FREEDOM: f64 = 0.3;
+    pub(crate) const POOL_FREEDOM: f64 = 0.08;
     /// The solves for the global weights, and the passes over the series in all. Forecasts have settled by then.
     pub(crate) const ROUNDS: usize = 2;
     pub(crate) const PASSES: usize = 10;
@@ -535,6 +539,8 @@ pub(crate) mod screen {
     pub(crate) const MINOR_VARIANCES: [f64; 2] = [1e-13, 0.01];
     /// Finding them is cubic in the columns.
     pub(crate) const CONTRAST_COLUMNS: usize = 512;
+    /// At most one column of a wide table gets a line of its own for so many rows.
+    pub(crate) const ROWS_PER_LINE: usize = 8;
     /// A fixed date is compared with the median of so many days on each side.
     pub(crate) const NEAR_DAYS: usize = 7;
     /// In deviations of the F test, which noise that varies makes too eager.

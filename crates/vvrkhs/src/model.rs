@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kernels::internal::check;
+use crate::solvers::internal::Timetable;
 use crate::{
     Classes, CostModel, CurveModel, ExpectileModel, JointQuantileModel, JointReport, LevelSetModel,
     MultiClassModel, OperatorKernel, QuantileModel, Result, RidgeModel, RidgeReport, Status,
@@ -124,6 +125,16 @@ impl<'a> Kind<'a> {
 }
 
 impl Model {
+    /// When its series were observed, if it forecasts amounts.
+    pub(crate) fn timetable(&self) -> Option<Timetable> {
+        match self {
+            Self::Ridge(model) => model.timetable(),
+            Self::Quantile(model) => model.timetable(),
+            Self::JointQuantile(model) => model.margins()[0].timetable(),
+            _ => None,
+        }
+    }
+
     #[doc(hidden)]
     pub fn kind(&self) -> Kind<'_> {
         match self {

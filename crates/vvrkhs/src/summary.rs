@@ -44,6 +44,14 @@ impl Summary {
             None => summary.entry("Inputs", format_args!("{}, without names", model.columns())),
         }
         schema.and_then(Schema::time).iter().for_each(|time| summary.entry("Time", time.name()));
+        if let Some((schema, timetable)) =
+            schema.zip(model.timetable()).filter(|(_, found)| !found.columns.is_empty())
+        {
+            let (names, count) = (schema.encoded_names(), timetable.names.len());
+            let keys =
+                Vec::from_iter(timetable.columns.iter().map(|&column| names[column].as_str()));
+            summary.entry("Series", format_args!("{count}, named by {}", keys.join(" and ")));
+        }
         schema
             .and_then(Schema::exposure)
             .iter()

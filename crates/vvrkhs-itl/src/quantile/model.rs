@@ -277,7 +277,9 @@ impl QuantileModel {
     /// When its series were observed, if it has a drift in time.
     #[doc(hidden)]
     pub fn timetable(&self) -> Option<Timetable> {
-        self.0.first_stage.as_ref()?.own().timetable()
+        // The first stage has not seen the rows at a point mass.
+        let of_mass = self.0.masses.0.first().and_then(|mass| mass.chance.process().timetable());
+        of_mass.or_else(|| self.0.first_stage.as_ref()?.own().timetable())
     }
 
     /// The number of input columns.

@@ -13,6 +13,7 @@ try:
     from matplotlib import pyplot as plt
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.dates import ConciseDateFormatter
     from matplotlib.ticker import EngFormatter, ScalarFormatter
 except ImportError as error:
     raise ImportError("vvrkhs.plot needs Matplotlib: install vvrkhs's `plot` extra") from error
@@ -37,13 +38,16 @@ def fan(
     output: int = 0,
     ax: Axes | None = None,
 ) -> Axes:
-    """Quantiles or expectiles along one column, by default the most important, over any rows.
+    """Quantiles or expectiles along one column, by default the time or the most important.
 
-    Other columns are at their typical values. Levels are shaded in pairs from the outside in.
+    Other columns are at their typical values, so for one series of a panel pass its rows alone.
+    Levels are shaded in pairs from the outside in.
     """
     if estimator._task not in ("quantile", "expectile"):
         raise ValueError(f"a fan is of quantiles or expectiles, not of {type(estimator).__name__}")
     x, amounts = estimator._inputs(X), estimator._encoder.places("number", "date")
+    time = estimator._column("time")
+    along = time if along is None else along
     if along is None:
         shares = dict(zip(estimator._columns(), estimator.feature_importances_, strict=True))
         along = max(amounts, key=shares.__getitem__, default="")
@@ -71,6 +75,8 @@ def fan(
         ylabel=_text((estimator._fitted.output_names or ["y"] * (output + 1))[output]),
     )
     _shorten(ax.xaxis, ax.yaxis)
+    if name in estimator._encoder.places("date"):
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
     ax.legend(title="other columns held typical" if x.shape[1] > 1 else None)
     return ax
 

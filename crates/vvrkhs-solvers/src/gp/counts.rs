@@ -45,8 +45,12 @@ impl ProcessSettings {
             };
             stats::mean(&Vec::from_iter(y.iter().zip(means).map(term)), weights)
         };
-        let held_out = |fit: &ProcessFit| deviance(fit.process.means_of(&fit.held_out));
-        if held_out(&fit) >= NOISY * deviance(vec![centre; y.len()]) {
+        // A series may have left its floor after the last fold began, which only forecasts from later times can show.
+        let in_time = sample.time.is_some();
+        let held_out = |fit: &ProcessFit| {
+            deviance(fit.process.means_of(if in_time { &fit.left_out } else { &fit.held_out }))
+        };
+        if !in_time && held_out(&fit) >= NOISY * deviance(vec![centre; y.len()]) {
             return Ok(fit);
         }
         let other =

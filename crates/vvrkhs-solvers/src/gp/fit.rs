@@ -151,8 +151,7 @@ impl<'a> Fitter<'a> {
             sample.to_mut().y = targets;
         }
         let mut sizes = None;
-        if !sample.series.is_empty()
-            && settings.response.likelihood().profile().scale == Scale::Amounts
+        if sample.time.is_some() && settings.response.likelihood().profile().scale == Scale::Amounts
         {
             let mut each = Vec::from_iter(
                 (0..given.y.cols()).map(|k| Sizes::new(given, k, settings.warps_target)),
@@ -398,6 +397,17 @@ impl<'a> Fitter<'a> {
                 is_seen: *is_seen,
             }));
         }
+        if self.rows.sample.time.is_some() {
+            // The forecasts of a fold all start from one time, and so are wrong together. Many series share their shocks.
+            let series = self.rows.sample.timelines().len() as f64;
+            let worth = ERRORS_IN_A_FOLD * self.folds.len() as f64 * series.sqrt();
+            let held_out: f64 =
+                trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
+            trials
+                .iter_mut()
+                .filter(|trial| !trial.is_seen)
+                .for_each(|trial| trial.count *= (worth / held_out).min(1.0));
+        }
         trials
     }
 
@@ -405,7 +415,7 @@ impl<'a> Fitter<'a> {
         let sample = &self.rows.sample;
         let target = self.sizes.as_ref().map_or(solved.members[0].target, |sizes| sizes.target);
         let y = |row: usize| target.forward(sample.y[(row, 0)]);
-        let mut trials = self.trials(&solved, |rows, Prediction { function, noises }| {
+        let trials = self.trials(&solved, |rows, Prediction { function, noises }| {
             let residual = |(k, &row): (usize, &usize)| Residual {
                 miss: y(row) - function.means[(k, 0)],
                 noise: noises[k],
@@ -418,17 +428,6 @@ impl<'a> Fitter<'a> {
         );
         let held_out: f64 =
             trials.iter().filter(|trial| !trial.is_seen).map(|trial| trial.count).sum();
-        if sample.time.is_some() {
-            // The forecasts of a fold all start from one time, and so are wrong together. Many series share their shocks.
-            let each = ERRORS_IN_A_FOLD
-                * self.folds.len() as f64
-                * (sample.timelines().len() as f64).sqrt()
-                / held_out;
-            trials
-                .iter_mut()
-                .filter(|trial| !trial.is_seen)
-                .for_each(|trial| trial.count *= each.min(1.0));
-        }
         let (mut spreads, optimism) = Spreads::learn(&trials, sample.share_of_copies())?;
         for (i, seen) in solved.seen.iter().enumerate() {
             let factor = optimism.powf(-2.0 * seen);

@@ -30,7 +30,7 @@ pub struct Process {
     pub(crate) spreads: Spreads,
     pub(crate) smearing: Smearing,
     pub(crate) gaps: Gaps,
-    /// Of a panel. The members then describe the series on one scale.
+    /// Of series of amounts. The members then describe them on one scale.
     pub(crate) sizes: Option<Sizes>,
 }
 
@@ -180,7 +180,14 @@ impl Process {
 impl Regressor for Process {
     fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
         let at = |x: MatrixView<'_>| {
-            self.gaps.mix(x, |x| Ok(self.spreads.apply(self.predict(x, true)?)))
+            self.gaps.mix(x, |x| {
+                let mut estimates = self.spreads.apply(self.predict(x, true)?);
+                self.members[0]
+                    .drift
+                    .iter()
+                    .for_each(|drift| drift.mark_newcomers(x, &mut estimates.novelties));
+                Ok(estimates)
+            })
         };
         let found = at(x)?;
         // A monotone model's spreads must not depend on its constrained columns.

@@ -91,12 +91,7 @@ impl ModelFile {
     /// The rows of a forecast: each series at the next so many times, spaced as the past was. The model must be a default
     /// ridge or quantile model that reads nothing but its time column and the names of its series.
     pub fn future(&self, horizon: usize) -> std::result::Result<Table, TableError> {
-        let timetable = match &self.model {
-            Model::Ridge(model) => model.timetable(),
-            Model::Quantile(model) => model.timetable(),
-            Model::JointQuantile(model) => model.margins()[0].timetable(),
-            _ => None,
-        };
+        let timetable = self.model.timetable();
         self.schema
             .as_ref()
             .unwrap_or(&Schema::numeric([""; 0], [""; 0]))

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Span};
 use vvrkhs_kernels::internal::Phase;
 use vvrkhs_solvers::internal::Timetable;
 
+use super::zone::is_skipped;
 use super::{Column, Encoding, Input, Result, Schema, Table, TableError, listed};
 
 /// The most rows of a forecast.
@@ -25,8 +26,11 @@ impl Schema {
         };
         let inputs =
             || self.inputs.iter().zip(self.places()).map(|(input, place)| (input, place.start));
-        let is_given =
-            |input: &Input, column| input.name == time.name || timetable.columns.contains(&column);
+        let is_given = |input: &Input, column| {
+            input.name == time.name
+                || timetable.columns.contains(&column)
+                || input.only_value().is_some()
+        };
         let others = Vec::from_iter(
             inputs()
                 .filter(|&(input, column)| !is_given(input, column))
@@ -44,18 +48,30 @@ impl Schema {
             )));
         }
         let is_date = matches!(time.encoding, Encoding::Date { .. });
-        let times = to_come(&timetable.times, timetable.step, horizon, is_date);
+        // Each spring a local clock skips an hour, which is 60 steps of a minute.
+        let zone =
+            self.notations.get(&time.name).and_then(|notation| notation.clock.as_ref()?.zone());
+        let spare = zone.as_ref().map_or(0, |_| {
+            horizon / 300 + (1.0 / 24.0 / timetable.step).ceil().min(3600.0) as usize
+        });
+        let mut times = to_come(&timetable.times, timetable.step, horizon + spare, is_date);
+        times.retain(|&time| {
+            timetable.step >= 1.0 || zone.as_ref().is_none_or(|zone| !is_skipped(zone, time))
+        });
+        times.truncate(horizon);
         let column = |(input, column): (&Input, usize)| {
-            let Some(key) = timetable.columns.iter().position(|&key| key == column) else {
-                let cells = times.repeat(timetable.names.len());
-                return (
-                    input.name.clone(),
-                    if is_date { Column::dates(cells) } else { Column::numbers(cells) },
-                );
+            let key = timetable.columns.iter().position(|&key| key == column);
+            let code = |name: &[f64], at: f64| match key {
+                _ if input.name == time.name => at,
+                Some(key) => name[key],
+                None => input.only_value().unwrap_or(f64::NAN),
             };
             let codes =
-                timetable.names.iter().flat_map(|name| times.iter().map(move |_| name[key]));
+                timetable.names.iter().flat_map(|name| times.iter().map(|&at| code(name, at)));
             let cells = match input.labels() {
+                None if matches!(input.encoding, Encoding::Date { .. }) => {
+                    Column::dates(Vec::from_iter(codes))
+                }
                 Some(labels) => Column::texts(
                     codes.map(|code| labels.get(code as usize).map_or("", |label| &label.0)),
                 ),

@@ -93,6 +93,13 @@ impl Input {
         self.range.is_some_and(|[low, high]| (low - value).max(value - high) > share * (high - low))
     }
 
+    /// Its number or code, if it had one throughout training.
+    pub(super) fn only_value(&self) -> Option<f64> {
+        let of_range = self.range.filter(|[low, high]| low == high).map(|[low, _]| low);
+        of_range
+            .or(self.labels().filter(|labels| labels.len() == 1 && self.topics() == 0).map(|_| 0.0))
+    }
+
     /// The column's name.
     pub fn name(&self) -> &str {
         &self.name
@@ -249,6 +256,16 @@ impl Input {
         let (code, scores) = numbers.split_at_mut(usize::from(self.has_code()));
         code.fill_with(|| self.find(text).unwrap_or(shares.len() as f64));
         topics.score(text, scores);
+        // A text that training had nothing like is a gap, and stands for any text.
+        let is_blank = scores.iter().all(|&score| score == 0.0);
+        if is_blank
+            && self.has_few_gaps
+            && self.has_code()
+            && !topics.knows(text)
+            && self.find(text).is_none_or(f64::is_nan)
+        {
+            scores.fill(f64::NAN);
+        }
     }
 
     fn count_filled(&self, gaps: usize, warnings: &mut Warnings) {

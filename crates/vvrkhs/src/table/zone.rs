@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimeParser;
-use jiff::tz::TimeZone;
+use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::column::SECONDS_IN_A_DAY;
@@ -29,6 +29,12 @@ pub(super) fn zone(name: &str) -> Option<TimeZone> {
 /// In seconds, at a moment that is given in days since 1970.
 pub(super) fn offset_at(zone: &TimeZone, days: f64) -> i32 {
     zone.to_offset(moment(days)).seconds()
+}
+
+/// Whether the zone's clocks never show this time.
+pub(super) fn is_skipped(zone: &TimeZone, days: f64) -> bool {
+    let shown = TimeZone::UTC.to_datetime(moment(days));
+    matches!(zone.to_ambiguous_timestamp(shown).offset(), AmbiguousOffset::Gap { .. })
 }
 
 fn moment(days: f64) -> Timestamp {

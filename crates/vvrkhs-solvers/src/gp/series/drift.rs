@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::{check, parallel, stats};
-use vvrkhs_kernels::{Matrix, Result};
+use vvrkhs_kernels::{Matrix, MatrixView, Result};
 
 use super::dynamics::{Dynamics, Markov, NOISE, State, dot};
 use super::names::Names;
@@ -99,6 +99,15 @@ impl Drift {
             means: Matrix::from_fn(x.rows(), outputs, |i, k| found[(i, k)]),
             variances: found.column(outputs),
         }
+    }
+
+    /// A new series is wholly novel, however its variance compares with the others'.
+    pub(in crate::gp) fn mark_newcomers(&self, x: MatrixView<'_>, novelties: &mut [f64]) {
+        let rows = x.to_matrix();
+        let pairs = novelties.iter_mut().zip(rows.iter_rows());
+        pairs
+            .filter(|(_, row)| self.names.place(row) == self.names.values.len())
+            .for_each(|(novelty, _)| *novelty = 1.0);
     }
 
     /// From the variances of the noise about a `typical` one to those about each row's series' own.

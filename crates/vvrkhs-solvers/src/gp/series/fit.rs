@@ -9,8 +9,8 @@ use super::dynamics::{Dynamics, FIRST_SLOPE, Markov, NOISE, Season, dot};
 use super::names::Names;
 use super::smoother::{Break, Change, Series, Smoothed};
 use crate::defaults::series::{
-    BREAK_GAINS, LATENT_CHANGE, MOST_STEPS, OVERRELAXATION, POOL_FREEDOM, SEASON_VARIANCES,
-    SERIES_FREEDOM, SHORT_ROWS, SLOPE_ROWS, VARIANCES,
+    BREAK_GAINS, LATENT_CHANGE, LATENT_SLOPE, MOST_STEPS, OVERRELAXATION, POOL_FREEDOM,
+    SEASON_VARIANCES, SERIES_FREEDOM, SHORT_ROWS, SLOPE_ROWS, VARIANCES,
 };
 use crate::gp::likelihood::Scale;
 use crate::gp::weights::Sums;
@@ -98,6 +98,9 @@ impl DriftFit {
             let mut references =
                 [&VARIANCES[..], &SEASON_VARIANCES.repeat(self.dynamics.seasons.len())].concat();
             linalg::scale(&mut references, unit * unit);
+            if !is_amount {
+                references[FIRST_SLOPE] *= LATENT_SLOPE;
+            }
             if !is_amount || self.noise.1 {
                 references[NOISE] = self.noise.0;
             }
@@ -162,10 +165,12 @@ impl DriftFit {
 
     /// With the breaks for the next pass, if it `searches`.
     fn smooth(&self, member: &Member, misses: &Misses, searches: bool) -> (Smoothed, Vec<Break>) {
-        let mut changes = vec![Change::Level, Change::Slope, Change::Push];
+        let mut changes = vec![Change::Level];
         changes.extend((0..self.dynamics.seasons.len()).map(Change::Slot));
-        // The other likelihoods' sites already allow for how far one observation can stray.
-        changes.extend((self.scale == Scale::Amounts).then_some(Change::Stray));
+        // The other likelihoods' sites allow for how far one observation can stray, and say too little to show a slope.
+        if self.scale == Scale::Amounts {
+            changes.extend([Change::Slope, Change::Push, Change::Stray]);
+        }
         let gain = BREAK_GAINS[usize::from(self.scale == Scale::Latent)];
         let (series, mut search) = (self.series(member, misses), Search::new(&member.breaks, gain));
         let smoothed = series.smooth(

@@ -1,4 +1,4 @@
-//! The series of a panel on one scale, so that the largest do not decide what all share.
+//! The scale on which series are modelled. It is one for all, so that the largest do not decide what they share.
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
@@ -6,7 +6,8 @@ use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{Matrix, Result};
 
 use super::names::Names;
-use crate::defaults::series::{LAGS, LIKE_UNITS, LOGARITHM_BONUS, ORIGINS, SHORT_ROWS};
+use crate::defaults::OUTLIER_SCORE;
+use crate::defaults::series::{LAGS, LIKE_UNITS, LOGARITHM_BONUS, ORIGINS, SHORT_ROWS, WARP_COST};
 use crate::gp::estimates::Prediction;
 use crate::rows::{Sample, TargetMap};
 
@@ -85,7 +86,7 @@ impl Sizes {
 }
 
 /// No warp, or a logarithm from some way below the least value: whichever makes the changes within each series likeliest,
-/// under Laplace's distribution with a scale for each.
+/// under Laplace's distribution with a scale for each. The learner's warp would take a series' rise for skew.
 fn likeliest_warp(y: &[f64], series: &[Vec<f64>]) -> TargetMap {
     let ones = vec![1.0; y.len()];
     let (sorted, deviation) = (Sorted::new(y, &ones), stats::moments(y, &ones).1);
@@ -97,16 +98,20 @@ fn likeliest_warp(y: &[f64], series: &[Vec<f64>]) -> TargetMap {
         warp: Some(([range[0] - distance, distance / 8.0], range)),
         ..TargetMap::IDENTITY
     };
-    let mut warps = vec![(TargetMap::IDENTITY, 0.0)];
+    let mut warps = vec![(TargetMap::IDENTITY, WARP_COST / y.len() as f64)];
     warps.extend(ORIGINS.map(|distance| (logarithm(distance * deviation), 0.0)));
     if range[0] >= 0.0 {
         // Zeros lie as far above the origin as the small values lie above them.
         let small = sorted.quantile(stats::between(sorted.shares[0], 1.0, 0.05));
         let distance = if range[0] > 0.0 { range[0] } else { small };
-        warps.push((logarithm(distance.max(1e-9 * deviation)), LOGARITHM_BONUS));
+        let bonus = LOGARITHM_BONUS * f64::from(series.len() > 1);
+        warps.push((logarithm(distance.max(1e-9 * deviation)), bonus));
     }
+    // A break is one large change, which any warp that shrinks it would be credited with.
     let changes = |y: &[f64], lag: usize| {
-        y.windows(lag + 1).map(|lags| (lags[lag] - lags[0]).abs()).sum::<f64>()
+        let changes = || y.windows(lag + 1).map(|lags| (lags[lag] - lags[0]).abs());
+        let most = OUTLIER_SCORE * changes().sum::<f64>() / changes().count() as f64;
+        changes().map(|change| change.min(most)).sum::<f64>()
     };
     let longest = series.iter().map(Vec::len).max().unwrap_or(0);
     let of_lag = |lag: usize| {

@@ -89,6 +89,11 @@ impl Topics {
         }
     }
 
+    /// Whether any of its pieces is known.
+    pub(in crate::table) fn knows(&self, text: &str) -> bool {
+        !self.vector(&pieces(text)).is_empty()
+    }
+
     /// The weights of the pieces that are known, scaled to length 1.
     fn vector(&self, pieces: &[u32]) -> SparseRow {
         let known = |hash: &u32| {

@@ -6,6 +6,7 @@
 mod codes;
 mod contrast;
 mod dates;
+mod lines;
 mod relevance;
 mod rules;
 mod runs;
@@ -126,6 +127,13 @@ impl<'a> Screen<'a> {
             rows.into_iter().map(move |row| (row, share))
         };
         let rows_in_rules = (0..rules.cols()).flat_map(of_rule).collect();
+        // With more rows than columns, descent finds the lines.
+        if wants_rules && orders.len() > self.sample.rows() {
+            let columns = Vec::from_iter(
+                orders.iter().filter(|runs| runs.axis.is_amount()).map(|runs| runs.axis.column),
+            );
+            lines::add((&self.sample.x, &columns), &residuals[0], &is_seen, &mut patterns);
+        }
         if let Some(components) = components {
             residuals
                 .iter()
