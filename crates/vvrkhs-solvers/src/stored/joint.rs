@@ -19,6 +19,8 @@ pub struct JointForm<P> {
     pool: Option<(P, Vec<[f64; 2]>)>,
     /// For each task, at new inputs and at incomplete ones: its stacking weights on the three above.
     shares: Vec<[[f64; 3]; 2]>,
+    #[serde(default)]
+    defers: bool,
     /// In format 2. Format 3 has only their digests.
     #[serde(default, skip_serializing)]
     incomplete_inputs: Matrix,
@@ -43,6 +45,7 @@ impl<P: TryInto<Arc<dyn Regressor>, Error = Error>> TryFrom<JointForm<P>> for Jo
             factors: stored.factors.map(factors).transpose()?,
             pool: stored.pool.map(pool).transpose()?,
             stacking: stored.shares,
+            defers: stored.defers,
             incomplete_inputs: Digests::sorted(
                 [Digests::new(&stored.incomplete_inputs).0, stored.incomplete_digests].concat(),
             ),
@@ -69,6 +72,7 @@ impl TryFrom<Joint> for JointForm<StoredRegressor> {
             factors: joint.factors.map(factors).transpose()?,
             pool: joint.pool.map(pool).transpose()?,
             shares: joint.stacking,
+            defers: joint.defers,
             incomplete_inputs: Matrix::default(),
             incomplete_digests: joint.incomplete_inputs.0,
             noise_correlations: joint.noise_correlations,

@@ -122,7 +122,11 @@ impl<'a> Fitter<'a> {
             targets: samples.iter().zip(own).map(targets).collect(),
             experts: own
                 .iter()
-                .map(|fit| Experts { own: fit.held_out.clone(), shared: [None, None] })
+                .map(|fit| Experts {
+                    own: fit.held_out.clone(),
+                    shared: [None, None],
+                    defers: true,
+                })
                 .collect(),
             pool_at_known_inputs: vec![None; own.len()],
             context,
@@ -239,8 +243,8 @@ impl<'a> Fitter<'a> {
 
     fn stack(&mut self) {
         let at_known = |(experts, pool): (&Experts, &Option<Marginals>)| Experts {
-            own: experts.own.clone(),
             shared: [experts.shared[0].clone(), pool.clone()],
+            ..experts.clone()
         };
         let at_known =
             Vec::from_iter(self.experts.iter().zip(&self.pool_at_known_inputs).map(at_known));
@@ -268,8 +272,7 @@ impl<'a> Fitter<'a> {
         // A process that is shared would be copied to be changed.
         self.model.own.clear();
         for (task, fit) in own.iter_mut().enumerate() {
-            let experts =
-                Experts { own: fit.left_out.clone(), shared: self.experts[task].shared.clone() };
+            let experts = Experts { own: fit.left_out.clone(), ..self.experts[task].clone() };
             (fit.held_out, fit.left_out) =
                 (left_out[task].clone(), experts.combined(|_| self.model.stacking[task][0]));
             Arc::make_mut(&mut fit.process).smearing =

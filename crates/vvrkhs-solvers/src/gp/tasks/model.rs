@@ -19,6 +19,8 @@ pub struct Joint {
     pub(crate) pool: Option<Pool>,
     /// For each task: at new inputs, and at incomplete ones, where other tasks' values tell of its noise too.
     pub(crate) stacking: Vec<[Weights; 2]>,
+    /// Whether the stacking weights give way where a task has no rows. They do not in a model of format 2.
+    pub(crate) defers: bool,
     /// The inputs at which some tasks were observed and others not.
     pub(crate) incomplete_inputs: Digests,
     pub(crate) noise_correlations: Matrix,
@@ -33,6 +35,7 @@ impl Joint {
             factors: None,
             pool: None,
             stacking: vec![[ALONE; 2]; own.len()],
+            defers: true,
             incomplete_inputs: Digests::default(),
             noise_correlations: Matrix::identity(own.len()),
             correlations: Matrix::identity(own.len()),
@@ -56,7 +59,7 @@ impl Joint {
             let mixed =
                 factors.zip(values.as_ref()).map(|(factors, values)| factors.mixed(task, values));
             let pooled = self.pool.as_ref().filter(|_| takes(task, 2)).map(|pool| pool.at(x, task));
-            Ok(Experts { own, shared: [mixed, pooled.transpose()?] })
+            Ok(Experts { own, shared: [mixed, pooled.transpose()?], defers: self.defers })
         };
         tasks.iter().zip(own).map(of_task).collect()
     }

@@ -18,6 +18,8 @@ pub(super) const ALONE: Weights = [1.0, 0.0, 0.0];
 pub(super) struct Experts {
     pub(super) own: Estimates,
     pub(super) shared: [Option<Marginals>; 2],
+    /// Whether the stacking weights give way where the task has no rows.
+    pub(super) defers: bool,
 }
 
 impl Experts {
@@ -34,7 +36,8 @@ impl Experts {
     /// learned where it has rows, and elsewhere give way to the precisions, squared so that the surest expert decides.
     pub(super) fn weights(&self, row: usize, stacking: Weights) -> Weights {
         let experts = self.at(row);
-        let (novelty, own) = (self.own.novelties[row].powi(2), self.own.spreads[row].powi(2));
+        let novelty = if self.defers { self.own.novelties[row].powi(2) } else { 0.0 };
+        let own = self.own.spreads[row].powi(2);
         let weight = |v: usize| {
             let (_, variance) = experts[v].filter(|_| stacking[v] > 0.0)?;
             Some(stacking[v].powf(1.0 - novelty) * (own / variance).powf(1.0 + novelty))
