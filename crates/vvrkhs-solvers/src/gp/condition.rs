@@ -100,7 +100,7 @@ pub(super) fn condition(
         counts: counts.clone(),
         sites: Vec::new(),
     };
-    observations.sites = observations.first_sites(&*likelihood);
+    observations.sites = observations.first_sites(&*likelihood, &prior.patterns.variances_at(x));
     let mut solver = Solver {
         prior_blocks: PriorBlocks::new(x, points, &pivots, cells, context)?,
         levels: RandomEffects::new(levels, x, outputs),

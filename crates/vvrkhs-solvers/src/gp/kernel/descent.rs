@@ -185,8 +185,11 @@ impl Objective<'_> {
     }
 
     fn first_sites(&self, state: &State<'_>, values: &[f64]) -> Vec<Site> {
-        self.observe(state, values, &Vec::from_iter(0..self.sample.rows()))
-            .first_sites(state.likelihood)
+        let (x, patterns) = (&self.sample.x, self.covariance.patterns(values));
+        let of_patterns =
+            patterns.map_or_else(|| vec![0.0; x.rows()], |patterns| patterns.variances_at(x));
+        self.observe(state, values, &Vec::from_iter(0..x.rows()))
+            .first_sites(state.likelihood, &of_patterns)
     }
 
     /// For classes, twice the chance that a row's likeliest class is not its own. For amounts it is 1.

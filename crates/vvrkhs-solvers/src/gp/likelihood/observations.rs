@@ -63,14 +63,19 @@ pub(crate) struct Observations {
 }
 
 impl Observations {
-    /// Before anything is known, when the function is about as large as the targets are.
-    pub(crate) fn first_sites(&self, likelihood: &dyn Likelihood) -> Vec<Site> {
+    /// Before anything is known, when the function is about as large as the targets are. It may be far larger in the rows
+    /// of a rule, by the prior variance `of_patterns`.
+    pub(crate) fn first_sites(
+        &self,
+        likelihood: &dyn Likelihood,
+        of_patterns: &[f64],
+    ) -> Vec<Site> {
         let is_latent = likelihood.profile().scale == Scale::Latent;
-        let site = |(y, noise): (&[f64], &f64)| {
-            let variance = if is_latent { *noise } else { 1.0 };
-            likelihood.observe(y[0], *noise, Normal { mean: 0.0, variance })
+        let site = |(row, &noise): (usize, &f64)| {
+            let variance = if is_latent { noise } else { 1.0 + of_patterns[row] };
+            likelihood.observe(self.targets[(row, 0)], noise, Normal { mean: 0.0, variance })
         };
-        self.targets.iter_rows().zip(&self.noises).map(site).collect()
+        self.noises.iter().enumerate().map(site).collect()
     }
 
     /// Each row's site, with all of its observations.
