@@ -96,6 +96,8 @@ pub(crate) mod counts {
     pub(crate) const LEAST_ZEROS: f64 = 0.05;
     /// A fit that leaves this share of the deviance is too noisy for the shape of its link to matter.
     pub(crate) const NOISY: f64 = 0.3;
+    /// A series that Gauss's likelihood forecasts to this share of its variance is no count, whatever Poisson's then fits.
+    pub(crate) const EXACT: f64 = 0.01;
     /// In means. It is added to both sides of a deviance, which one answer of 0 would make infinite.
     pub(crate) const SMALL: f64 = 0.05;
 }
@@ -218,10 +220,10 @@ pub(crate) mod series {
     /// The changes of a probit or a logarithm are mostly those of its sites, so they count as at most this.
     pub(crate) const LATENT_CHANGE: f64 = 0.3;
     /// A factor on the variance of their first slope. A run of zeros would fit any steep one.
-    pub(crate) const LATENT_SLOPE: f64 = 0.01;
+    pub(crate) const LATENT_SLOPE: f64 = 0.1;
     /// In degrees of freedom, how firmly a series' variances are held to the pooled ones, and those to what is expected.
     pub(crate) const SERIES_FREEDOM: f64 = 1.0;
-    pub(crate) const POOL_FREEDOM: f64 = 0.08;
+    pub(crate) const POOL_FREEDOM: f64 = 0.02;
     /// The solves for the global weights, and the passes over the series in all. Forecasts have settled by then.
     pub(crate) const ROUNDS: usize = 2;
     pub(crate) const PASSES: usize = 10;
@@ -233,6 +235,8 @@ pub(crate) mod series {
     pub(crate) const BREAK_GAINS: [f64; 2] = [14.0, 9.0];
     /// A lasting change needs this much more, so that one odd value at the end is a stray.
     pub(crate) const LASTING_COST: f64 = 2.0;
+    /// Past two, at most this share of a series' rows are strays. More are its noise.
+    pub(crate) const STRAY_SHARE: f64 = 0.02;
     /// The rows that must have followed a change of slope.
     pub(crate) const SLOPE_ROWS: usize = 6;
     /// In rows. A pass takes only one break so near to others.

@@ -7,7 +7,7 @@ use super::fit::ProcessFit;
 use super::likelihood::Response;
 use super::regressor::Regressor;
 use super::settings::ProcessSettings;
-use crate::defaults::counts::{LEAST_ZEROS, NOISY, SMALL};
+use crate::defaults::counts::{EXACT, LEAST_ZEROS, NOISY, SMALL};
 use crate::rows::{Sample, TrainingSet};
 use crate::select::Holdout;
 
@@ -45,16 +45,23 @@ impl ProcessSettings {
             };
             stats::mean(&Vec::from_iter(y.iter().zip(means).map(term)), weights)
         };
-        // A series may have left its floor after the last fold began, which only forecasts from later times can show.
+        let squares = |means: Vec<f64>| {
+            let square = |(y, mean): (&f64, f64)| ((y - mean) / centre).powi(2);
+            stats::mean(&Vec::from_iter(y.iter().zip(means).map(square)), weights)
+        };
+        // A series may have left its floor after the last fold began, which only forecasts from later times can show. The
+        // deviance would judge those by the one day on which it left.
         let in_time = sample.time.is_some();
-        let held_out = |fit: &ProcessFit| {
-            deviance(fit.process.means_of(if in_time { &fit.left_out } else { &fit.held_out }))
+        let held_out = |fit: &ProcessFit| match in_time {
+            true => squares(fit.process.means_of(&fit.left_out)),
+            false => deviance(fit.process.means_of(&fit.held_out)),
         };
         if !in_time && held_out(&fit) >= NOISY * deviance(vec![centre; y.len()]) {
             return Ok(fit);
         }
         let other =
             Self { response: Response::Gaussian, ..self.clone() }.fit(rows, holdout, context)?;
-        Ok(if held_out(&other) < held_out(&fit) { other } else { fit })
+        let enough = if in_time { EXACT * squares(vec![centre; y.len()]) } else { 0.0 };
+        Ok(if held_out(&other) < held_out(&fit).max(enough) { other } else { fit })
     }
 }

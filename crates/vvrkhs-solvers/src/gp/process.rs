@@ -181,11 +181,15 @@ impl Regressor for Process {
     fn at(&self, x: MatrixView<'_>) -> Result<Estimates> {
         let at = |x: MatrixView<'_>| {
             self.gaps.mix(x, |x| {
-                let mut estimates = self.spreads.apply(self.predict(x, true)?);
-                self.members[0]
-                    .drift
-                    .iter()
-                    .for_each(|drift| drift.mark_newcomers(x, &mut estimates.novelties));
+                // No trial was of a new series, so calibration may not narrow it, and it is wholly novel.
+                let drift = self.members[0].drift.as_ref();
+                let (mut prediction, new) =
+                    (self.predict(x, true)?, drift.map(|drift| drift.newcomers(&x.to_matrix())));
+                new.iter().flatten().for_each(|&row| {
+                    prediction.function.variances[row] /= self.spreads.function.min(1.0)
+                });
+                let mut estimates = self.spreads.apply(prediction);
+                new.iter().flatten().for_each(|&row| estimates.novelties[row] = 1.0);
                 Ok(estimates)
             })
         };

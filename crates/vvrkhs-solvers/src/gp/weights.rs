@@ -17,7 +17,7 @@ use crate::defaults::effects::INTERCEPT_DEVIATION;
 pub(super) struct Design {
     sparse: Vec<Vec<Term>>,
     hats: usize,
-    dense: Matrix,
+    pub(super) dense: Matrix,
 }
 
 /// ΦᵀA⁻¹Φ in its upper triangle, and ΦᵀA⁻¹y.

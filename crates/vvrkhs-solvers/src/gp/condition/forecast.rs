@@ -77,6 +77,7 @@ impl Solver<'_> {
             }
             self.observations.sites[i].factor *= 1.0 + stray / observed.variances[i];
         }
+        weights.dense_precision = self.precision_given_drift()?;
         let mut conditioned = self.conditioned(partition, &weights, &residuals)?;
         let table = &mut conditioned.leave_one_out;
         table.means.update(|i, k, mean| mean - fitted[(i, k)]);
@@ -133,6 +134,19 @@ impl Solver<'_> {
             left.add(-1.0, &function);
             self.levels.propagate(self.x, &left);
         }
+    }
+
+    /// Of the dense features' weights. Beside a drift the constant is unknown, but their sum is not, and the drift's own
+    /// variance has that.
+    fn precision_given_drift(&self) -> Result<Matrix> {
+        let (mut precision, noises) =
+            (Matrix::identity(1 + self.pivots.len()), self.sites().variances);
+        for rows in &self.prior_blocks.cells {
+            let white =
+                self.design(rows)?.dense.mapped(|i, _, feature| feature / noises[rows[i]].sqrt());
+            linalg::add_inner_products(&mut precision, white.mat());
+        }
+        Ok(precision)
     }
 
     /// Gives each row the noise of its series. It returns the variances of the sites.

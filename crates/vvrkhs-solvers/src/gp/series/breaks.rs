@@ -2,7 +2,7 @@
 //! form (Tipping and Faul, 2003). A change that later observations confirm outscores the stray values that would mimic it.
 
 use super::smoother::{Break, Change, Score};
-use crate::defaults::series::{BREAK_REACH, LASTING_COST};
+use crate::defaults::series::{BREAK_REACH, LASTING_COST, STRAY_SHARE};
 
 /// It is offered every change's score, and then gives the breaks for the next pass.
 pub(super) struct Search<'a> {
@@ -47,7 +47,7 @@ impl<'a> Search<'a> {
     }
 
     /// One cause raises many scores around it, so of proposals that are near each other only the best is taken.
-    pub(super) fn finish(mut self) -> Vec<Break> {
+    pub(super) fn finish(mut self, rows: usize) -> Vec<Break> {
         self.proposed.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut taken = std::collections::BTreeMap::new();
         for (_, found) in self.proposed {
@@ -61,6 +61,12 @@ impl<'a> Search<'a> {
                 self.kept.push(found);
             }
         }
+        self.kept.sort_by(|a, b| b.variance.total_cmp(&a.variance));
+        let mut room = 2.0_f64.max(STRAY_SHARE * rows as f64);
+        self.kept.retain(|found| {
+            room -= f64::from(found.change == Change::Stray);
+            found.change != Change::Stray || room >= 0.0
+        });
         self.kept.sort_by_key(|found| found.place);
         self.kept
     }

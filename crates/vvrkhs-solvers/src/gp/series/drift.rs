@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::{check, parallel, stats};
-use vvrkhs_kernels::{Matrix, MatrixView, Result};
+use vvrkhs_kernels::{Matrix, Result};
 
 use super::dynamics::{Dynamics, Markov, NOISE, State, dot};
 use super::names::Names;
@@ -101,13 +101,11 @@ impl Drift {
         }
     }
 
-    /// A new series is wholly novel, however its variance compares with the others'.
-    pub(in crate::gp) fn mark_newcomers(&self, x: MatrixView<'_>, novelties: &mut [f64]) {
-        let rows = x.to_matrix();
-        let pairs = novelties.iter_mut().zip(rows.iter_rows());
-        pairs
-            .filter(|(_, row)| self.names.place(row) == self.names.values.len())
-            .for_each(|(novelty, _)| *novelty = 1.0);
+    /// The rows of series that training lacked.
+    pub(in crate::gp) fn newcomers(&self, x: &Matrix) -> Vec<usize> {
+        (0..x.rows())
+            .filter(|&row| self.names.place(x.row(row)) == self.names.values.len())
+            .collect()
     }
 
     /// From the variances of the noise about a `typical` one to those about each row's series' own.

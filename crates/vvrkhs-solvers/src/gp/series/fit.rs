@@ -184,7 +184,7 @@ impl DriftFit {
                 }
             },
         );
-        (smoothed, if searches { search.finish() } else { member.breaks.clone() })
+        (smoothed, if searches { search.finish(member.rows.len()) } else { member.breaks.clone() })
     }
 
     /// α = A⁻¹y, and the diagonal of A⁻¹.

@@ -59,11 +59,16 @@ impl DriftFit {
         let (series, times, step) =
             (self.series(member, misses), &member.times, self.dynamics.step);
         // The horizons are even in their logarithms, and the same for every series at one time.
+        // No forecast crosses a lasting break, as one break would then pass for many errors.
+        let lasting = member.breaks.iter().filter(|found| found.change != Change::Stray);
+        let starts =
+            Vec::from_iter([times[0]].into_iter().chain(lasting.map(|found| times[found.place])));
         let origin = |place: usize| {
             let horizon =
                 (farthest + 1.0).powf(Random::new(times[place].to_bits()).uniform()).floor();
-            let latest = (times[place] - (horizon - 0.5) * step).max(times[0]);
-            (times[place] > times[0])
+            let start = starts[starts.partition_point(|&start| start <= times[place]) - 1];
+            let latest = (times[place] - (horizon - 0.5) * step).max(start);
+            (times[place] > start)
                 .then(|| (times.partition_point(|&time| time <= latest) - 1, place))
         };
         let mut asked = Vec::from_iter((0..times.len()).filter_map(origin));
@@ -92,8 +97,8 @@ impl DriftFit {
                 );
             },
         );
-        // The first rows have no past, so they are answered from all others.
-        let first = Vec::from_iter(0..times.partition_point(|&time| time == times[0]));
+        // The first rows, and the first after a break, have no past. They are answered from all others.
+        let first = Vec::from_iter((0..times.len()).filter(|&place| origin(place).is_none()));
         let sites = Marginals { means: targets, variances: series.noises.clone() };
         forecasts.replace(
             &first,

@@ -98,7 +98,7 @@ fn likeliest_warp(y: &[f64], series: &[Vec<f64>]) -> TargetMap {
         warp: Some(([range[0] - distance, distance / 8.0], range)),
         ..TargetMap::IDENTITY
     };
-    let mut warps = vec![(TargetMap::IDENTITY, WARP_COST / y.len() as f64)];
+    let mut warps = vec![(TargetMap::IDENTITY, 0.0)];
     warps.extend(ORIGINS.map(|distance| (logarithm(distance * deviation), 0.0)));
     if range[0] >= 0.0 {
         // Zeros lie as far above the origin as the small values lie above them.
@@ -121,12 +121,19 @@ fn likeliest_warp(y: &[f64], series: &[Vec<f64>]) -> TargetMap {
     };
     let lag = LAGS[stats::least(&LAGS.map(of_lag))];
     let cost = |&(warp, bonus): &(TargetMap, f64)| {
+        // Ties say nothing of a scale, and would reward a warp for stretching their value without limit.
         let of_series = |y: &Vec<f64>| {
             let total = changes(&Vec::from_iter(y.iter().map(|&y| warp.forward(y))), lag);
-            let of_row = |&y: &f64| (total / warp.slope(y)).ln() - bonus;
-            if total > 0.0 { y.iter().map(of_row).sum() } else { 0.0 }
+            let pairs =
+                y.windows(lag + 1).map(|lags| [lags[0], lags[lag]]).filter(|[from, to]| from != to);
+            pairs
+                .map(|pair| {
+                    (total / pair.map(|y| warp.slope(y).sqrt()).iter().product::<f64>()).ln()
+                        - bonus
+                })
+                .sum::<f64>()
         };
-        series.iter().map(of_series).sum::<f64>()
+        series.iter().map(of_series).sum::<f64>() + WARP_COST * f64::from(warp.warp.is_some())
     };
     warps[stats::least(&Vec::from_iter(warps.iter().map(cost)))].0
 }
