@@ -54,7 +54,7 @@ fn even(k: usize, prime: f64) -> f64 {
 fn rows(task: Task, count: usize, columns: usize) -> (Matrix, Vec<f64>) {
     let x = Matrix::from_fn(count, columns, |i, j| 10.0 * even(i, [2.0, 3.0, 5.0][j]));
     let target = |i: usize| {
-        let y = x[(i, 0)].sin() + 2.0 * (even(i, 7.0) - 0.5);
+        let y = x[(i, 0)].sin() + 2.0 * (Random::new(i as u64).uniform() - 0.5);
         if task == Task::Classify { f64::from(y > 0.0) } else { y }
     };
     let y = (0..count).map(target).collect();

@@ -135,9 +135,10 @@ fn a_tiny_or_huge_target_scales() {
             MultiTaskRidge::new().fit(&x, &Vec::from_iter(y.iter().map(|y| unit * y))).unwrap();
         model.predict(&x).unwrap().mapped(|_, _, y| y / unit).into_vec()
     };
-    assert!(
-        rmse(&fitted(1e-200), &fitted(1.0)) < 1e-4 && rmse(&fitted(1e140), &fitted(1.0)) < 1e-4
-    );
+    // Powers of two leave the targets' digits as they are.
+    for unit in [2f64.powi(-664), 2f64.powi(465)] {
+        assert!(rmse(&fitted(unit), &fitted(1.0)) < 1e-4, "{unit}");
+    }
 }
 
 #[test]
