@@ -192,7 +192,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__bound)
-            opts="-q -h --delta --target --output-bound --norm-bound --noise --plot --json --samples --tasks --kappa --smoothness --source-norm --error --delimiter --decimal --dates --quotes --encoding --skip --threads --memory --quiet --help"
+            opts="-q -h --delta --target --output-bound --norm-bound --noise --plot --json --samples --tasks --kappa --smoothness --source-norm --eigenvalues --remaining-trace --operator-norm --frobenius-norm --noise-bound --noise-variance --function-bound --error --delimiter --decimal --dates --quotes --encoding --skip --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -239,6 +239,34 @@ _vvrkhs() {
                     return 0
                     ;;
                 --source-norm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --eigenvalues)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --remaining-trace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-norm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --frobenius-norm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --noise-bound)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --noise-variance)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --function-bound)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -370,7 +398,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__explain)
-            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --of --along --plot --json --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
+            opts="-q -h --delimiter --decimal --dates --quotes --encoding --skip --target --of --at --mean --along --plot --json --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -405,6 +433,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --of)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -470,7 +502,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__classify)
-            opts="-o -q -h --target --positive --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
+            opts="-o -q -h --target --positive --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --crossing-penalty --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -580,6 +612,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --series)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --title)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -644,7 +680,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__curves)
-            opts="-o -q -h --target --grid --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
+            opts="-o -q -h --target --grid --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -754,6 +790,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --series)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --title)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -786,7 +826,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__density)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --anchors --theta-length-scale --smoothing --folds --uncalibrated --contaminated --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --anchors --theta-length-scale --smoothing --folds --uncalibrated --contaminated --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -889,6 +929,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --levels)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --series)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -940,7 +984,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__expectile)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --anchors --theta-length-scale --smoothing --folds --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1043,6 +1087,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --levels)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --series)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1232,7 +1280,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__quantile)
-            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
+            opts="-o -q -h --target --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --anchors --theta-length-scale --smoothing --folds --crossing-penalty --lower-bound --upper-bound --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1338,6 +1386,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --series)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --title)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1414,7 +1466,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__ridge)
-            opts="-o -q -h --target --task-column --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --coupling --threads --memory --quiet --help"
+            opts="-o -q -h --target --task-column --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --time --increasing --decreasing --exposure --coupling --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1524,6 +1576,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --series)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --title)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1576,7 +1632,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__fit__subcmd__survival)
-            opts="-o -q -h --target --event --event-label --entry --since --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --config --seed --along --levels --title --x-label --y-label --size --log-x --log-y --increasing --decreasing --threads --memory --quiet --help"
+            opts="-o -q -h --target --event --event-label --entry --since --output --plot --weight --weight-kind --group --ignore --categorical --text --delimiter --decimal --dates --quotes --encoding --skip --kernel --length-scale --lambda --validation --tol --plain --keep-rows --config --seed --along --levels --series --title --x-label --y-label --size --log-x --log-y --increasing --decreasing --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1695,6 +1751,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --levels)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --series)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2058,7 +2118,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__plot)
-            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --along --levels --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --along --levels --series --title --x-label --y-label --size --log-x --log-y --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2108,6 +2168,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --series)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --title)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2140,7 +2204,7 @@ _vvrkhs() {
             return 0
             ;;
         vvrkhs__subcmd__predict)
-            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --at --costs --sensitivity --specificity --keep --contributions --std --interval --mean --cdf --total --cost-matrix --sets --draws --hazard --quantiles --lasted --seed --threads --memory --quiet --help"
+            opts="-o -q -h --delimiter --decimal --dates --quotes --encoding --skip --target --output --at --costs --sensitivity --specificity --horizon --keep --contributions --std --interval --mean --cdf --total --total-by --cost-matrix --sets --draws --hazard --quantiles --lasted --seed --threads --memory --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2198,6 +2262,10 @@ _vvrkhs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --horizon)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2207,6 +2275,10 @@ _vvrkhs() {
                     return 0
                     ;;
                 --cdf)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --total-by)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

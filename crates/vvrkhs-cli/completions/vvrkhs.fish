@@ -92,6 +92,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l y-label -d 'The label of the vertical axis' -r
@@ -104,6 +105,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from ridge" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -145,6 +147,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l y-label -d 'The label of the vertical axis' -r
@@ -163,6 +166,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from quantile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -204,6 +208,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l y-label -d 'The label of the vertical axis' -r
@@ -218,6 +223,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from expectile" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -260,6 +266,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l y-label -d 'The label of the vertical axis' -r
@@ -267,6 +274,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from curves" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -312,6 +320,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l y-label -d 'The label of the vertical axis' -r
@@ -321,6 +330,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from survival" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -363,6 +373,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l y-label -d 'The label of the vertical axis' -r
@@ -378,6 +389,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from classify" -s q -l quiet -d 'Show no progress, and no summary of a fit'
@@ -419,6 +431,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l seed -d 'The same seed and thread count give the same model [default: 0]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l y-label -d 'The label of the vertical axis' -r
@@ -430,6 +443,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subco
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l plain -d 'The textbook problem on the numbers as given: no scaling, intercept, calibration or rearrangement'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l keep-rows -d 'Store the training rows in the model, and not blends of them. It may be a little more accurate, but is as confidential as the table'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l log-y -d 'Make the vertical axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand fit; and __fish_seen_subcommand_from density" -l uncalibrated -d 'Flag a share θ of this table\'s own rows, to clean it, instead of a share θ of new rows'
@@ -459,21 +473,23 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l at -d 'Values 
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l costs -d 'classify: the θ at which a missed positive and a false alarm have these costs' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sensitivity -d 'classify: the least θ that found this share of the positives in validation or calibration' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l specificity -d 'classify: the greatest θ that cleared this share of the negatives there' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l horizon -d 'In place of a table, forecast every series at the next N times. The model must read nothing else' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l keep -d 'Copy these columns of the table, such as an identifier, before the predictions' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l interval -d 'quantile: the ends of central intervals with this coverage, such as 0.9' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cdf -d 'quantile: the probability that the target is at most Y' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l total-by -d 'quantile: answer for the sum over the rows that have each value of this column, and over all targets' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l cost-matrix -d 'classify: a table of costs, with a row for each true class and a column for each decision. It adds the cheapest' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l sets -d 'classify, of three or more classes once calibrated: sets of labels with this coverage, such as 0.9' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws of the targets' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l draws -d 'quantile: this many random draws, each of all rows together' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l quantiles -d 'survival: the times by which these shares of such rows have had their event' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l lasted -d 'survival: answer given that each row has lasted as long as this column says' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l seed -d 'Seeds the draws' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l contributions -d 'Add a base and what each input contributes, which sum to the mean, median, probability or level'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l contributions -d 'Add a base and what each input contributes, which sum to the answer at one --at, else to --mean, one --cdf or the main answer'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l std -d 'ridge: add the standard deviation of a new observation'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l mean -d 'quantile: the conditional mean. survival: the mean time, counted up to each of --at or the end of the follow-up'
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l total -d 'quantile, of several targets: the quantiles of their sum, in place of each one\'s'
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l total -d 'quantile: answer for the sum over all rows, or, if there are several targets, for their sum in each row'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -l hazard -d 'survival: add the rate of events around each of --at'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s q -l quiet -d 'Show no progress, and no summary of a fit'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand predict" -s h -l help -d 'Print help'
@@ -512,6 +528,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l target -d 'The ta
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -s o -l output -d 'Where to write' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l along -d 'Draw the answers along this input, with the others at their medians or commonest values' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l levels -d 'The θ to draw: of quantiles, expectiles, decision boundaries or level sets, or a survival model\'s horizon' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l series -d 'The series of a panel to draw. Where several columns name one, join their values with ` / ` [default: the first nine]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l title -d 'The title' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l x-label -d 'The label of the horizontal axis' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand plot" -l y-label -d 'The label of the vertical axis' -r
@@ -533,6 +550,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l encoding -d 'T
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l skip -d 'The number of lines above the header [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l target -d 'The target columns, if the model file has no names for them, or other ones' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l of -d 'Of several targets, tasks or classes, the one whose effects to give [default: the first]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l at -d 'Explain the answer at this θ: a quantile, an expectile, a point of a curve, or the chance of lasting past this time' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l along -d 'Give the effects of these inputs alone' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l plot -d 'Draw the result too' -r -F
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l title -d 'The title' -r
@@ -541,6 +559,7 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l y-label -d 'Th
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l size -d 'The size in pixels, such as 800x500' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l threads -d 'Threads to use [default: one for each core]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l memory -d 'Memory for the work and for the table of a fit, such as 500MB [default: 2GB]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l mean -d 'quantile: explain the mean. survival: explain the mean time, counted up to --at'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l json -d 'Print JSON'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l log-x -d 'Make the horizontal axis logarithmic'
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand explain" -l log-y -d 'Make the vertical axis logarithmic'
@@ -594,8 +613,15 @@ complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l plot -d 'Draw th
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l samples -d 'The number of rows, n' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l tasks -d 'The number of tasks, m' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l kappa -d 'At least the square root of every entry of K(x,x)' -r
-complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l smoothness -d 'The r in (0.5, 1] for which the regression function is L^r g' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l smoothness -d 'The r > 0 for which the regression function is L^r g. Gui and Zhang\'s theorem needs 0.5 < r ≤ 1, and the sharper bound takes any' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l source-norm -d 'At least the L² norm of g' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l eigenvalues -d 'For the sharper bound: the eigenvalues of L [default: only that their sum is at most mκ²]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l remaining-trace -d 'For the same: at least the sum of the eigenvalues that are not listed' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l operator-norm -d 'For the same: at least the operator norm of every K(x,x) [default: mκ²]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l frobenius-norm -d 'For the same: at least the Frobenius norm of every K(x,x) [default: mκ²]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l noise-bound -d 'For the same: at least the Euclidean norm of the noise in any row [default: 2Y√m]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l noise-variance -d 'For the same: at least the noise\'s variance in any direction [default: mY²]' -r
+complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l function-bound -d 'For the same, if r < 0.5: at least the Euclidean norm of the regression function at any input [default: Y√m]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l error -d 'Also say how many rows would bring the L² bound down to this' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l delimiter -d 'The character between cells, or `tab` [default: detected]' -r
 complete -c vvrkhs -n "__fish_vvrkhs_using_subcommand bound" -l decimal -d 'The decimal mark [default: detected]' -r -f -a "point\t''

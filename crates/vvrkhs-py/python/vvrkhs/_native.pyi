@@ -182,7 +182,6 @@ class Model:
     def classes(self, /) -> list[bool | int | float | str]: ...
     @property
     def columns(self, /) -> int: ...
-    def future(self, /, horizon: int) -> list[tuple[str, list[str]]]: ...
     def effective_kernel(self, /) -> str: ...
     def expansion(self, /) -> tuple[Array, Array, list[float], float] | None:
         """
@@ -191,6 +190,10 @@ class Model:
     def facts(self, /) -> str:
         """
         The report, the kernels and whatever else the model can tell without inputs.
+        """
+    def future(self, /, horizon: SupportsIndex) -> list[tuple[str, list[str]]]:
+        """
+        The name and the cells of each column of a forecast's rows.
         """
     @property
     def importance(self, /) -> list[float] | None:
