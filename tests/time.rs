@@ -149,7 +149,7 @@ fn a_new_trend_and_a_weekdays_new_level_are_taken_up() {
 
 #[test]
 fn a_shop_that_starts_closing_on_mondays_is_forecast_to_be_closed() {
-    let is_open = |day: usize| day % 7 != 6 && (day % 7 != 0 || day < 270);
+    let is_open = |day: usize| day % 7 != 6 && (!day.is_multiple_of(7) || day < 270);
     let model = forecaster(301, |day, noise| f64::from(is_open(day)) * (100.0 + 10.0 * noise));
     let chances = model.cdf(&days(308)[301..], &[0.0; 7]).unwrap();
     assert!(

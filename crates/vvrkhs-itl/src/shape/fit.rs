@@ -105,7 +105,7 @@ impl Problem<'_> {
                 (objective.evaluate(&objective.weights(), true)?, evaluations + used);
             // In an empty cell, the slope is the number of rows that were expected. Whether the target ends is not
             // known until the score has a shape.
-            let is_judged = |cell: usize| cell % last > 0 || (round > 0 && self.may_end);
+            let is_judged = |cell: usize| !cell.is_multiple_of(last) || (round > 0 && self.may_end);
             for cell in (0..=last).filter(|&cell| is_empty[cell] && is_judged(cell)) {
                 let blurred = if cell % last == 0 { defaults::BLURRED * total } else { 0.0 };
                 let odds = defaults::EMPTY_ODDS * (at.slopes[SCORE_CELLS + cell] - blurred).exp();

@@ -9,7 +9,7 @@ import numpy as np
 from . import _bridge, _native
 from ._encoder import Encoder
 
-_TYPES = {"date": "M8[ms]", "number": np.float64, "labels": object}
+_TYPES = {"date": "M8[ms]", "number": "float64", "labels": "object"}
 
 
 class Forecaster:

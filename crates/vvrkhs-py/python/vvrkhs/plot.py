@@ -76,7 +76,7 @@ def fan(
     )
     _shorten(ax.xaxis, ax.yaxis)
     if name in estimator._encoder.places("date"):
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))  # type: ignore[no-untyped-call]
     ax.legend(title="other columns held typical" if x.shape[1] > 1 else None)
     return ax
 

@@ -22,7 +22,7 @@ use crate::gp::{Classifier, ProcessClassifier, Regressor};
 pub(super) enum StoredRegressor {
     V1(Box<Location>),
     V2(Box<format2::Process>),
-    V3(v3::Process),
+    V3(Box<v3::Process>),
 }
 
 fn unknown() -> Error {
@@ -34,8 +34,9 @@ impl TryFrom<&dyn Regressor> for StoredRegressor {
 
     fn try_from(model: &dyn Regressor) -> Result<Self> {
         let model: &dyn Any = model;
-        let newest =
-            model.downcast_ref::<Process>().map(|process| Self::V3(process.clone().into()));
+        let newest = model
+            .downcast_ref::<Process>()
+            .map(|process| Self::V3(Box::new(process.clone().into())));
         newest
             .or_else(|| model.downcast_ref().cloned().map(Box::new).map(Self::V2))
             .or_else(|| model.downcast_ref().cloned().map(Box::new).map(Self::V1))
@@ -51,7 +52,7 @@ impl TryFrom<StoredRegressor> for Arc<dyn Regressor> {
             StoredRegressor::V1(location) => Ok(Arc::new(*location)),
             StoredRegressor::V2(process) => (*process).try_into(),
             StoredRegressor::V3(process) => {
-                let process = Process::try_from(process)?;
+                let process = Process::try_from(*process)?;
                 one_output(process.outputs()).map(|()| Arc::new(process) as _)
             }
         }

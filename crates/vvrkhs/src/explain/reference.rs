@@ -109,7 +109,8 @@ fn indicators(x: &Matrix) -> Vec<Range<usize>> {
             .zip(values)
             .for_each(|(is_taken, value)| *is_taken |= is_flag && value == 1.0);
     }
-    runs.into_iter().chain([start..x.cols()]).filter(|run| run.len() > 1).collect()
+    runs.push(start..x.cols());
+    runs.into_iter().filter(|run| run.len() > 1).collect()
 }
 
 fn by_weight(sample: &Sample) -> Vec<usize> {

@@ -35,12 +35,12 @@ impl Settler<'_> {
                     warnings.remark(name, remark);
                 }
                 let (notation, values) = profile.numbers.settle(name, &self.habits[0])?;
-                let encoding = Encoding::Number { fill: Some(self.fill(&values)) };
+                let encoding = Encoding::Number { fill: Some(self.fill(values)) };
                 return Ok(Some((input(encoding).with_range(values.range()), notation)));
             }
             Kind::Date => {
                 let (notation, values) = profile.dates.settle(name, &self.habits[1])?;
-                let encoding = Encoding::Date { fill: self.fill(&values) };
+                let encoding = Encoding::Date { fill: self.fill(values) };
                 return Ok(Some((input(encoding).with_range(values.range()), notation)));
             }
             kind if role == Some(Role::Time) => {
