@@ -15,17 +15,30 @@ const BATCH: usize = 1 << 21;
 const MOST_DRAWS: usize = 1 << 24;
 const MOST_TOTALS: usize = 100_000;
 
-/// The targets of a model, and where their scores come from.
+/// The targets of a model, and where their levels come from.
 pub(super) struct Drawing<'a, F> {
     pub(super) margins: &'a [QuantileModel],
     pub(super) x: MatrixView<'a>,
     pub(super) count: usize,
     pub(super) seed: u64,
-    /// For some rows, each target's normal scores with a column for each draw. They are independent between the rows.
-    pub(super) scores: F,
+    /// For some rows, each target's levels with a column for each draw. They are independent between the rows, and between
+    /// the sources.
+    pub(super) levels: F,
 }
 
-impl<F: FnMut(&[usize]) -> Result<Vec<Matrix>>> Drawing<'_, F> {
+/// What a set of levels is drawn for. The targets are correlated alike in each.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Noise,
+    Function,
+    Anchors,
+}
+
+fn scores(levels: &Matrix) -> Matrix {
+    levels.mapped(|_, _, level| stats::normal_quantile(level).clamp(-8.0, 8.0))
+}
+
+impl<F: FnMut(&[usize], Source) -> Result<Vec<Matrix>>> Drawing<'_, F> {
     /// Calls `take(rows, target, draws)` until it has had every row of every target.
     fn visit(mut self, mut take: impl FnMut(&[usize], usize, &Matrix)) -> Result<()> {
         // A batch would name a bad row by another number.
@@ -33,28 +46,36 @@ impl<F: FnMut(&[usize]) -> Result<Vec<Matrix>>> Drawing<'_, F> {
         let (x, count) =
             (self.x.to_matrix(), check::count("the number of draws", self.count, 0, MOST_DRAWS)?);
         let (margins, seed) = (self.margins, self.seed);
-        let of_target = |target: usize| {
+        let anchors = Draws::anchors(x.rows(), seed);
+        let of_target = |(target, levels): (usize, &Matrix)| {
+            let process = margins[target].0.first_stage.as_ref()?.own();
             Draws::new(
-                margins[target].0.first_stage.as_ref()?.own(),
+                process,
                 &x,
-                count,
+                (anchors.clone(), scores(levels)),
                 seed.wrapping_add(target as u64),
             )
         };
-        let mut joint = Vec::from_iter((0..margins.len()).map(of_target));
+        let mut joint = Vec::from_iter(
+            (self.levels)(&anchors, Source::Anchors)?.iter().enumerate().map(of_target),
+        );
         let order =
             joint[0].as_ref().map_or_else(|| (0..x.rows()).collect(), |draws| draws.order.clone());
         for rows in order.chunks((BATCH / (count * self.margins.len()).max(1)).max(1)) {
             let inputs = x.select_rows(rows);
-            for (target, mut scores) in (self.scores)(rows)?.into_iter().enumerate() {
-                joint[target]
-                    .iter_mut()
-                    .try_for_each(|draws| draws.correlate(rows, &mut scores))?;
+            let of_function = (self.levels)(rows, Source::Function)?;
+            for (target, mut levels) in (self.levels)(rows, Source::Noise)?.into_iter().enumerate()
+            {
+                if let Some(draws) = &mut joint[target] {
+                    let mut correlated = scores(&levels);
+                    draws.correlate(rows, &mut correlated, &scores(&of_function[target]))?;
+                    levels =
+                        correlated.mapped(|_, _, score| stats::normal_cdf(score.clamp(-8.0, 8.0)));
+                }
                 let model = &self.margins[target];
                 let draws = model.for_each(inputs.view(), count, |i, row, out| {
-                    for (out, &score) in out.iter_mut().zip(scores.row(i)) {
-                        *out =
-                            row.quantile(model.0.level(stats::normal_cdf(score.clamp(-8.0, 8.0))));
+                    for (out, &level) in out.iter_mut().zip(levels.row(i)) {
+                        *out = row.quantile(model.0.level(level));
                     }
                 })?;
                 take(rows, target, &draws);
@@ -128,17 +149,18 @@ impl QuantileModel {
         x: MatrixView<'a>,
         count: usize,
         seed: u64,
-    ) -> Drawing<'a, impl FnMut(&[usize]) -> Result<Vec<Matrix>>> {
-        let first = Random::new(seed).uniform().to_bits();
-        let scores = move |rows: &[usize]| {
-            let mut scores = Matrix::zeros(rows.len(), count);
+    ) -> Drawing<'a, impl FnMut(&[usize], Source) -> Result<Vec<Matrix>>> {
+        let mut random = Random::new(seed);
+        let firsts = [(); 3].map(|()| random.uniform().to_bits());
+        let levels = move |rows: &[usize], source: Source| {
+            let mut levels = Matrix::zeros(rows.len(), count);
             for (i, &row) in rows.iter().enumerate() {
-                let mut random = Random::new(first.wrapping_add(row as u64));
-                scores.row_mut(i).fill_with(|| random.normal());
+                let mut random = Random::new(firsts[source as usize].wrapping_add(row as u64));
+                levels.row_mut(i).fill_with(|| random.uniform());
             }
-            Ok(vec![scores])
+            Ok(vec![levels])
         };
-        Drawing { margins: std::slice::from_ref(self), x, count, seed, scores }
+        Drawing { margins: std::slice::from_ref(self), x, count, seed, levels }
     }
 
     /// `count` draws of all rows together, a column each. The rows share what is unknown of the function and, in time, a

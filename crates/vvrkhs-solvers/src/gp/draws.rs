@@ -23,38 +23,44 @@ pub struct Draws<'a> {
     /// Those few rows, and the independent scores behind their draws.
     anchors: (Vec<usize>, Matrix),
     paths: Option<Paths<'a>>,
-    random: Random,
 }
 
 impl<'a> Draws<'a> {
-    /// There are none of a model from an earlier format, whose draws are independent.
-    pub fn new(process: &'a dyn Regressor, x: &'a Matrix, count: usize, seed: u64) -> Option<Self> {
-        let process: &Process = (process as &dyn Any).downcast_ref()?;
-        // The caller's own scores come from the same seed.
-        let mut random = Random::new(!seed);
-        let paths = process.members[0]
-            .drift
-            .as_ref()
-            .map(|drift| Paths::new(drift, random.uniform().to_bits()));
-        let order = paths.as_ref().map_or_else(|| (0..x.rows()).collect(), |paths| paths.order(x));
-        let anchors = if x.rows() > DRAWN_TOGETHER {
-            random.subset(x.rows(), DRAWN_TOGETHER)
+    /// The rows at which the function is drawn first.
+    pub fn anchors(rows: usize, seed: u64) -> Vec<usize> {
+        if rows > DRAWN_TOGETHER {
+            Random::new(!seed).subset(rows, DRAWN_TOGETHER)
         } else {
             Vec::new()
-        };
-        let scores = Matrix::from_fn(anchors.len(), count, |_, _| random.normal());
-        Some(Self { process, x, order, anchors: (anchors, scores), paths, random })
+        }
     }
 
-    /// For the next `rows` of the order, with a column of `scores` for each draw.
-    pub fn correlate(&mut self, rows: &[usize], scores: &mut Matrix) -> Result<()> {
-        let (blocks, count) =
-            (Vec::from_iter(parallel::blocks(rows.len(), DRAWN_TOGETHER)), scores.cols());
-        let (seed, (anchors, of_anchors)) = (self.random.uniform().to_bits(), &self.anchors);
-        let (process, x) = (self.process, self.x);
+    /// There are none of a model from an earlier format, whose draws are independent.
+    pub fn new(
+        process: &'a dyn Regressor,
+        x: &'a Matrix,
+        anchors: (Vec<usize>, Matrix),
+        seed: u64,
+    ) -> Option<Self> {
+        let process: &Process = (process as &dyn Any).downcast_ref()?;
+        // The caller's own scores come from the same seed.
+        let seed = Random::new(!seed).uniform().to_bits();
+        let paths = process.members[0].drift.as_ref().map(|drift| Paths::new(drift, seed));
+        let order = paths.as_ref().map_or_else(|| (0..x.rows()).collect(), |paths| paths.order(x));
+        Some(Self { process, x, order, anchors, paths })
+    }
+
+    /// For the next `rows` of the order, with a column of `scores` for each draw. The function has its own `innovations`.
+    pub fn correlate(
+        &mut self,
+        rows: &[usize],
+        scores: &mut Matrix,
+        innovations: &Matrix,
+    ) -> Result<()> {
+        let blocks = Vec::from_iter(parallel::blocks(rows.len(), DRAWN_TOGETHER));
+        let (process, x, (anchors, of_anchors)) = (self.process, self.x, &self.anchors);
         let of_block = |k: usize| {
-            let (own, mut random) =
-                (&rows[blocks[k].clone()], Random::new(seed.wrapping_add(k as u64)));
+            let own = &rows[blocks[k].clone()];
             let x = x.select_rows(&[anchors, own].concat());
             let parts = process.variance_parts(&x)?;
             let correlations = process.function_correlations(&x, &parts)?;
@@ -65,10 +71,8 @@ impl<'a> Draws<'a> {
             Cholesky::with_jitter(raised)?.copy_rows_into(&mut root, &Vec::from_iter(0..x.rows()));
             let (on_anchors, on_own) =
                 root.mat().subrows(anchors.len(), own.len()).split_at_col(anchors.len());
-            let mut function = linalg::product(
-                on_own,
-                Matrix::from_fn(own.len(), count, |_, _| random.normal()).mat(),
-            );
+            let mut function =
+                linalg::product(on_own, innovations.mat().subrows(blocks[k].start, own.len()));
             linalg::add_product(function.mat_mut(), 1.0, on_anchors, of_anchors.mat());
             Ok((function, parts[anchors.len()..].to_vec()))
         };

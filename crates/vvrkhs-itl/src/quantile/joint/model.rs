@@ -11,7 +11,7 @@ use vvrkhs_solvers::internal::Intake;
 use super::copula::Copula;
 use crate::frozen::TOTAL_DRAWS;
 use crate::quantile::QuantileModel;
-use crate::quantile::draws::{Drawing, check_levels, place_of};
+use crate::quantile::draws::{Drawing, Source, check_levels, place_of};
 use crate::quantile::first_stage::Known;
 use crate::report::JointReport;
 
@@ -109,18 +109,21 @@ impl JointQuantileModel {
         x: MatrixView<'a>,
         count: usize,
         seed: u64,
-    ) -> Drawing<'a, impl FnMut(&[usize]) -> Result<Vec<Matrix>>> {
-        let (mut random, targets) = (Random::new(seed), self.targets());
-        let scores = move |rows: &[usize]| {
+    ) -> Drawing<'a, impl FnMut(&[usize], Source) -> Result<Vec<Matrix>>> {
+        let mut randoms = [0, 1 << 62, 1 << 63].map(|offset| Random::new(seed ^ offset));
+        let levels = move |rows: &[usize], source: Source| {
+            let (random, targets) = (&mut randoms[source as usize], self.targets());
             let independent = Matrix::from_fn(rows.len() * count, targets, |_, _| random.normal());
             let of_row = |i: usize| independent.view().copy_rows(i * count..(i + 1) * count);
             let scores = self.0.copula.scores(x.select_rows(rows).view(), of_row)?;
             let of_target = |target: usize| {
-                Matrix::from_fn(rows.len(), count, |i, draw| scores[i][(draw, target)])
+                Matrix::from_fn(rows.len(), count, |i, draw| {
+                    stats::normal_cdf(scores[i][(draw, target)])
+                })
             };
             Ok((0..targets).map(of_target).collect())
         };
-        Drawing { margins: self.margins(), x, count, seed, scores }
+        Drawing { margins: self.margins(), x, count, seed, levels }
     }
 
     /// `count` draws of all targets and [all rows](QuantileModel::sample) together.
