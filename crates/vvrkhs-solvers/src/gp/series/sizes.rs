@@ -46,7 +46,9 @@ impl Sizes {
             varying.map(|(deviation, length)| (deviation.ln(), length)).unzip();
         let usual = if logs.is_empty() { 1.0 } else { stats::mean(&logs, &weights).exp() };
         let unit = |k: usize| {
-            let trust = f64::from(deviations[k] > 0.0) * lengths[k] / (lengths[k] + SHORT_ROWS);
+            // A few rows that agree may simply have missed the season.
+            let freedom = (lengths[k] - 1.0).powi(2);
+            let trust = f64::from(deviations[k] > 0.0) * freedom / (freedom + SHORT_ROWS.powi(2));
             let own = usual * (deviations[k] / usual).powf(trust);
             usual.clamp(own / LIKE_UNITS, own * LIKE_UNITS)
         };
