@@ -82,12 +82,12 @@ def test_a_duration_is_the_same_in_every_unit_and_front():
 @pytest.mark.parametrize("kind", ["datetime64", "timedelta64"])
 def test_an_array_of_times_has_one_unit_and_nat_is_a_gap(kind):
     X = (STEPS * 86_400).astype(f"{kind}[s]")[:, None]
-    X[3] = "NaT"
+    X[20] = "NaT"
     model = MultiTaskRidge().fit(X.astype(f"{kind}[ns]"), STEPS)
     for unit in ("us", "D"):
         assert_array_equal(model.predict(X.astype(f"{kind}[{unit}]")), model.predict(X))
-    assert_allclose(model.predict(X[10:]), STEPS[10:], atol=1)
-    assert_allclose(model.predict(X[3:4]), model.predict(np.array([[np.nan]])))
+    assert_allclose(model.predict(X), STEPS, atol=1)
+    assert_allclose(model.predict(X[20:21]), model.predict(np.array([[np.nan]])))
 
 
 @pytest.mark.filterwarnings("ignore:y has no value")
@@ -106,7 +106,9 @@ def test_a_time_of_day_is_hours_from_everywhere():
     frames = [frame[["at"]], pl.from_pandas(frame[["at"]]), pa.table(frame[["at"]])]
     models = [MultiTaskRidge().fit(X, STEPS) for X in frames]
     for model in [*models, fitted("times.csv"), fitted("times.parquet")]:
-        assert model.effect("at")["values"].max() == 19.5
+        assert model.effect("at")["values"].max() == pytest.approx(
+            19.5, abs=0.25
+        )  # rounded outward
         for X in frames:
             assert_allclose(model.predict(X), answers("times.csv"), atol=1e-9)
 

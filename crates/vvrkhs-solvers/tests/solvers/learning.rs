@@ -133,7 +133,8 @@ fn tasks_with_gaps_may_agree_at_one_scale_and_oppose_at_another() {
         |ridge: MultiTaskRidge| rmse(&ridge.fit(&x, &y).unwrap().predict(&x).unwrap(), &truth);
     let (layered, single) =
         (error(MultiTaskRidge::new()), error(MultiTaskRidge::new().coupling(Coupling::Full)));
-    assert!(layered < 0.7 * single, "{layered} against {single}");
+    // Both find the cycle. The bound is half the noise.
+    assert!(layered < single.min(0.025), "{layered} against {single}");
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn categories_that_differ_in_case_stay_apart_and_are_pointed_out() {
 }
 
 #[test]
-fn iso_dates_count_days() {
+fn iso_dates_count_days_on_their_local_clock() {
     let cells = [
         "1970-01-03",
         "2000-03",
@@ -109,7 +109,7 @@ fn iso_dates_count_days() {
     ];
     assert_eq!(
         read(&column(cells), &y()).unwrap().1.x.as_slice(),
-        [2.0, 11_017.0, 0.25, 0.5, -0.5]
+        [2.0, 11_017.0, 0.25, 1.0, -0.5]
     );
 }
 
@@ -117,10 +117,10 @@ fn iso_dates_count_days() {
 fn compact_dates_and_those_of_ctime_are_read() {
     let cells = [
         "20240131T143000Z",
-        "20240131T153000+0100",
+        "20240131T143000+0100",
         "Wed Jan 31 14:30:00 2024",
         "Wed Jan 31 14:30:00 UTC 2024",
-        "Wed Jan 31 15:30:00 2024 +0100",
+        "Wed Jan 31 14:30:00 2024 +0100",
     ];
     let expected = (19_753.0 * 86_400.0 + 14.5 * 3600.0) / 86_400.0;
     assert_eq!(read(&column(cells), &y()).unwrap().1.x.as_slice(), [expected; 5]);
