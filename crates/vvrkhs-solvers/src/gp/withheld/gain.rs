@@ -5,7 +5,7 @@
 //! its categories are the neighbour's. A new row may also be a copy of an old one, whose target is known.
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::stats;
+use vvrkhs_kernels::internal::stats::{self, Sorted};
 use vvrkhs_kernels::{ColumnKind, Matrix, Result};
 
 use super::points::Points;
@@ -45,6 +45,7 @@ pub(super) struct Probes {
     /// The probes and then their rows, with the answers of the process that keeps its rows.
     x: Matrix,
     kept: Matrix,
+    kept_function: Matrix,
     share_of_copies: f64,
     held_out_error: f64,
 }
@@ -81,11 +82,26 @@ impl Probes {
             Vec::from_iter(errors.map(|(target, answer)| squared_distance(target, answer)));
         Ok(Self {
             kept: (judge.answers)(process, &x)?,
+            kept_function: process.predict(x.view(), false)?.function.means,
             share_of_copies: sample.share_of_copies(),
             held_out_error: stats::mean(&errors, &sample.weights),
             rows,
             x,
         })
+    }
+
+    /// The variance of the change, over the noise's, whose 90% interval holds it at nine probes in ten. Where there is
+    /// hardly any noise, the change is most of a typical row's error, though a few large errors hide it from the gain.
+    pub(super) fn change_over_noise(&self, process: &Process) -> Result<f64> {
+        let found = process.predict(self.x.view(), false)?;
+        let ratio = |k: usize| {
+            (found.function.means[(k, 0)] - self.kept_function[(k, 0)]).powi(2) / found.noises[k]
+        };
+        let ratios = Vec::from_iter(
+            (0..self.rows.len()).map(ratio).filter(|ratio| ratio.is_finite()).chain([0.0]),
+        );
+        Ok(Sorted::new(&ratios, &vec![1.0; ratios.len()]).quantile(0.9)
+            / stats::normal_quantile(0.95).powi(2))
     }
 
     /// The share of its squared error that this process would save. On real tables a root mean square gains about as much,

@@ -47,6 +47,8 @@ impl Process {
         let widening = (1.0 - gain).recip().min(MOST_WIDENING);
         self.spreads.noise *= widening;
         self.spreads.function *= widening;
+        self.spreads.floor =
+            self.spreads.floor.max(probes.change_over_noise(self)? / self.spreads.function);
         self.gain_from_rows = Some(gain);
         Ok(())
     }
