@@ -173,7 +173,7 @@ fn a_rare_noisy_flag_gets_its_own_width() {
             (0.09..0.13).contains(&quiet) && (19.0..45.0).contains(&noisy),
             "{seed}: {quiet} {noisy}"
         );
-        assert!(quantiles[(1, 2)] < 400.0, "{seed}: {quantiles:?}");
+        assert!(quantiles[(1, 2)] < 300.0, "{seed}: {quantiles:?}");
     }
 }
 

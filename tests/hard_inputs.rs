@@ -176,7 +176,7 @@ fn a_single_row_is_predicted() -> Result<()> {
     }
     assert_refused(Task::Classify, fit(Task::Classify), "needs two");
     let levels = answers(&fit(Task::Density)?, &[[1.0, 2.0], [9.0, 9.0]])?;
-    assert!(levels[0] > 0.5 && levels[1] < 0.05, "{levels:?}");
+    assert!(levels[0] > 0.5 && levels[1] < 0.03, "{levels:?}");
     Ok(())
 }
 

@@ -174,7 +174,7 @@ fn ties_at_a_floor_do_not_pass_for_skew() {
     let model = MultiTaskRidge::new().fit(&x, &y).unwrap();
     assert!(!model.report().kernel.contains("warped"), "{}", model.report().kernel);
     let error = rmse(model.predict(&new).unwrap().as_slice(), &truth);
-    assert!(error < 4.0, "{error}");
+    assert!(error < 3.0, "{error}");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn forward_validation_follows_the_column_and_not_the_order_of_rows() {
         model.report().held_out.as_ref().unwrap().score
     };
     let (random, forward) = (brier(Data::new(&x, &y)), brier(Data::new(&x, &y).time(1)));
-    assert!(random < 0.1 && forward > 0.15, "{random} {forward}");
+    assert!(random < 0.1 && forward > 0.2, "{random} {forward}");
 }
 
 #[test]

@@ -321,6 +321,6 @@ fn slight_noise_on_a_few_dozen_rows_is_not_fitted_away() {
         let (means, deviations) = (model.predict(&new).unwrap(), model.predict_std(&new).unwrap());
         let is_covered = |&i: &usize| (truth[i] - means[(i, 0)]).abs() < 1.645 * deviations[(i, 0)];
         let covered = (0..300).filter(is_covered).count();
-        assert!(covered > 210, "seed {seed}: {covered} of 300");
+        assert!(covered > 250, "seed {seed}: {covered} of 300");
     }
 }

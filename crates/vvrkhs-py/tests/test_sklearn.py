@@ -91,7 +91,7 @@ def test_a_ridge_is_scored_on_the_targets_that_were_observed():
     model = MultiTaskRidge().fit(X, pd.DataFrame(Y).astype("Float64"))
     unexplained = np.nanmean((model.predict(X) - Y) ** 2, axis=0) / np.nanvar(Y, axis=0)
     assert_allclose(model.score(X, Y), 1 - unexplained.mean())
-    assert_allclose(model.predict(X)[::2, 1], -y[::2], atol=0.8)
+    assert_allclose(model.predict(X)[::2, 1], -y[::2], atol=0.6)
 
 
 def test_three_classes_go_through_one_against_the_rest():

@@ -59,7 +59,7 @@ fn lambda_from_theory_is_the_one_that_bound_reports_as_an_estimate() {
             .ok(&format!("fit ridge data.csv --target up,down --lambda theory {options} -o m.vvr"));
         let (bound, lambda) =
             (folder.json("bound m.vvr data.csv"), number(&folder.json("inspect m.vvr")["lambda"]));
-        assert_near(number(&bound["lambda"]), lambda, 0.03 * lambda);
+        assert_near(number(&bound["lambda"]), lambda, 0.015 * lambda);
         assert_eq!(bound["l2"]["kind"], "estimate");
     }
 }

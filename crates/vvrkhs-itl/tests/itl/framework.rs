@@ -161,7 +161,7 @@ fn a_loss_below_zero_is_tuned_like_any_other() {
     let y = x.mapped(|_, _, x| (3.0 * x).sin());
     let model = InfiniteTask::new(Lowered(2.0)).anchors(4).fit(&x, &y).unwrap();
     let fitted = model.predict(&[-0.5, 0.5], &[0.5]).unwrap();
-    assert!(distance(fitted.as_slice(), &[-1.5f64.sin(), 1.5f64.sin()]) < 0.15, "{fitted:?}");
+    assert!(distance(fitted.as_slice(), &[-1.5f64.sin(), 1.5f64.sin()]) < 0.05, "{fitted:?}");
 }
 
 #[test]

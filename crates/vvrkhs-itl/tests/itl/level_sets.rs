@@ -24,7 +24,7 @@ fn the_fitted_level_sets_nest_before_rearrangement() {
     let margins = MODEL.raw().predict(&new, &thetas).unwrap();
     let nests = |row: &[f64]| row.iter().map(|&margin| margin < 0.0).is_sorted();
     let nested = mean(margins.iter_rows().map(|row| f64::from(nests(row))));
-    assert!(nested > 0.9, "{nested}");
+    assert!(nested > 0.99, "{nested}");
     let outside = |j: usize| mean(margins.column(j).iter().map(|&margin| f64::from(margin < 0.0)));
     assert!(distance(&[0, 1, 2, 3, 4].map(outside), &thetas) < 0.1);
 }

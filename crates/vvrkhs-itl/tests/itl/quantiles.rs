@@ -227,7 +227,7 @@ fn the_scale_of_the_weights_does_not_matter() {
             model.unwrap().predict(&x, &[0.1, 0.9]).unwrap().into_vec()
         };
         let moved = distance(&weighted(1e-4), &weighted(1e6));
-        assert!(moved < SINGLE_PRECISION, "{moved}");
+        assert!(moved < 1e-3, "{moved}");
     }
 }
 
