@@ -17,7 +17,20 @@ use crate::score;
 use crate::sets::{LEVELS, Set};
 
 /// A function of this module.
-pub type Protocol = fn(&Set) -> Result<Outcome>;
+pub type Protocol = fn(&Set, Stores) -> Result<Outcome>;
+
+/// What a model holds of its training rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stores {
+    Blends,
+    Rows,
+}
+
+impl Stores {
+    fn rows(self) -> bool {
+        self == Self::Rows
+    }
+}
 
 pub struct Outcome {
     /// The name of the loss in `results.csv`.
@@ -50,8 +63,12 @@ impl Plan {
     }
 
     /// Quantiles of the `tested` rows, with the first column as the time.
-    fn forecast(set: &Set, tested: Range<usize>) -> Self {
-        let plan = Self::new(set, QuantileRegression::new(), Question::Quantiles(&LEVELS));
+    fn forecast(set: &Set, stores: Stores, tested: Range<usize>) -> Self {
+        let plan = Self::new(
+            set,
+            QuantileRegression::new().keep_rows(stores.rows()),
+            Question::Quantiles(&LEVELS),
+        );
         Self { roles: Roles::new().time(&set.names[0]), tested, ..plan }
     }
 
@@ -125,17 +142,25 @@ impl Outcome {
     }
 }
 
-pub fn quantiles(set: &Set) -> Result<Outcome> {
-    let plan = Plan::new(set, QuantileRegression::new(), Question::Quantiles(&LEVELS));
+pub fn quantiles(set: &Set, stores: Stores) -> Result<Outcome> {
+    let plan = Plan::new(
+        set,
+        QuantileRegression::new().keep_rows(stores.rows()),
+        Question::Quantiles(&LEVELS),
+    );
     hold_out(set, "pinball", plan)
 }
 
-pub fn ridge(set: &Set) -> Result<Outcome> {
-    hold_out(set, "rmse", Plan::new(set, MultiTaskRidge::new(), Question::Outputs))
+pub fn ridge(set: &Set, stores: Stores) -> Result<Outcome> {
+    hold_out(
+        set,
+        "rmse",
+        Plan::new(set, MultiTaskRidge::new().keep_rows(stores.rows()), Question::Outputs),
+    )
 }
 
-pub fn classes(set: &Set) -> Result<Outcome> {
-    let classifier = Estimator::from(CostClassification::new());
+pub fn classes(set: &Set, stores: Stores) -> Result<Outcome> {
+    let classifier = Estimator::from(CostClassification::new().keep_rows(stores.rows()));
     let plan = match set.distinct_targets() {
         2 => Plan::new(set, classifier, Question::Probability),
         count => Plan::new(set, classifier.for_outputs(count), Question::Probabilities),
@@ -143,23 +168,23 @@ pub fn classes(set: &Set) -> Result<Outcome> {
     hold_out(set, "brier", plan)
 }
 
-pub fn ridge_or_classes(set: &Set) -> Result<Outcome> {
-    if set.has_classes() { classes(set) } else { ridge(set) }
+pub fn ridge_or_classes(set: &Set, stores: Stores) -> Result<Outcome> {
+    if set.has_classes() { classes(set, stores) } else { ridge(set, stores) }
 }
 
 /// The last input is the exposure.
-pub fn counts(set: &Set) -> Result<Outcome> {
-    let plan = Plan::new(set, MultiTaskRidge::new(), Question::Outputs);
+pub fn counts(set: &Set, stores: Stores) -> Result<Outcome> {
+    let plan = Plan::new(set, MultiTaskRidge::new().keep_rows(stores.rows()), Question::Outputs);
     let roles = Roles::new().exposure(&set.names[set.names.len() - 2]);
     hold_out(set, "deviance", Plan { roles, ..plan })
 }
 
 /// The last two columns are the time and the event. The horizons are the deciles of the training rows' events.
-pub fn survival(set: &Set) -> Result<Outcome> {
+pub fn survival(set: &Set, stores: Stores) -> Result<Outcome> {
     let time = &set.names[set.names.len() - 2];
     let plan = Plan {
         roles: Roles::new().target(time),
-        ..Plan::new(set, SurvivalRegression::new(), Question::Mean)
+        ..Plan::new(set, SurvivalRegression::new().keep_rows(stores.rows()), Question::Mean)
     };
     let brier = |Fit { model, train, test, .. }: &Fit| {
         let mut events = Vec::from_iter(train.y.iter_rows().filter(|y| y[1] == 1.0).map(|y| y[0]));
@@ -182,22 +207,25 @@ pub fn ridge_seconds(Fit { train, test, .. }: &Fit) -> Result<f64> {
     .1)
 }
 
-pub fn outliers_among_clean_rows(set: &Set) -> Result<Outcome> {
-    outliers(set, "auc_clean", false)
+pub fn outliers_among_clean_rows(set: &Set, stores: Stores) -> Result<Outcome> {
+    outliers(set, stores, "auc_clean", false)
 }
 
-pub fn outliers_among_all_rows(set: &Set) -> Result<Outcome> {
-    outliers(set, "auc_mixed", true)
+pub fn outliers_among_all_rows(set: &Set, stores: Stores) -> Result<Outcome> {
+    outliers(set, stores, "auc_mixed", true)
 }
 
 /// The loss is 1 − the ROC area: the share of pairs in which a normal row ranks as the stranger.
-fn outliers(set: &Set, name: &'static str, contaminated: bool) -> Result<Outcome> {
+fn outliers(set: &Set, stores: Stores, name: &'static str, contaminated: bool) -> Result<Outcome> {
     let choose = |train: &mut Observations| {
         let kept = (0..train.y.rows()).filter(|&row| contaminated || train.y[(row, 0)] == 0.0);
         *train = train.select(&Vec::from_iter(kept));
     };
-    let plan =
-        Plan::new(set, LevelSetEstimation::new().contaminated(contaminated), Question::Level);
+    let plan = Plan::new(
+        set,
+        LevelSetEstimation::new().keep_rows(stores.rows()).contaminated(contaminated),
+        Question::Level,
+    );
     let misranked = |Fit { test, predictions, .. }: &Fit| {
         let is_normal = Vec::from_iter(test.positives().into_iter().map(|is_outlier| !is_outlier));
         let area = ProbabilityScore::new(&is_normal, predictions.as_slice(), None)?.auc;
@@ -206,20 +234,24 @@ fn outliers(set: &Set, name: &'static str, contaminated: bool) -> Result<Outcome
     measure(name, || Ok(vec![plan.fit(set, choose)?]), misranked)
 }
 
-fn forecasts(set: &Set, blocks: impl IntoIterator<Item = Range<usize>>) -> Result<Vec<Fit>> {
-    blocks.into_iter().map(|block| Plan::forecast(set, block).fit(set, |_| ())).collect()
+fn forecasts(
+    set: &Set,
+    stores: Stores,
+    blocks: impl IntoIterator<Item = Range<usize>>,
+) -> Result<Vec<Fit>> {
+    blocks.into_iter().map(|block| Plan::forecast(set, stores, block).fit(set, |_| ())).collect()
 }
 
 /// Each of the last three blocks is forecast from all rows before it.
-pub fn series(set: &Set) -> Result<Outcome> {
+pub fn series(set: &Set, stores: Stores) -> Result<Outcome> {
     let horizon = (set.rows() / 20).max(12);
     let starts = [3, 2, 1].map(|back| set.rows() - back * horizon);
-    let fits = || forecasts(set, starts.map(|start| start..start + horizon));
+    let fits = || forecasts(set, stores, starts.map(|start| start..start + horizon));
     measure("pinball", fits, |fit| Ok(loss("pinball", &fit.test, &fit.predictions)))
 }
 
 /// One model forecasts all series over each of the last two horizons. The columns begin with the date and the series.
-pub fn panel(set: &Set) -> Result<Outcome> {
+pub fn panel(set: &Set, stores: Stores) -> Result<Outcome> {
     let (dates, series, y) = (set.column(0), set.column(1), set.numbers(set.names.len() - 1)?);
     ensure!(dates.is_sorted(), "the rows are not in time order");
     let starts =
@@ -240,7 +272,7 @@ pub fn panel(set: &Set) -> Result<Outcome> {
             [&test.y, predictions].map(|values| values.mapped(|row, _, value| value / units[row]));
         Ok(score::pinball(y.as_slice(), &quantiles, &LEVELS))
     };
-    let fits = || forecasts(set, [first..second, second..set.rows()]);
+    let fits = || forecasts(set, stores, [first..second, second..set.rows()]);
     measure("scaled_pinball", fits, scaled_pinball)
 }
 

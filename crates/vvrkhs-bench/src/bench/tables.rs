@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Options, Work};
-use crate::protocol::{self, Protocol};
+use crate::protocol::{self, Protocol, Stores};
 use crate::results::{self, RELEASE};
 use crate::sets::{SMALL_ROWS, Set};
 use crate::table::{Table, cells, figure};
@@ -48,7 +48,7 @@ const RACES: [Race; 3] = [
 /// Our processor seconds and then the peer's.
 fn seconds(mut set: Set, protocol: Protocol, peer: &str, options: &Options) -> Result<[f64; 2]> {
     set.truncate(options.size(set.rows()));
-    let ours = protocol(&set)?;
+    let ours = protocol(&set, Stores::Blends)?;
     let [_, theirs] = ours.of_peer(&set, peer, !options.cached)?;
     Ok([ours.seconds, theirs])
 }

@@ -35,6 +35,9 @@ pub struct Options {
     /// Only these rows of the scorecard
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(scorecard::names()))]
     work: Vec<String>,
+    /// The scorecard of models that store their training rows
+    #[arg(long)]
+    keep_rows: bool,
     /// At most this many splits or draws of each set
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     splits: Option<u32>,

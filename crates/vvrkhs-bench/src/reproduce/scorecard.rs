@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::Options;
 use super::edges::{Edges, Kind};
 use crate::THREADS;
-use crate::protocol::{self, Protocol};
+use crate::protocol::{self, Protocol, Stores};
 use crate::results::{self, RELEASE, Record};
 use crate::score;
 use crate::sets::{SMALL_ROWS, Set};
@@ -190,10 +190,12 @@ pub fn run(options: &Options) -> Result<Table> {
         "work",
         "tables",
         "score",
+        "without limits",
         "worst",
         "time over the peer's",
         "peer",
         "0.2.0: score",
+        "without limits",
         "worst",
         "time",
     ]);
@@ -260,7 +262,8 @@ fn print_progress(work: &Work, Entry { name, ours, release, best_peer_loss, .. }
 }
 
 fn enter(work: &Work, set: &Set, records: &[Record], options: &Options) -> Result<Entry> {
-    let outcome = (work.protocol)(set)?;
+    let stores = if options.keep_rows { Stores::Rows } else { Stores::Blends };
+    let outcome = (work.protocol)(set, stores)?;
     ensure!(outcome.loss.is_finite(), "the loss is {}", outcome.loss);
     let mut peers: BTreeMap<&str, Effort> = records
         .iter()
@@ -297,6 +300,7 @@ fn enter(work: &Work, set: &Set, records: &[Record], options: &Options) -> Resul
 /// Our side or the release's, over the tables of one row.
 struct Summary<'a> {
     score: f64,
+    score_without_limits: f64,
     worst_ratio: f64,
     worst_table: &'a str,
     time_ratio: f64,
@@ -310,6 +314,7 @@ impl<'a> Summary<'a> {
         Self {
             // Each ratio is held within limits, so that no one table carries the score.
             score: score::geometric_mean(entries.iter().map(|each| ratio_of(each).clamp(0.8, 2.0))),
+            score_without_limits: score::geometric_mean(entries.iter().map(|each| ratio_of(each))),
             worst_ratio: ratio_of(worst),
             worst_table: &worst.name,
             time_ratio: entries.iter().map(|entry| side(entry).seconds).sum::<f64>()
@@ -319,10 +324,10 @@ impl<'a> Summary<'a> {
 
     fn cells(&self) -> Vec<String> {
         if self.score.is_nan() {
-            return vec![String::new(); 3];
+            return vec![String::new(); 4];
         }
         let worst = format!("{} {}", self.worst_table, figure(self.worst_ratio));
-        cells![figure(self.score), worst, known(self.time_ratio)]
+        cells![figure(self.score), figure(self.score_without_limits), worst, known(self.time_ratio)]
     }
 }
 
