@@ -380,7 +380,7 @@ impl Solver<'_> {
             level_variance: self.levels.columns.iter().map(|levels| levels.variance).sum(),
             explained: of_inputs(1, self.levels.columns.iter().map(Levels::explained).collect()),
             inducing: self.pivots,
-            root,
+            root: Some(root),
             partition,
             cells,
             noises: sites.variances.iter().map(|variance| variance / scale).collect(),

@@ -466,8 +466,9 @@ impl<'a> Fitter<'a> {
 impl Solved {
     /// Takes the members.
     pub(super) fn process(&mut self, spreads: Spreads) -> Process {
-        let (points, members) =
+        let (points, mut members) =
             (std::mem::take(&mut self.points), std::mem::take(&mut self.members));
+        members[1..].iter_mut().for_each(|member| member.posterior.root = None);
         let smearing = Smearing { residuals: vec![0.0], variance: 0.0 };
         Process {
             response: self.response,

@@ -28,9 +28,10 @@ pub(crate) struct Posterior {
     /// The prior variance of a row's random effects, and what the training rows explain of it.
     pub(crate) level_variance: f64,
     pub(crate) explained: Embedding,
-    /// Points, and a root of the covariance of their features' weights and, first, of the constant's.
     pub(crate) inducing: Vec<usize>,
-    pub(crate) root: Matrix,
+    /// A root of the covariance of the constant's weight and the Nyström features'. Only correlations need it, and a
+    /// process takes those from its first member.
+    pub(crate) root: Option<Matrix>,
     pub(crate) partition: Partition,
     pub(crate) cells: Vec<Cell>,
     /// The variance of each point's site, over the output scale.
@@ -139,7 +140,8 @@ impl Posterior {
         );
         let features = inducing.features(&x);
         let with_constant = linalg::beside(&Matrix::from_column(vec![1.0; x.rows()]), &features);
-        let global = linalg::product(with_constant.mat(), self.root.mat());
+        let root = self.root.as_ref().expect("a valid process's first member has one");
+        let global = linalg::product(with_constant.mat(), root.mat());
         let rest =
             |(variance, row): (&f64, &[f64])| (variance - linalg::dot(row, row)).max(0.0).sqrt();
         let rests = Vec::from_iter(variances.iter().zip(global.iter_rows()).map(rest));
@@ -170,8 +172,10 @@ impl Posterior {
         self.noises
             .iter()
             .try_for_each(|&noise| check::positive("a noise level", noise).map(drop))?;
-        same("the size of the weights' covariance", self.root.rows(), 1 + self.inducing.len())?;
-        check::count("the rank of the weights' covariance", self.root.cols(), 1, usize::MAX)?;
+        if let Some(root) = &self.root {
+            same("the size of the weights' covariance", root.rows(), 1 + self.inducing.len())?;
+            check::count("the rank of the weights' covariance", root.cols(), 1, usize::MAX)?;
+        }
         for Cell { rows, coefficients, nearest, .. } in &self.cells {
             check::count("the number of a cell's rows", rows.len(), 1, MOST_CELL_ROWS)?;
             check::count("the number of a cell's nearest rows", *nearest, 1, rows.len())?;

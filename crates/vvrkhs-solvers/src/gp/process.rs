@@ -157,6 +157,8 @@ impl Process {
     pub(crate) fn validate(&self) -> Result<()> {
         let Self { response, points, members, kernel, spreads, smearing, gaps, sizes, .. } = self;
         check::count("the number of members", members.len(), 1, usize::MAX)?;
+        let rank = members[0].posterior.root.as_ref().map_or(0, Matrix::cols);
+        check::count("the rank of the first member's covariance", rank, 1, usize::MAX)?;
         kernel.check_inputs("the stored rows", points.view())?;
         let outputs = if let Response::Indicators(classes) = *response { classes } else { 1 };
         for Member { posterior, noise, target, shape, log_link, drift } in members {

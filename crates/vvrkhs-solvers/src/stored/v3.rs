@@ -48,7 +48,8 @@ pub(super) struct Member {
     pub(super) level_variance: f64,
     pub(super) explained: Embedding,
     pub(super) inducing: Vec<usize>,
-    pub(super) root: Matrix,
+    /// Only the first member has one.
+    pub(super) root: Option<Matrix>,
     pub(super) metric: Embedding,
     pub(super) centres: Matrix,
     /// Each one's rows, its coefficients, and the number of its last rows that a variance is conditioned on.

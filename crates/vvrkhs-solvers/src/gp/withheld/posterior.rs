@@ -21,6 +21,8 @@ impl Posterior {
         (x, typical): (&Matrix, f64),
         context: &Context<'_>,
     ) -> Result<()> {
+        // The mapped rows are the largest part of a fit, so their cached copy goes first.
+        self.mapped = Lazy::default();
         let (rows, blends) =
             (Mapped::new(&self.kernel, x), Mapped::new(&self.kernel, &points.blends));
         let [at_rows, at_blends] = self.means(points, &rows, &blends);
@@ -56,9 +58,10 @@ impl Posterior {
                 self.partition.centres.row_mut(k).copy_from_slice(centre.row(0));
             }
         }
-        self.root = self.root_on(rows.select(&self.inducing), blends.select(&inducing))?;
+        let moved = |root| projected(root, rows.select(&self.inducing), blends.select(&inducing));
+        self.root = self.root.as_ref().map(moved).transpose()?;
         (self.cells, self.inducing) = (cells, inducing);
-        (self.noises, self.mapped) = (points.blended(x, &pooled), Lazy::default());
+        self.noises = points.blended(x, &pooled);
         Ok(())
     }
 
@@ -80,17 +83,12 @@ impl Posterior {
         }
         means
     }
+}
 
-    /// The root of the weights' covariance, with the features of the `old` inducing points projected on those of the `new`.
-    fn root_on(&self, old: Mapped, new: Mapped) -> Result<Matrix> {
-        let mut projection = Inducing::new(new)?.features(&old);
-        Inducing::new(old)?.root.solve_lower(projection.mat_mut());
-        let of_features = self.root.mat().subrows(1, projection.rows());
-        let projected = linalg::product(projection.t(), of_features);
-        Matrix::new(
-            1 + projected.rows(),
-            self.root.cols(),
-            [self.root.row(0), projected.as_slice()].concat(),
-        )
-    }
+/// A root of the weights' covariance, with the features of the `old` inducing points projected on those of the `new`.
+fn projected(root: &Matrix, old: Mapped, new: Mapped) -> Result<Matrix> {
+    let mut projection = Inducing::new(new)?.features(&old);
+    Inducing::new(old)?.root.solve_lower(projection.mat_mut());
+    let projected = linalg::product(projection.t(), root.mat().subrows(1, projection.rows()));
+    Matrix::new(1 + projected.rows(), root.cols(), [root.row(0), projected.as_slice()].concat())
 }
