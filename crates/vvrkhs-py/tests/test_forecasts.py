@@ -51,3 +51,12 @@ def test_days_of_no_sales_and_a_constant_column_are_part_of_the_future():
     future = InfiniteQuantileRegressor(time="day").fit(X, y).future(3)
     assert future.day.tolist() == pd.date_range("2024-04-10", periods=3).tolist()
     assert future.country.tolist() == ["DE"] * 3
+
+
+def test_numbered_series_come_back_with_their_numbers_or_not_at_all():
+    X = pd.DataFrame({"week": np.arange(20).repeat(2), "shop": [7, 4103] * 20})
+    y = X.shop % 5 + np.random.default_rng(0).normal(0, 0.1, 40)
+    future = MultiTaskRidge(time="week").fit(X, y).future(1)
+    pd.testing.assert_frame_equal(future, pd.DataFrame({"week": [20, 20], "shop": [7, 4103]}))
+    with pytest.raises(ValueError, match="`shop` names the series with more digits"):
+        MultiTaskRidge(time="week").fit(X.assign(shop=X.shop + 2**60), y).future(1)

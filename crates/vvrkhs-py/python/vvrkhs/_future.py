@@ -40,4 +40,7 @@ class Forecaster:
             return np.column_stack(list(columns.values()))
         import pandas as pd
 
-        return pd.DataFrame(columns)
+        frame = pd.DataFrame(columns)
+        numbers = frame.select_dtypes("number")
+        is_whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
+        return frame.astype(dict.fromkeys(numbers.columns[is_whole], "int64"))

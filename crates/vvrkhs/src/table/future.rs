@@ -14,6 +14,8 @@ use super::{Column, Encoding, Input, Result, Schema, Table, TableError, listed};
 const MOST_ROWS: usize = 50_000_000;
 /// In days. The latest so many show on which weekdays, and at which hours, there are rows.
 const RECENT_DAYS: f64 = 56.0;
+/// 2⁵³, from which on whole numbers are rounded.
+const EXACT_INTEGERS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 const EPOCH: Date = date(1970, 1, 1);
 
 impl Schema {
@@ -40,6 +42,18 @@ impl Schema {
             return Err(TableError::invalid(format!(
                 "the model also reads {}, so it needs a table of their future values",
                 listed(&others)
+            )));
+        }
+        let is_rounded = |key: usize| {
+            timetable.names.iter().any(|name| (EXACT_INTEGERS..f64::MAX).contains(&name[key].abs()))
+        };
+        let rounded = (0..timetable.columns.len()).find(|&key| is_rounded(key));
+        if let Some((input, _)) =
+            rounded.and_then(|key| inputs().find(|x| x.1 == timetable.columns[key]))
+        {
+            return Err(TableError::invalid(format!(
+                "`{}` names the series with more digits than a number keeps: fit again with it as categories",
+                input.name
             )));
         }
         if horizon == 0 || horizon.saturating_mul(timetable.names.len()) > MOST_ROWS {
@@ -85,8 +99,8 @@ impl Schema {
     }
 }
 
-/// So many more times after these rising ones, which are mostly a `step` apart. Dates keep to their day of the month, or to the weekdays and hours that lately
-/// had rows.
+/// So many more times after these rising ones, which are mostly a `step` apart. Dates keep to their day of the month, or to
+/// the weekdays and hours that lately had rows.
 pub fn to_come(times: &[f64], step: f64, count: usize, is_date: bool) -> Vec<f64> {
     let last = times[times.len() - 1];
     if let Some(months) = is_date.then(|| by_months(times, step, count)).flatten() {
