@@ -71,7 +71,10 @@ fn no_default_model_holds_an_input_or_a_target() {
     );
     let (amounts, with_zeros) = (column(&|_, y| y), column(&|i, y| y * f64::from(i % 3 > 0)));
     let classes = column(&|_, y| f64::from(y > 4.0) + f64::from(y > 7.0));
-    let cases: [(Estimator, usize, Matrix); 9] = [
+    let three =
+        Matrix::from_fn(160, 3, |i, k| if i % 9 == k { f64::NAN } else { y[i].ln() + x[(i, k)] });
+    let cases: [(Estimator, usize, Matrix); 10] = [
+        (MultiTaskRidge::new().into(), 3, three),
         (MultiTaskRidge::new().into(), 2, with_gaps),
         (MultiTaskRidge::new().into(), 1, column(&|i, y| if i == 0 { 1e6 * y } else { y })),
         (QuantileRegression::new().increasing([0]).into(), 1, with_zeros),
@@ -93,7 +96,12 @@ fn no_default_model_holds_an_input_or_a_target() {
     for (estimator, outputs, y) in cases {
         audit(estimator.for_outputs(outputs).fit(Data::new(&x, &y), &context).unwrap(), &y);
     }
-    let curves = Matrix::from_fn(160, 4, |i, k| (y[i].ln() + k as f64).sin());
+    let curves =
+        Matrix::from_fn(
+            160,
+            4,
+            |i, k| if i % 9 == k { f64::NAN } else { (y[i].ln() + k as f64).sin() },
+        );
     let grid = Anchors::midpoints(4, 0.0, 4.0).unwrap();
     audit(CurveRegression::new(grid).fit(&x, &curves).unwrap().into(), &curves);
 
@@ -170,6 +178,51 @@ fn a_row_of_categories_is_stored_only_if_three_share_it() {
 }
 
 #[test]
+fn rounding_gives_back_no_row_of_flags() {
+    let mut random = Random::new(0);
+    let x = Matrix::from_fn(200, 12, |_, _| f64::from(random.uniform() < 0.3));
+    let y = Vec::from_iter(x.iter_rows().map(|x| x.iter().sum::<f64>() + random.normal()));
+    let data = Data::new(&x, &y);
+    let payload = payload(MultiTaskRidge::new().fit(&x, &y).unwrap(), data);
+    for key in ["/points", "/reference"] {
+        let rounded = read::<Matrix>(&payload, key).mapped(|_, _, value| value.round());
+        let sharing = |point: &[f64]| x.iter_rows().filter(|&row| row == point).count();
+        let counts = Vec::from_iter(rounded.iter_rows().map(sharing));
+        assert!(counts.iter().all(|count| !(1..3).contains(count)), "{key}: {counts:?}");
+    }
+}
+
+#[test]
+fn a_survival_model_does_not_list_whole_times() {
+    let (x, days) = draw(150, 1, 0, |x, noise| (9.0 + x[0] + 0.5 * noise).exp().round());
+    let y = Vec::from_iter(days.iter().map(|&days| [days, 1.0]));
+    let model = SurvivalRegression::new().fit(&x, &y).unwrap();
+    let knots: Vec<f64> = read(&payload(model, Data::unlabelled(&x)), "/v3_survival/knots");
+    // Between consecutive days there is no other whole number.
+    let is_a_time =
+        |knot: f64| [-1.0, 0.0, 1.0].map(|k| days.contains(&(knot + k))) == [false, true, false];
+    assert!(knots.len() <= 52 && !knots.iter().any(|&knot| is_a_time(knot)), "{knots:?}");
+}
+
+#[test]
+fn a_forecast_keeps_its_history_to_one_deviation() {
+    let (mut random, mut level) = (Random::new(0), 0.0);
+    let x = Vec::from_iter((0..100).map(f64::from));
+    let y = Vec::from_iter(x.iter().map(|_| {
+        level += random.normal();
+        level + random.normal()
+    }));
+    let data = Data::new(&x, &y).time(0);
+    let model = MultiTaskRidge::new().fit_with(data, &Context::new()).unwrap();
+    let path: Matrix = read(&payload(model, data), "/path");
+    assert_eq!(path.rows(), 100);
+    for row in path.iter_rows() {
+        let deviations = row[0] / row[1].sqrt();
+        assert!((deviations - deviations.round()).abs() < 1e-9, "{row:?}");
+    }
+}
+
+#[test]
 fn calibration_holds_no_score_of_a_row() {
     let [(x, y), (held, targets)] = [0, 1].map(|seed| draw(100, 2, seed, |x, noise| x[0] + noise));
     let model = CostClassification::new()
@@ -201,6 +254,21 @@ fn blends_predict_and_cover_as_the_rows_do() {
         "{of_blended:?} beside {of_kept:?}"
     );
     assert!(blended.report().gain_from_rows.unwrap() < 0.02);
+}
+
+#[test]
+fn intervals_allow_for_what_blending_moves_where_there_is_no_noise() {
+    // Each of 30 subjects has a line of its own.
+    let line = |x: &[f64], _| {
+        let subject = (30.0 * x[0]).floor();
+        (7.0 * subject).sin() + (3.0 * subject).cos() * x[1]
+    };
+    let [(x, y), (new, wanted)] = [(900, 0), (600, 1)].map(|(rows, seed)| {
+        let (x, y) = draw(rows, 2, seed, line);
+        (x.mapped(|_, c, x| if c == 0 { (30.0 * x).floor() } else { x }), y)
+    });
+    let covered = coverage(&QuantileRegression::new().fit(&x, &y).unwrap(), &new, &wanted);
+    assert!(covered > 0.85, "{covered}");
 }
 
 #[test]

@@ -60,7 +60,7 @@ pub(crate) const FORWARD_BLOCKS: [usize; 2] = [2, 5];
 pub(crate) mod weights {
     /// With fewer distinct inputs than this share of the rows, weights are taken for counts.
     pub(crate) const DISTINCT_SHARE: f64 = 0.8;
-    /// So are those of unlabelled rows with this mean weight, and at most so many values in each column.
+    /// So are those of rows without a target or with one input, at this mean weight and at most so many values in each column.
     pub(crate) const HEAVY_CELL: f64 = 5.0;
     pub(crate) const COARSE_VALUES: usize = 30;
     /// With fewer distinct targets than this for each input, the lightest row is one observation.
@@ -274,12 +274,14 @@ pub(crate) mod blends {
     pub const SHARED_BY: usize = 3;
     /// The range of each partner's weight in a column. With more, tables that have near twins lose over 1%.
     pub(crate) const PARTNER_SHARES: [f64; 2] = [0.05, 0.25];
-    /// At mixing categories into a point that is no row.
+    /// At mixing categories and discrete numbers into a point that is no row.
     pub(crate) const ATTEMPTS: usize = 32;
     /// In periods. Whole turns alone would leave a time stamp's last digits as they are.
     pub(crate) const PHASE_JITTER: f64 = 0.01;
     /// Those of a kernel that decide which rows are near.
     pub(crate) const LEADING_FEATURES: usize = 32;
+    /// The other cells' points that a cell keeps. With 128, tables of near twins lose up to a sixth; with 256, hardly less.
+    pub(crate) const NEAR_POINTS: usize = 192;
     /// The inducing points that a cell keeps for what is smooth. More gain nothing on real tables.
     pub(crate) const FAR_POINTS: usize = 32;
     /// In typical variances. The mean is held to its value even at a row whose site says little.

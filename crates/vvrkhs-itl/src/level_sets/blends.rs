@@ -13,14 +13,14 @@ pub(super) struct Without {
 }
 
 /// The blends of these `points`, which are the coordinates of the `members`. If it `keeps_spread`, each moves towards one
-/// partner and away from the other. Weighted means draw the crowd in from its edges, which only a near view gains by.
+/// partner and away from the other. Weighted means shrink the sample's spread, which only a nearest-neighbour score gains by.
 pub(super) fn blend(
     blender: &Blender<'_>,
     members: &Sample,
     points: &Matrix,
     keeps_spread: bool,
 ) -> (Matrix, Without) {
-    let (count, numbers) = (points.rows(), blender.of_numbers());
+    let (count, numbers) = (points.rows(), blender.of_coordinates(points, &members.x));
     let parts = bisect(points, Vec::from_iter(0..count), count.div_ceil(SEARCHED_ROWS));
     let near =
         parallel::map(parts.len(), |k| numbers.neighbours((points, points), &parts[k], &parts[k]));

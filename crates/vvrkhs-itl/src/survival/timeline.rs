@@ -3,7 +3,7 @@
 use vvrkhs_kernels::Result;
 use vvrkhs_kernels::internal::check;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
-use vvrkhs_solvers::internal::{Rounding, Spell};
+use vvrkhs_solvers::internal::{Rounding, SHARED_BY, Spell};
 
 use crate::defaults::survival::{KNOTS, TURNBULL_ROUNDS};
 
@@ -87,18 +87,24 @@ pub(crate) struct Timeline {
 impl Timeline {
     /// Some spell is an event. The `counts` are in observations.
     pub(super) fn new(spells: &[Spell], counts: &[f64]) -> Self {
-        let mut knots = knots(spells, counts, KNOTS);
+        // A knot for each event would list the times.
+        let events = spells.iter().zip(counts).filter(|(spell, _)| spell.is_event);
+        let most =
+            events.clone().map(|(_, count)| count.max(1.0)).sum::<f64>() as usize / SHARED_BY;
+        let mut knots = knots(spells, counts, most.clamp(1, KNOTS));
         knots.extend([0.0, spells.iter().map(|spell| spell.time).fold(0.0, f64::max)]);
         knots.sort_by(f64::total_cmp);
         knots.dedup();
         let is_whole =
             spells.iter().all(|spell| spell.time.fract() == 0.0 && spell.since.is_none());
-        // No knot lies at a single row's time, and none passes the next row's. Whole times are read as whole.
+        // No knot lies at a single row's time, and none passes the next row's.
         let all = spells.iter().flat_map(|spell| [Some(spell.time), spell.since]).flatten();
-        let rounding = Rounding::new(&Vec::from_iter(all.filter(|&time| time > 0.0 && !is_whole)));
-        knots.iter_mut().for_each(|knot| *knot = rounding.up(*knot));
+        let rounding = Rounding::new(&Vec::from_iter(all.filter(|&time| time > 0.0)));
+        let rounded =
+            |time: f64| if is_whole { rounding.up(time).round() } else { rounding.up(time) };
+        knots.iter_mut().for_each(|knot| *knot = rounded(*knot));
+        knots.dedup();
         let ended = product_limit(&knots, spells, counts, 0.5);
-        let events = spells.iter().zip(counts).filter(|(spell, _)| spell.is_event);
         let (times, counts): (Vec<f64>, Vec<f64>) =
             events.map(|(spell, count)| (spell.time, count)).unzip();
         let events = Sorted::new(&times, &counts);
@@ -106,7 +112,7 @@ impl Timeline {
             ended: ended.into_iter().map(|share| share.min(1.0 - 1e-12)).collect(),
             knots,
             is_whole,
-            deciles: std::array::from_fn(|k| rounding.up(events.quantile((k + 1) as f64 / 10.0))),
+            deciles: std::array::from_fn(|k| rounded(events.quantile((k + 1) as f64 / 10.0))),
         }
     }
 

@@ -1,17 +1,13 @@
 //! Finding a row's partners, and blending it with them.
 
 use vvrkhs_kernels::internal::random::Random;
-use vvrkhs_kernels::internal::{ColumnMap, Prepared, linalg, parallel, stats};
+use vvrkhs_kernels::internal::{ColumnMap, Prepared, linalg, parallel};
 use vvrkhs_kernels::{ColumnKind, Matrix, Result};
 
+use super::column::{Column, NO_LEVEL};
 use super::levels::LevelCounts;
-use crate::defaults::blends::{
-    ATTEMPTS, LEADING_FEATURES, PARTNER_SHARES, PHASE_JITTER, SHARED_BY,
-};
+use crate::defaults::blends::{ATTEMPTS, LEADING_FEATURES, SHARED_BY};
 use crate::rows::{Sample, TrainingSet, compare};
-
-/// A code that no row can have, now or later.
-const NO_LEVEL: f64 = -1.0;
 
 /// The blends of one table's rows. Columns past those of its inputs are blended too, but tell no row from another.
 pub struct Blender<'a> {
@@ -24,14 +20,6 @@ pub struct Blender<'a> {
     /// Its points keep their dates, and so are rows again if they agree with their partners in all else.
     is_forecast: bool,
     secret: u64,
-}
-
-enum Column {
-    /// With the periods at which a kernel reads it, the longest first.
-    Number(Vec<f64>),
-    Category(LevelCounts),
-    /// A task, or a forecast's date or series, which stays the row's own.
-    Label,
 }
 
 impl<'a> Blender<'a> {
@@ -49,26 +37,43 @@ impl<'a> Blender<'a> {
             |run: &[usize]| run.iter().map(|&row| copies[row]).sum::<f64>() >= SHARED_BY as f64;
         let of_run = |run: &[usize]| (run[0], run.chunk_by(agree(x.cols())).any(is_shared));
         let Sample { time, series, .. } = &rows.sample;
+        let once = copies.iter().zip(rows.sample.firsts());
+        let once = Vec::from_iter(once.map(|(copies, is_first)| copies * f64::from(is_first)));
         let column = |column: usize| match rows.sample.kind(column) {
             _ if *time == Some(column) || series.contains(&column) => Column::Label,
             ColumnKind::Category if column >= inputs => Column::Label,
-            ColumnKind::Category => Column::Category(LevelCounts::new(&x.column(column), &copies)),
-            _ => Column::Number(Vec::new()),
+            ColumnKind::Category => Column::Category(LevelCounts::new(&x.column(column), &once)),
+            _ => Column::of_numbers(&x.column(column), &once),
         };
         Some(Self {
             x,
             inputs,
             distinct: all.chunk_by(agree(inputs)).map(of_run).collect(),
-            columns: (0..x.cols()).map(column).collect(),
+            columns: parallel::map(x.cols(), column),
             is_forecast: time.is_some(),
             secret: secret(x),
         })
     }
 
-    /// For points that are other numbers of the same rows, such as their coordinates.
+    /// For points that are other numbers of the same rows, such as their centres and spreads.
     #[must_use]
     pub fn of_numbers(&self) -> Self {
         Self { inputs: usize::MAX, distinct: Vec::new(), columns: Vec::new(), ..*self }
+    }
+
+    /// For these `points`, which are the coordinates of the rows `x`, and so give them away as well.
+    pub fn of_coordinates<'b>(&self, points: &'b Matrix, x: &Matrix) -> Blender<'b> {
+        let (mut order, ones) = (Vec::from_iter(0..points.rows()), vec![1.0; points.rows()]);
+        order.sort_by(|&a, &b| compare(points.row(a), points.row(b)));
+        order.dedup_by(|a, b| compare(points.row(*a), points.row(*b)).is_eq());
+        Blender {
+            x: points,
+            inputs: points.cols(),
+            distinct: order.into_iter().map(|row| (row, self.is_shared(x.row(row)))).collect(),
+            columns: parallel::map(points.cols(), |c| Column::of_numbers(&points.column(c), &ones)),
+            is_forecast: false,
+            secret: self.secret,
+        }
     }
 
     /// Its blends will keep their rows' places in the cycles that this map reads.
@@ -78,7 +83,7 @@ impl<'a> Blender<'a> {
             ColumnMap::Curve { column, phase: Some(phase), .. } => (column, phase.period()),
             _ => return,
         };
-        if let Column::Number(periods) = &mut self.columns[column] {
+        if let Column::Number { periods, .. } = &mut self.columns[column] {
             periods.push(period);
             periods.sort_by(|a, b| b.total_cmp(a));
             periods.dedup();
@@ -145,26 +150,63 @@ impl<'a> Blender<'a> {
         }
         // Rounding may decide which partner is the nearer.
         rows[1..].sort_by(|a, b| compare(a, b));
-        let (mut random, mut point) =
-            (Random::new(self.secret.wrapping_add(draw as u64)), Vec::new());
-        for _ in 0..ATTEMPTS {
-            point.clear();
-            point.extend(
-                (0..rows[0].len()).map(|c| self.value(c, rows.map(|row| row[c]), &mut random)),
-            );
-            let is_a_row =
-                self.exposes(&point) || rows.iter().any(|row| self.are_alike(row, &point));
-            if !is_a_row || self.is_forecast || self.is_shared(&point) {
-                return point;
-            }
+        let (mut random, columns) =
+            (Random::new(self.secret.wrapping_add(draw as u64)), 0..rows[0].len());
+        let continuous = Column::Number { periods: Vec::new(), levels: None };
+        let mut mixture = |attempt: usize| {
+            let value = |c: usize| {
+                self.columns.get(c).unwrap_or(&continuous).blend(
+                    rows.map(|row| row[c]),
+                    attempt,
+                    &mut random,
+                )
+            };
+            Vec::from_iter(columns.clone().map(value))
+        };
+        let mut first = mixture(0);
+        let is_safe = |point: &[f64]| {
+            let is_a_row = self.exposes(point) || rows.iter().any(|row| self.are_alike(row, point));
+            !is_a_row || self.is_shared(point)
+        };
+        if self.is_forecast || is_safe(&self.rounded(&first)) {
+            return first;
         }
-        // Every mixture of these categories is some row. One that the partners differ in matters least.
+        let mut others = (1..ATTEMPTS).map(mixture).chain(self.steps(rows));
+        if let Some(point) = others.find(|point| is_safe(&self.rounded(point))) {
+            return point;
+        }
+        // Every point nearby is some row, so numbers that round to one tell nothing more. Of the categories, one that the
+        // partners differ in matters least.
         let categories =
             (0..self.columns.len()).filter(|&c| matches!(self.columns[c], Column::Category(_)));
-        if let Some(c) = categories.max_by_key(|&c| rows[0][c] != rows[1][c]) {
-            point[c] = NO_LEVEL;
+        if let Some(c) =
+            categories.max_by_key(|&c| rows[0][c] != rows[1][c]).filter(|_| !is_safe(&first))
+        {
+            first[c] = NO_LEVEL;
         }
-        point
+        first
+    }
+
+    /// The first row with one discrete number moved to the next value, starting with those that its partners differ in.
+    fn steps<'b>(&'b self, rows: [&'b [f64]; 3]) -> impl Iterator<Item = Vec<f64>> + 'b {
+        let mut order = Vec::from_iter(0..self.columns.len());
+        order.sort_by_key(|&c| rows.iter().all(|row| row[c] == rows[0][c]));
+        order.into_iter().flat_map(move |c| {
+            let beside = self.columns[c]
+                .levels()
+                .into_iter()
+                .flat_map(move |levels| levels.beside(rows[0][c]));
+            beside.map(move |value| [&rows[0][..c], &[value], &rows[0][c + 1..]].concat())
+        })
+    }
+
+    /// With each discrete number at the nearest value that its column takes.
+    fn rounded(&self, point: &[f64]) -> Vec<f64> {
+        let cell = |(c, &value): (usize, &f64)| match self.columns.get(c).and_then(Column::levels) {
+            Some(levels) if !value.is_nan() => levels.nearest(value),
+            _ => value,
+        };
+        point.iter().enumerate().map(cell).collect()
     }
 
     /// The blends of these `rows` of `x`, with the partners that are nearest in the leading `features`.
@@ -177,51 +219,6 @@ impl<'a> Blender<'a> {
         };
         Matrix::new(rows.len(), x.cols(), rows.iter().zip(near).flat_map(blend).collect())
     }
-
-    /// A number is a weighted mean. A level or a gap is a partner's with the square of the partners' weight, which moves a
-    /// point as far in squared distance.
-    fn value(&self, column: usize, values: [f64; 3], random: &mut Random) -> f64 {
-        // A constant column takes no draws, and so changes no other.
-        if values == [values[0]; 3] {
-            return values[0];
-        }
-        let [least, most] = PARTNER_SHARES;
-        let shares = [(); 2].map(|()| stats::between(least, most, random.uniform()));
-        let total = shares[0] + shares[1];
-        let donor = match random.uniform() / total {
-            level if level < shares[0] => 1,
-            level if level < total => 2,
-            _ => 0,
-        };
-        let periods = match self.columns.get(column) {
-            Some(Column::Label) => return values[0],
-            Some(Column::Category(counts)) => {
-                let is_common = |&code: &f64| code.is_nan() || counts.of(code) >= SHARED_BY as f64;
-                let mut offered = [values[donor]].into_iter().chain(values);
-                return offered.find(is_common).unwrap_or(NO_LEVEL);
-            }
-            Some(Column::Number(periods)) => &periods[..],
-            None => &[],
-        };
-        let present = || values.into_iter().filter(|value| !value.is_nan());
-        let (Some(own), Some(_), false) =
-            (present().next(), present().nth(1), values[donor].is_nan())
-        else {
-            return f64::NAN;
-        };
-        let steps =
-            present().skip(1).zip(shares).map(|(other, share)| step(other - own, share, periods));
-        let jitter = periods.last().map_or(0.0, |period| PHASE_JITTER * period * random.uniform());
-        own + steps.sum::<f64>() + jitter
-    }
-}
-
-/// About this `share` of a difference, and in each cycle about that share of the shorter way round.
-fn step(difference: f64, share: f64, periods: &[f64]) -> f64 {
-    periods.iter().fold(share * difference, |step, period| {
-        let wrapped = |length: f64| length - period * (length / period + 1e-6).round();
-        step - wrapped(step - share * wrapped(difference))
-    })
 }
 
 /// A seed that only the rows themselves give, in any units. With known weights, a linear solve would undo the blends.

@@ -1,5 +1,7 @@
 //! How many rows have each level of a column.
 
+use crate::defaults::blends::SHARED_BY;
+
 /// By rising code. Gaps are not counted.
 pub(crate) struct LevelCounts(Vec<(f64, f64)>);
 
@@ -14,6 +16,27 @@ impl LevelCounts {
             next.0 == kept.0
         });
         Self(counts)
+    }
+
+    /// Whether most rows have a level that enough others have.
+    pub(super) fn are_mostly_shared(&self) -> bool {
+        let signed =
+            |&(_, count): &(f64, f64)| if count >= SHARED_BY as f64 { count } else { -count };
+        self.0.iter().map(signed).sum::<f64>() > 0.0
+    }
+
+    /// The code nearest to this number. There is one.
+    pub(super) fn nearest(&self, number: f64) -> f64 {
+        let next = self.0.partition_point(|level| level.0 < number);
+        let [below, above] =
+            [next.saturating_sub(1), next.min(self.0.len() - 1)].map(|k| self.0[k].0);
+        if number - below <= above - number { below } else { above }
+    }
+
+    /// The codes just below and just above this one.
+    pub(super) fn beside(&self, code: f64) -> impl Iterator<Item = f64> {
+        let place = self.0.partition_point(|level| level.0 < code);
+        [place.wrapping_sub(1), place + 1].into_iter().filter_map(|k| Some(self.0.get(k)?.0))
     }
 
     pub(crate) fn of(&self, code: f64) -> f64 {

@@ -3,6 +3,7 @@
 
 mod blender;
 mod centres;
+mod column;
 mod levels;
 
 pub use blender::Blender;

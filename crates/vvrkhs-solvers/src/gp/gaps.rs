@@ -17,6 +17,7 @@ pub(crate) struct Gaps(Vec<(usize, Vec<f64>)>);
 impl Gaps {
     pub(super) fn new(sample: &Sample) -> Self {
         let (some, counts) = (sample.subset(ROWS, 0), Counts::new(sample).weights);
+        let firsts = some.firsts();
         let of_column = |column: usize| {
             let gaps = sample.x.iter_rows().zip(&counts).filter(|(row, _)| row[column].is_nan());
             let gaps = gaps.map(|(_, count)| count.max(1.0)).sum::<f64>() as usize;
@@ -26,7 +27,8 @@ impl Gaps {
             let (sorted, count) =
                 (Sorted::new(&values, &weights), (DRAWS * FEW.saturating_sub(gaps)).div_ceil(FEW));
             let is_number = sample.kind(column) != ColumnKind::Category;
-            let rounding = Rounding::new(if is_number { &values } else { &[] });
+            let rounding =
+                Rounding::of_firsts(some.x.column(column), if is_number { &firsts } else { &[] });
             let at_level =
                 |k: usize| rounding.outward(sorted.quantile((k as f64 + 0.5) / count as f64));
             (count > 0 && !values.is_empty() && sample.exposure != Some(column))

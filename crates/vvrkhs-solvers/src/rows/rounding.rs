@@ -24,6 +24,12 @@ impl Rounding {
         Self { sorted, mean, deviation }
     }
 
+    /// Of the values that are marked as the [first](super::Sample::firsts) of their rows.
+    pub(crate) fn of_firsts(values: impl IntoIterator<Item = f64>, firsts: &[bool]) -> Self {
+        let kept = values.into_iter().zip(firsts).filter(|(_, is_first)| **is_first);
+        Self::new(&Vec::from_iter(kept.map(|(value, _)| value)))
+    }
+
     /// A number in the middle half of this interval.
     pub fn between(&self, from: f64, to: f64) -> f64 {
         let (middle, reach) = (from.midpoint(to), (to - from).abs() / 4.0);

@@ -1,7 +1,7 @@
 //! Rows at hand.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::{ColumnKind, Matrix};
@@ -55,6 +55,12 @@ impl Sample {
             kinds: None,
             positions,
         }
+    }
+
+    /// Whether each row is the first at its position. Pooled tasks repeat a row of the table, which still counts once.
+    pub(crate) fn firsts(&self) -> Vec<bool> {
+        let mut seen = HashSet::new();
+        self.positions.iter().map(|&position| seen.insert(position)).collect()
     }
 
     /// A copy of all the rows that count.

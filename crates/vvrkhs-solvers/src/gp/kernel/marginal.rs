@@ -36,10 +36,15 @@ pub(super) fn marginals(sample: &Sample) -> Vec<Marginal> {
     let others = (0..sample.x.cols())
         .filter(|&column| ![sample.time, sample.exposure].contains(&Some(column)));
     let columns = Vec::from_iter(sample.time.into_iter().chain(others));
-    parallel::map(columns.len(), |k| of_column(sample, columns[k])).into_iter().flatten().collect()
+    let firsts = sample.firsts();
+    parallel::map(columns.len(), |k| of_column(sample, columns[k], &firsts))
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
+fn of_column(sample: &Sample, column: usize, firsts: &[bool]) -> Vec<Marginal> {
+    let cells = || sample.x.iter_rows().map(|row| row[column]);
     let (values, weights) = present(sample, column);
     // One stray date would squeeze all other times together.
     let bulk = (sample.time == Some(column))
@@ -53,13 +58,15 @@ fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
     }
     let mut found = Vec::new();
     if sorted.values.len() > 1 {
-        found.push(marginal(None, Kind::amounts(sorted, &values, sample.time == Some(column))));
+        let rounding = Rounding::of_firsts(cells(), firsts);
+        found.push(marginal(None, Kind::amounts(sorted, rounding, sample.time == Some(column))));
     }
     for phase in calendar::phases(sample.kind(column), &values) {
         let values = Vec::from_iter(values.iter().map(|&date| phase.of(date)));
+        let rounding = Rounding::of_firsts(cells().map(|date| phase.of(date)), firsts);
         found.push(marginal(
             Some(phase),
-            Kind::amounts(Sorted::new(&values, &weights), &values, false),
+            Kind::amounts(Sorted::new(&values, &weights), rounding, false),
         ));
     }
     found.extend((has_gaps && !values.is_empty()).then(|| marginal(None, Kind::Gap)));
@@ -67,9 +74,9 @@ fn of_column(sample: &Sample, column: usize) -> Vec<Marginal> {
 }
 
 impl Kind {
-    fn amounts(sorted: Sorted, values: &[f64], is_time: bool) -> Self {
+    fn amounts(sorted: Sorted, rounding: Rounding, is_time: bool) -> Self {
         let (mean, deviation) = robust::input_moments(&sorted.values, &sorted.masses());
-        Self::Amounts(Amounts { sorted, mean, deviation, is_time, rounding: Rounding::new(values) })
+        Self::Amounts(Amounts { sorted, mean, deviation, is_time, rounding })
     }
 }
 

@@ -125,6 +125,7 @@ fn cells(sample: &Sample, with_tasks: bool) -> Sample {
         kinds: Some(kinds.collect()),
         weight_kind: sample.weight_kind,
         time: sample.time,
+        positions: observed.iter().map(|cell| sample.positions[cell.0]).collect(),
         ..Sample::new(
             Matrix::from_fn(observed.len(), columns + usize::from(with_tasks), input),
             y,

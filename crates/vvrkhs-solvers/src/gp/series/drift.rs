@@ -101,6 +101,18 @@ impl Drift {
         }
     }
 
+    /// A linear solve would give the targets back from the exact paths. So each value is rounded to a multiple of its own
+    /// deviation. No forecast reads them.
+    pub(in crate::gp) fn round_paths(&mut self) {
+        for Track { path, .. } in &mut self.tracks {
+            for knot in 0..path.rows() {
+                let Some((variance, means)) = path.row_mut(knot).split_last_mut() else { continue };
+                let step = variance.sqrt().max(f64::EPSILON);
+                means.iter_mut().for_each(|mean| *mean = step * (*mean / step).round());
+            }
+        }
+    }
+
     /// The rows of series that training lacked.
     pub(in crate::gp) fn newcomers(&self, x: &Matrix) -> Vec<usize> {
         (0..x.rows())

@@ -46,7 +46,7 @@ impl RareLevels {
         Self { x: Matrix::from_fn(cells.len(), x.cols(), cell), cells }
     }
 
-    /// What a posterior on these `points` says of them.
+    /// The marginals at those rows, of a posterior on these `points`.
     pub(super) fn ask(&self, posterior: &Posterior, points: &Matrix) -> Result<Marginals> {
         posterior.at(points, &self.x, true)
     }

@@ -17,6 +17,7 @@ use levels::RareLevels;
 use points::Points;
 
 use super::process::{Member, Process};
+use super::series::Drift;
 use crate::blends::Blender;
 use crate::defaults::blends::MOST_WIDENING;
 use crate::rows::TrainingSet;
@@ -50,6 +51,7 @@ impl Process {
         self.spreads.floor =
             self.spreads.floor.max(probes.change_over_noise(self)? / self.spreads.function);
         self.gain_from_rows = Some(gain);
+        self.members.iter_mut().flat_map(|member| &mut member.drift).for_each(Drift::round_paths);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use vvrkhs_kernels::{Context, Matrix, Result};
 
 use super::points::Points;
 use super::weights::{Values, weights};
-use crate::defaults::blends::{FAR_POINTS, MOST_NOISE, SHARED_BY};
+use crate::defaults::blends::{FAR_POINTS, MOST_NOISE, NEAR_POINTS, SHARED_BY};
 use crate::gp::cells::Cell;
 use crate::gp::inducing::Inducing;
 use crate::gp::partition;
@@ -32,7 +32,9 @@ impl Posterior {
         let of_cell = |k: usize| {
             context.step("blending the rows", k, Some(self.cells.len()))?;
             let cell = &self.cells[k];
-            let near = points.of(&cell.rows[cell.rows.len() - cell.nearest..]);
+            let last =
+                |count: usize| points.of(&cell.rows[cell.rows.len().saturating_sub(count)..]);
+            let near = last(cell.own().len() + NEAR_POINTS);
             let all = [far, &near].concat();
             let values = |points: Mapped, means: &Matrix, which: &[usize]| Values {
                 points,
@@ -45,7 +47,7 @@ impl Posterior {
                 &values(rows.select(&firsts), &at_rows, &near),
                 self.scale,
             )?;
-            Ok(Cell::new(near.len(), near, coefficients))
+            Ok(Cell::new(last(cell.nearest).len(), near, coefficients))
         };
         let cells = parallel::try_map(self.cells.len(), of_cell)?;
 
