@@ -1,9 +1,10 @@
 //! What a model does not know is in its answer. ε is standard normal noise.
 
 use vvrkhs::kernels::internal::random::Random;
+use vvrkhs::kernels::internal::stats::normal_cdf;
 use vvrkhs::{
     ColumnKind, Context, CostClassification, Data, Estimator, Matrix, Model, ModelFile,
-    MultiTaskRidge, QuantileModel, QuantileRegression, Question,
+    MultiTaskRidge, QuantileModel, QuantileRegression, Question, SurvivalRegression,
 };
 
 use crate::synthetic::{coverage, draw, mean};
@@ -175,4 +176,20 @@ fn new_groups_are_covered_though_idle_columns_tell_the_old_ones_apart() {
     }));
     // Thirty groups fix their own spread only to about an eighth, and the interval errs on the wide side.
     assert!((0.84..0.98).contains(&found), "{found}");
+}
+
+#[test]
+fn a_report_finds_no_skill_in_noise() {
+    for seed in 0..4 {
+        let (x, y) = draw(60, 1, seed, |_, noise| 1.0 + 39.0 * normal_cdf(noise));
+        let lives = Vec::from_iter(y.iter().enumerate().map(|(i, &y)| {
+            let lost = 5.0 + (i * 37 % 75) as f64;
+            [y.min(lost), f64::from(y <= lost)]
+        }));
+        let survival = SurvivalRegression::new().fit(&x, &lives).unwrap();
+        for report in [fit(Data::new(&x, &y)).report(), survival.report()] {
+            let held_out = report.held_out.as_ref().unwrap();
+            assert!(held_out.score > 0.93 * held_out.baseline.unwrap(), "{seed}: {held_out:?}");
+        }
+    }
 }

@@ -92,11 +92,15 @@ pub(crate) fn gaussian_on(anchors: &Anchors, share: f64) -> Result<Kernel> {
 }
 
 pub(crate) mod task {
-    use super::{Effort, Geometric};
+    use super::{Anchors, Effort, Geometric};
 
     /// An unknown loss may change quickly with θ.
     pub(crate) const ANCHORS: usize = 32;
-    pub(crate) const THETA_SCALE: f64 = 0.25;
+    /// As a share of the anchors' range. Under one and a half of their spacings, h would sag between few of them.
+    pub(crate) fn theta_scale(anchors: &Anchors) -> f64 {
+        let along = (anchors.count() as f64).powf(1.0 / anchors.points().cols() as f64);
+        (1.5 / (along - 1.0).max(1.5)).max(0.25)
+    }
     /// nλ, in units of loss over squared prediction: from a nearly flat fit to near interpolation.
     pub(crate) const PATH: Geometric = Geometric { first: 10.0, divisor: 5.0, count: 8 };
     /// nλ_b in the same units. It only keeps the bias defined.
@@ -162,7 +166,7 @@ pub(crate) mod quantile {
         effort: super::EFFORT,
     };
 
-    /// Residuals have little centre left and a smooth shape, which takes few features and many rows to see.
+    /// Residuals have a smooth shape, which needs a low rank and a large sample to tune on.
     pub(crate) fn on_residuals(rows: usize) -> Stage {
         let rank = (rows / 4).clamp(48, 300);
         Stage {
@@ -416,6 +420,9 @@ pub(crate) mod shape {
     pub(crate) const MOST_VARIANCE: f64 = 50.0;
     pub(crate) const VARIANCE_UPDATES: usize = 6;
 
+    /// The noise on the centre that h learns from, in the row's spread or, if that is less, the target's. It is several
+    /// times the usual leverage.
+    pub(crate) const CENTRE_NOISE: f64 = 0.5;
     /// A shape changes smoothly, which takes few features, and leaves little of a kernel's trace.
     pub(crate) const RANK: usize = 80;
     pub(crate) const TRUNCATION: f64 = 0.005;
@@ -453,7 +460,7 @@ pub(crate) mod totals {
     pub(crate) const EVALUATIONS: usize = 30;
     /// The deviation of each parameter's normal prior, in logarithms or log odds.
     pub(crate) const PRIOR: f64 = 3.0;
-    /// Rows that look alike differ in their pace by about a fifth, before the fit says otherwise.
+    /// Rows that look alike differ in their rates by about a fifth, before the fit says otherwise.
     pub(crate) const HETEROGENEITY_START: f64 = 0.04;
     /// Whole numbers are counts for sure if this share of the positive ones is 1 or 2.
     pub(crate) const SMALL_COUNTS: f64 = 0.1;

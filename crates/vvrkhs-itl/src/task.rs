@@ -156,7 +156,7 @@ fn fit(
     let losses = |h: &Matrix, y: &[f64]| objective.losses(h, y);
     // λ is in units of loss over squared prediction, whatever the loss.
     let unit = rows.unit * typical / scale / scale;
-    let default_kernel = gaussian_on(anchors, defaults::THETA_SCALE)?;
+    let default_kernel = gaussian_on(anchors, defaults::theta_scale(anchors))?;
     let bias_kernel = default_kernel.clone() + Kernel::constant(1.0 + (centre / scale).powi(2))?;
     let (kernels, unseen) = settings.kernels(sample, &SCALES, context)?;
     let plan = Plan {

@@ -1,6 +1,7 @@
 //! From observations to h: rounds of L-BFGS on the posterior, between which the evidence sets the prior's variances.
 
 use vvrkhs_kernels::internal::linalg::{self, product};
+use vvrkhs_kernels::internal::random::Random;
 use vvrkhs_kernels::internal::{parallel, robust};
 use vvrkhs_kernels::{Context, Kernel, Matrix, Result};
 use vvrkhs_solvers::Status;
@@ -21,7 +22,7 @@ pub(crate) struct Problem<'a> {
     /// The inputs, and the kernels on them.
     pub(crate) x: &'a Matrix,
     pub(crate) kernels: Vec<Kernel>,
-    /// What the process says of each row without it.
+    /// The process's leave-one-out predictions.
     pub(crate) left_out: &'a Estimates,
     pub(crate) observations: Vec<Observation>,
     /// The number of independent observations that each row is worth.
@@ -52,7 +53,7 @@ impl Problem<'_> {
         context: &Context<'_>,
     ) -> Result<ShapeFit> {
         let Self { cells, left_out, counts, observations, .. } = &self;
-        let (extras, kernels) = (left_out.extras(), &self.kernels);
+        let (extras, kernels) = (self.blurred_extras(seed), &self.kernels);
         let blender = Blender::new(rows);
         let of_kernel = |k: usize| match kernels.get(k) {
             Some(kernel) => {
@@ -154,10 +155,26 @@ impl Problem<'_> {
         };
         Ok(ShapeFit { shape, is_closed, report })
     }
+
+    /// A row's left-out centre is the fit at its inputs less its leverage times its own residual. From the exact centre and the
+    /// inputs, h could subtract the two and read the target, which no new row allows. Noise on the centre drowns that
+    /// difference. Like the leverage, it falls with the observations that share the inputs, whose merged rows it would tell apart.
+    fn blurred_extras(&self, seed: u64) -> Matrix {
+        let (mut extras, mut random) = (self.left_out.extras(), Random::new(!seed));
+        let inputs = |row: usize| self.x.row(row).iter().map(|x| x.to_bits());
+        for run in Vec::from_iter(0..self.x.rows()).chunk_by(|&a, &b| inputs(a).eq(inputs(b))) {
+            let sharing = run.iter().map(|&row| self.counts[row]).sum::<f64>().max(1.0);
+            for &row in run {
+                let deviation =
+                    defaults::CENTRE_NOISE * self.left_out.spreads[row].min(1.0) / sharing;
+                extras[(row, 0)] += deviation * random.normal();
+            }
+        }
+        extras
+    }
 }
 
-/// The kernel on the centre and spread. A row's left-out centre differs from the fit at its inputs by a multiple of its
-/// own target. To keep that out of reach, the centre is seen only coarsely, and never jointly with the inputs.
+/// The kernel on the centre and the spread.
 fn on_extras(extras: &Matrix, counts: &[f64]) -> Result<Kernel> {
     let scale = |c: usize| robust::moments(&extras.column(c), counts).1.max(0.5);
     Kernel::gaussian(vec![scale(0), scale(1)])
