@@ -62,14 +62,14 @@ fn without_inputs_it_is_kaplan_meier() {
             let count =
                 |holds: &dyn Fn(&[f64; 2]) -> bool| y.iter().filter(|y| holds(y)).count() as f64;
             left *= 1.0 - count(&|y| *y == [*time, 1.0]) / count(&|y| y[0] >= *time);
-            assert!((found - left).abs() < 0.03, "{time}: {found} and {left}");
+            assert!((found - left).abs() < 0.02, "{time}: {found} and {left}");
         }
     }
 }
 
 #[test]
 fn weibull_hazards_are_found_under_censoring_that_depends_on_the_inputs() {
-    let (x, y) = table(2000, PROPORTIONAL, censored);
+    let (x, y) = table(4000, PROPORTIONAL, censored);
     let model = SurvivalRegression::new().fit(&x, &y).unwrap();
     assert!(error(&model, PROPORTIONAL) < 0.04, "{}", error(&model, PROPORTIONAL));
     let at = Vec::from_iter(x[..100].iter().map(|x| [0.4, x[1], x[2]]));
@@ -81,14 +81,14 @@ fn weibull_hazards_are_found_under_censoring_that_depends_on_the_inputs() {
     let pairs = [
         (model.hazard(&at, &[1.5]), 1.5 / truth[0] * (1.5 / truth[0]).sqrt(), 0.3),
         (model.quantiles(&at, &[0.5], &[]), truth[0] * 2f64.ln().powf(1.0 / 1.5), 0.08),
-        (model.mean(&at, &[3.0], &[]), area(0.0), 0.06),
+        (model.mean(&at, &[3.0], &[]), area(0.0), 0.05),
         (model.survival(&at, &[2.0], &[1.0]), chance(truth, 2.0) / chance(truth, 1.0), 0.1),
         (
             model.quantiles(&at, &[0.5], &[1.0]),
             truth[0] * (2.0 / chance(truth, 1.0)).ln().powf(1.0 / 1.5),
             0.08,
         ),
-        (model.mean(&at, &[3.0], &[1.0]), 1.0 + area(1.0) / chance(truth, 1.0), 0.06),
+        (model.mean(&at, &[3.0], &[1.0]), 1.0 + area(1.0) / chance(truth, 1.0), 0.05),
     ];
     for (k, (found, wanted, tolerance)) in pairs.into_iter().enumerate() {
         let found = mean(found.unwrap().into_vec().into_iter());

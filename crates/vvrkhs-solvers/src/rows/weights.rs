@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use vvrkhs_kernels::Matrix;
 use vvrkhs_kernels::internal::stats::{self, Sorted};
 
 use super::sample::{Sample, compare};
@@ -44,11 +45,15 @@ pub(super) fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
         WeightKind::Survey => return stats::mean(&sample.weights, &sample.weights),
     }
     let repeats = (distinct_inputs as f64) < DISTINCT_SHARE * sample.rows() as f64;
-    // Without a target, merging has left no repeats. Heavy rows on a coarse grid show that there were.
-    let is_coarse =
-        |c| Sorted::new(&sample.x.column(c), &sample.weights).values.len() <= COARSE_VALUES;
-    let repeated =
-        sample.y.cols() == 0 && mean >= HEAVY_CELL && (0..sample.x.cols()).all(is_coarse);
+    // Without a target, or with one input, merging has left no repeats. Heavy rows on a coarse grid show that there were.
+    let is_coarse = |cells: &Matrix| {
+        (0..cells.cols())
+            .all(|c| Sorted::new(&cells.column(c), &sample.weights).values.len() <= COARSE_VALUES)
+    };
+    let repeated = (sample.y.cols() == 0 || distinct_inputs == 1)
+        && mean >= HEAVY_CELL
+        && is_coarse(&sample.x)
+        && is_coarse(&sample.y);
     if !(repeated || (repeats && targets_repeat(sample))) {
         return mean;
     }
