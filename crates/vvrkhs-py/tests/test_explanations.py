@@ -107,3 +107,13 @@ def test_fit_predict_finds_the_outliers_among_its_rows():
     detector = vvrkhs.InfiniteOneClassSVM(nu=0).fit(X[28:])
     assert detector.predict(np.vstack([X[28:], [[50, 0, 0]]])).tolist() == [1] * 572 + [-1]
     assert detector.decision_function([[50, 0, 0]]) < 0
+
+
+def test_a_point_mass_does_not_look_miscalibrated():
+    random = np.random.default_rng(0)
+    x, y = random.random((800, 1)), random.exponential(size=800) * (random.random(800) < 0.4)
+    model = vvrkhs.InfiniteQuantileRegressor().fit(x[:400], y[:400])
+    plt.switch_backend("agg")
+    nominal, observed = vvrkhs.plot.calibration(model, x[400:], y[400:]).lines[-1].get_data()
+    plt.close()
+    assert np.abs(observed - nominal).max() < 0.08

@@ -28,13 +28,15 @@ pub enum Front {
 pub struct Summary {
     entries: Vec<(&'static str, String)>,
     front: Front,
+    /// Of each loss to that of a constant.
+    ratios: Vec<f64>,
 }
 
 impl Summary {
     /// The same for a model that was just fitted as for its file.
     pub fn new(file: &ModelFile, front: Front) -> Self {
         let (model, schema) = (file.model(), file.schema());
-        let mut summary = Self { entries: Vec::new(), front };
+        let mut summary = Self { entries: Vec::new(), front, ratios: Vec::new() };
         summary.entry("Model", heading(file));
         match schema {
             Some(schema) => summary.entry(
@@ -102,6 +104,8 @@ impl Summary {
         );
         let errors = &report.validation_rmse;
         let baseline = |task: usize| report.baseline_rmse.get(task).copied().flatten();
+        self.ratios
+            .extend((0..errors.len()).filter_map(|task| Some(errors[task]? / baseline(task)?)));
         // The ridge behind curves sees each point times the root of its weight.
         let unit = if matches!(file.model(), Model::Curves(_)) {
             (errors.len() as f64).sqrt()
@@ -121,8 +125,7 @@ impl Summary {
             );
         }
         if errors.len() > MOST_TARGETS {
-            let ratios = (0..errors.len()).filter_map(|task| Some(errors[task]? / baseline(task)?));
-            let overall = mean(ratios.filter(|ratio| ratio.is_finite()))
+            let overall = mean(self.ratios.iter().copied().filter(|ratio| ratio.is_finite()))
                 .map_or(String::new(), |ratio| {
                     format!("; on average {} a constant", compared(ratio))
                 });
@@ -163,6 +166,7 @@ impl Summary {
             "flagged_share_gap" => "before calibration, the share flagged missed θ by at most",
             other => other,
         };
+        self.ratios.extend(found.baseline.map(|baseline| found.score / baseline));
         let constant =
             if matches!(model, Model::Survival(_)) { "Kaplan–Meier" } else { "a constant" };
         self.entry(
@@ -204,6 +208,14 @@ impl Summary {
             "Matters most",
             if shown.is_empty() {
                 "nothing: the answer is a constant".into()
+            } else if self
+                .ratios
+                .iter()
+                .copied()
+                .reduce(f64::min)
+                .is_some_and(|ratio| percent_gain(ratio) <= 0.0)
+            {
+                format!("{}, but that may be chance", shown.join(", "))
             } else {
                 shown.join(", ")
             },
@@ -215,7 +227,15 @@ impl Summary {
             return self
                 .entry("Stores", "its training rows, so share it only as you would the data");
         };
-        self.entry("Stores", "blends of rows, and no row's inputs or target");
+        self.entry(
+            "Stores",
+            match model.timetable() {
+                Some(_) => {
+                    "each series' dates and smoothed history, and blends of its other inputs"
+                }
+                None => "blends of rows, and no row's inputs or target",
+            },
+        );
         if gain > NOTABLE_GAIN {
             let option = self.spelled("--keep-rows", "keep_rows=True");
             let advice = format!(
@@ -264,8 +284,12 @@ fn against(loss: f64, baseline: Option<f64>, name: &str) -> String {
 }
 
 /// From the ratio of two losses.
+fn percent_gain(ratio: f64) -> f64 {
+    (100.0 * (1.0 - ratio)).round()
+}
+
 fn compared(ratio: f64) -> String {
-    match (100.0 * (1.0 - ratio)).round() {
+    match percent_gain(ratio) {
         100.0 => "over 99% better than".into(),
         gain if gain > 0.0 => format!("{gain}% better than"),
         gain if gain < 0.0 => format!("{}% worse than", -gain),

@@ -58,7 +58,8 @@ pub(super) fn run(
     let effects = order.iter().enumerate().map(effect).collect::<Result<Vec<_>>>()?;
     console.clear();
     let answer = in_words(file.model(), question, &names[answer]);
-    let found = Explanation { answer, importance, spread, effects };
+    let is_of_mean = matches!(asked.unwrap_or(explainer.importance_question()), Question::Mean);
+    let found = Explanation { answer, importance, is_of_mean, spread, effects };
     if let Some(path) = &presentation.plot {
         draw(path, &plots::explanation(&found, &data).styled(look.style()))?;
     }
@@ -106,7 +107,7 @@ pub(super) fn run(
     }
     let mut note = Grid::default();
     note.row([format!(
-        "{} the {} when that column alone is changed.",
+        "{} the answer ({}) when that column alone is changed.",
         if as_factors { "A factor multiplies" } else { "An effect is the mean change in" },
         found.answer
     )]);

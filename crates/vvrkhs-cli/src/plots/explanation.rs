@@ -15,6 +15,8 @@ pub(crate) struct Explanation {
     /// What is explained, in words.
     pub(crate) answer: String,
     pub(crate) importance: Vec<f64>,
+    /// Whether that is the importance to a distribution's mean.
+    pub(crate) is_of_mean: bool,
     pub(crate) spread: Option<Vec<f64>>,
     /// With their inputs, the most important first.
     pub(crate) effects: Vec<(usize, Effect)>,
@@ -55,13 +57,16 @@ fn importance(found: &Explanation, inputs: &[Input]) -> Panel {
         };
         Layer::area(order.iter().enumerate().map(bar).collect())
     };
-    let layers = match &found.spread {
-        None => vec![bars(&found.importance, [-0.35, 0.35]).colour(Colour::BLUE)],
-        Some(spread) => vec![
-            bars(&found.importance, [0.0, 0.38]).colour(Colour::BLUE).label("to the answer"),
-            bars(spread, [-0.38, 0.0]).colour(Colour::ORANGE).label("to the spread"),
-        ],
-    };
+    let layers =
+        match &found.spread {
+            None => vec![bars(&found.importance, [-0.35, 0.35]).colour(Colour::BLUE)],
+            Some(spread) => vec![
+                bars(&found.importance, [0.0, 0.38])
+                    .colour(Colour::BLUE)
+                    .label(if found.is_of_mean { "to the mean" } else { "to the answer" }),
+                bars(spread, [-0.38, 0.0]).colour(Colour::ORANGE).label("to the spread"),
+            ],
+        };
     Panel::new(
         Axis::linear("share"),
         Axis::names("", order.iter().map(|&input| inputs[input].name().into()).collect()),

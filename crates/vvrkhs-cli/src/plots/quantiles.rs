@@ -96,7 +96,13 @@ fn panels(
     let HeldOutAnswers { y, weights, answers: quantiles } =
         scene.judged(model.held_out_answers(), seen, || model.predict(&seen.x, &levels))?;
     let score = QuantileScore::new(&y, &quantiles, &levels, Some(&weights))?;
-    let below: Vec<f64> = score.levels.iter().map(|level| level.share_below).collect();
+    // At a point mass, any level between the shares without and with it is right.
+    let nearest = |k: usize| {
+        let strictly = (0..y.len()).filter(|&i| y[i] < quantiles[(i, k)]).map(|i| weights[i]);
+        let strictly = strictly.sum::<f64>() / weights.iter().sum::<f64>();
+        levels[k].max(strictly).min(score.levels[k].share_below)
+    };
+    let below = Vec::from_iter((0..levels.len()).map(nearest));
     let shares = Panel::new(Axis::unit("level θ"), Axis::unit("share of rows below the quantile"))
         .title("Calibration")
         .with_all(calibration(&levels, &below, &weights));

@@ -100,3 +100,11 @@ fn a_summary_advises_keeping_rows_where_that_gains() {
     let summary = Folder::with(rows).ok("fit ridge data.csv --target y");
     assert_says(&summary, "--keep-rows stores the rows");
 }
+
+#[test]
+fn columns_that_predict_nothing_are_not_said_to_matter() {
+    let rows = (0..80_u64).map(|i| format!("{},{}\n", i, i.pow(5) % 9973 % 97));
+    let folder = Folder::with(format!("x,y\n{}", String::from_iter(rows)));
+    let summary = folder.ok("fit ridge data.csv --target y");
+    assert_says(line(&summary, "Matters most"), "may be chance");
+}

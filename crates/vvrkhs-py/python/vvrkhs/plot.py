@@ -104,7 +104,9 @@ def calibration(
         target = estimator._targets(y)[:, output]
         found = estimator._answer(x, Query("quantiles", nominal.tolist()))
         quantiles = found.reshape(len(x), len(nominal), -1)[..., output]
-        observed = (target[:, None] <= quantiles)[~np.isnan(target)].mean(axis=0)
+        misses = (target[:, None] - quantiles)[~np.isnan(target)]
+        # At a point mass, any level between the shares without and with it is right.
+        observed = nominal.clip((misses < 0).mean(axis=0), (misses <= 0).mean(axis=0))
         labels = ("level θ", "share of rows below the quantile")
     else:
         nominal, observed, counts = _reliability(estimator, x, y)

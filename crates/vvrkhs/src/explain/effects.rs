@@ -93,7 +93,7 @@ impl Explainer {
         if let Some(shares) = self.schema.inputs()[input].labels() {
             let mut codes = Vec::from_iter((0..shares.len()).filter(|&code| shares[code].1 > 0.0));
             if codes.is_empty() {
-                return (vec![shares.len() as f64], vec!["(any text)".into()], vec![1.0]);
+                return (vec![shares.len() as f64], vec!["(no text repeats)".into()], vec![1.0]);
             }
             codes.sort_by(|&a, &b| shares[b].1.total_cmp(&shares[a].1));
             codes.truncate(POINTS);

@@ -124,12 +124,13 @@ impl Explainer {
     /// input is taken from another of the rows, as a share of all inputs'. Several targets count alike, and classes by how
     /// much their probabilities vary.
     pub fn importance(&self) -> Result<Vec<f64>> {
-        let question = if self.is_of_format_2 {
-            self.main_question
-        } else {
-            importance::question_of(&self.model)
-        };
-        self.measured.get(|| self.importance_to(question)).cloned()
+        self.measured.get(|| self.importance_to(self.importance_question())).cloned()
+    }
+
+    /// The answer whose [`importance`](Self::importance) that is.
+    #[doc(hidden)]
+    pub fn importance_question(&self) -> Question<'_> {
+        if self.is_of_format_2 { self.main_question } else { importance::question_of(&self.model) }
     }
 
     /// The same for another answer, such as one quantile or the chance of lasting past one time.
