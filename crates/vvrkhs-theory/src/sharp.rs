@@ -31,7 +31,7 @@ settings! {
         smoothness: f64,
         /// ν, at least ‖g‖_ρ.
         source_norm: f64,
-        /// M, at least the Euclidean norm of every f_ρ(x). Only an r below ½ needs it.
+        /// S, at least the Euclidean norm of every f_ρ(x). Only an r below ½ needs it.
         function_bound: f64,
         /// Eigenvalues of L_K for the distribution of the inputs (not for a sample), or bounds on them.
         eigenvalues: Vec<f64>,

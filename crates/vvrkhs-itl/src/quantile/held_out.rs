@@ -13,7 +13,7 @@ use super::second_stage::{covers, levels};
 use super::settings::QuantileRegression;
 use crate::report::HeldOut;
 
-/// One target's model, with what its parts say of the rows that they were fitted to.
+/// One target's model, with its parts' leave-one-out predictions.
 pub(super) struct Margin {
     pub(super) model: QuantileModel,
     /// Of the first stage, if there is one.

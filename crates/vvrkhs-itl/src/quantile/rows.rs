@@ -17,7 +17,7 @@ use crate::totals::Total;
 /// So many curves are made at a time, which bounds the memory beyond the result.
 const BATCH: usize = 65_536;
 
-/// What the first stage says of some rows, and the second stage's coordinates: for each row, those of each of its curves.
+/// The first stage's predictions of some rows, and the second stage's coordinates: for each row, those of each of its curves.
 struct Stages {
     first: Option<Estimates>,
     coordinates: Matrix,

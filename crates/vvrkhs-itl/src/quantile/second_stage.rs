@@ -135,7 +135,7 @@ impl<'a> SecondStage<'a> {
         Ok(self.model(self.curves(surface, knots, Tails::default())))
     }
 
-    /// `left_out` is what the first stage says of each row without it.
+    /// `left_out` has the first stage's leave-one-out predictions.
     pub(super) fn on_residuals(&self, first: FirstStage, left_out: &Estimates) -> Result<Fitted> {
         let law = match self.all.is_shaped() {
             true => {

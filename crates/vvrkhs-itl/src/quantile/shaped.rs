@@ -68,7 +68,7 @@ impl Kind {
 }
 
 impl Shaped {
-    /// `left_out` is what the process says of each row without it.
+    /// `left_out` has the process's leave-one-out predictions.
     pub(super) fn fit(
         settings: &QuantileRegression,
         (rows, kind): (&TrainingSet<'_>, Kind),

@@ -83,8 +83,8 @@ impl Widths {
             .exp()
     }
 
-    /// Where the process was wrong by a large factor, how its spread varies says nothing either, and gives way to the typical
-    /// one. The part that comes from a row's novelty stays.
+    /// The larger a row's factor, the more its spread shrinks to the typical one, since the process has misjudged it. The
+    /// variance that comes from a row's novelty stays.
     pub(crate) fn apply(&self, x: &Matrix, mut estimates: Estimates) -> Estimates {
         for (i, row) in x.iter_rows().enumerate().filter(|_| !self.columns.is_empty()) {
             let (factor, novel) = (self.factor(row), estimates.novelties[i]);

@@ -46,7 +46,7 @@ impl Frequencies {
         self.values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15)
     }
 
-    /// For each value, whether it repeats so often that it is a point mass: beyond chance, and beyond the crowd.
+    /// For each value, whether it is a point mass: it repeats beyond chance, and twice as often as the first value past [`MOST_ATOMS`].
     fn atoms(&self) -> Vec<bool> {
         let mut counts = self.counts.clone();
         counts.sort_unstable_by(|a, b| b.total_cmp(a));

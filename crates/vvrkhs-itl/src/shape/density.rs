@@ -6,7 +6,7 @@ use super::cells::Cells;
 use super::scores::{ENDS, Score};
 use crate::frozen::{MOST_TILT, SCORE_CELLS};
 
-/// What the process says of a row.
+/// The process's centre and spread for a row.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Location {
     pub(crate) centre: f64,

@@ -6,7 +6,7 @@ use crate::defaults::survival::LEAST_INFORMATION;
 use crate::shape::density::Location;
 use crate::shape::fit::Observation;
 
-/// What it says of a standard normal variable's mean that the variable lies in an interval.
+/// The evidence on a standard normal variable's mean, given that the variable lies in an interval.
 struct Evidence {
     log_probability: f64,
     slope: f64,

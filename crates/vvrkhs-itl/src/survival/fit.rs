@@ -115,7 +115,7 @@ impl SurvivalRegression {
 }
 
 /// Rows with the same inputs that are censored when a study ends are merged, but are no copies. Leaving them all out would
-/// move their centre so far that the shape could tell them by it. So all but one of them stay in.
+/// leak their outcome into their centre. So all but one of them stay in.
 fn keep_ties(fit: &mut ProcessFit, sample: &Sample, counts: &[f64]) -> Result<()> {
     let inputs = |row: usize| sample.x.row(row).iter().map(|x| x.to_bits());
     let shares_inputs =

@@ -18,7 +18,7 @@ struct Problem {
 }
 
 impl Totals {
-    /// `held_out` is what the process says of each row without it.
+    /// `held_out` has the process's held-out predictions.
     pub(crate) fn fit(
         rows: &TrainingSet<'_>,
         (process, balance): (&dyn Regressor, Balance),

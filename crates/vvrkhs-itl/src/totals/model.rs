@@ -1,4 +1,4 @@
-//! From what a process says of a row's rate to the distribution of its total.
+//! From a process's prediction of a row's rate to the distribution of its total.
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::internal::check;
@@ -33,11 +33,11 @@ pub(super) struct Events {
     pub(super) scale: f64,
     pub(super) typical: [f64; 2],
     pub(super) powers: [f64; 2],
-    /// The relative variance of a row's own pace about its rate, which no exposure averages out.
+    /// The relative variance of a row's own rate about the predicted one, which no exposure averages out.
     pub(super) heterogeneity: f64,
 }
 
-/// What the process says of a row's total.
+/// The process's prediction of a row's total.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Moments {
     pub(super) rate: f64,
@@ -88,7 +88,7 @@ impl Family {
         match self {
             Self::Normal => Total::Normal { mean, deviation },
             _ if mean < f64::MIN_POSITIVE => Total::NOTHING,
-            // A thousandth more than Poisson's variance is not seen, and leaves the likelihood its digits.
+            // The overdispersion is at least a thousandth, which keeps the likelihood numerically stable.
             Self::Counts(events) => Total::Count {
                 mean,
                 odds: 1e-3 + events.scale(row) + (events.heterogeneity + novelty) * mean,

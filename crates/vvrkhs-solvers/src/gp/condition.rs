@@ -31,7 +31,7 @@ use crate::rows::{Counts, Sample, TrainingSet};
 
 pub(super) struct Conditioned {
     pub(super) member: Member,
-    /// The function at each row without that row, but for its natural ties. In a series it is a forecast from an earlier time.
+    /// The leave-one-out posterior of the function, with chance duplicates left in. In a series it is a forecast from an earlier time.
     pub(super) leave_one_out: Marginals,
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(super) squares: [f64; 2],

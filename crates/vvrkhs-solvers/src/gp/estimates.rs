@@ -1,4 +1,4 @@
-//! What a process says of some rows.
+//! A process's predictive means and spreads.
 
 use vvrkhs_kernels::Matrix;
 

@@ -26,7 +26,7 @@ use crate::defaults::{CLEAR_GAIN, HOLDOUT_FOLDS, SAMPLE_ROWS};
 use crate::rows::{Counts, Sample, TargetMap, TrainingSet, numbers_per_row};
 use crate::select::{Fold, Holdout};
 
-/// The estimates are those of each row of the sample, without that row or its relatives.
+/// The estimates are those of each row of the sample, without that row, its copies or its group.
 pub struct ProcessFit {
     pub process: Arc<Process>,
     /// For a later stage to learn from. Their spreads are narrowed by the optimism, so that a residual over its
@@ -34,7 +34,7 @@ pub struct ProcessFit {
     pub left_out: Estimates,
     /// For the report. Those of the held-out rows come from a kernel that never saw them.
     pub held_out: Estimates,
-    /// The function at each row if its relatives stay.
+    /// The leave-one-out posterior of the function, ignoring groups.
     pub(crate) leave_one_out: Marginals,
     /// The squared misfit in units of the noise, and the function's squared norm.
     pub(crate) squares: [f64; 2],
@@ -281,7 +281,7 @@ impl<'a> Fitter<'a> {
         let shapes =
             parallel::try_fork(priors.len(), |k| self.shape(&priors[k], self.learners[k]))?;
         let points = shapes[first].iter().fold(given.x.clone(), |x, shape| shape.held(&x));
-        // Leaving one row out would be optimistic where rows have relatives, so each fold is then answered from the others.
+        // Leaving one row out would be optimistic with groups or a time, so each fold is then answered from the others.
         let needed = Vec::from_iter(
             (0..priors.len()).filter(|k| !self.separates_relatives || self.kept.contains(k)),
         );

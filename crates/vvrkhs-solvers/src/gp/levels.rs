@@ -1,7 +1,7 @@
 //! The random effects of categories: how well each level is known, and the effects of levels that are no features.
 //!
 //! A column may have more levels than dense algebra can hold. Those are solved by Gaussian belief propagation (Weiss and
-//! Freeman, 2001): each row tells its levels what the rest of the model leaves of it, and hears their effects without it.
+//! Freeman, 2001): each row sends its partial residual to its levels, and gets their cavity effects back.
 
 use serde::{Deserialize, Serialize};
 use vvrkhs_kernels::Matrix;

@@ -182,7 +182,7 @@ fn restarted<'a>(
             }
             ledger.best.1.value
         };
-        // Whatever argmin says of the run, the ledger knows better.
+        // The result comes from the ledger of evaluations, even if argmin reports a failure.
         let _ = run(&ledger, 0.01f64.powi(failures as i32));
         let improved = before - ledger.borrow().best.1.value > 1e-14 * before.abs();
         failures = if improved { 0 } else { failures + 1 };

@@ -22,7 +22,7 @@ pub struct Balance {
     offset: f64,
 }
 
-/// What a model says of each row of a sample without that row, in the target's units.
+/// A model's leave-one-out predictions of a sample, in the target's units.
 pub(crate) struct LeftOut<'a> {
     pub(crate) sample: &'a Sample,
     pub(crate) means: Vec<f64>,
@@ -82,7 +82,7 @@ impl Balance {
         let (means, weights) =
             (balance.apply(&sample.x, left_out.means.clone()), Vec::from_iter(known));
         let (centre, deviation) = stats::moments(&means, &weights);
-        // A held-out group that is high leaves the others low, and a forecast lags a change. Neither says anything of a slope.
+        // Held-out groups and forecasts would bias the slope: a high group leaves the others low, and a forecast lags a change.
         if deviation > 0.0 && !sample.has_groups() && sample.time.is_none() {
             balance.centre = centre;
             balance.shrinkage = balance.best_shrinkage(left_out, &means, &weights);

@@ -14,11 +14,10 @@ use crate::gp::estimates::{Estimates, Prediction};
 pub(crate) struct Spreads {
     pub(crate) noise: f64,
     pub(crate) function: f64,
-    /// The function's variance counts as at least this multiple of the noise's, below which there were hardly any trials.
-    /// Inputs that never repeat cannot tell noise from roughness, so a second outcome at a known input may be as far off
-    /// as one beside it.
+    /// The least ratio of the function's variance to the noise's, near the lowest that calibration saw. Without replicates,
+    /// noise and roughness are not identifiable, so a training input is no better known than one beside it.
     pub(crate) floor: f64,
-    /// The multiple above which there were hardly any, and a row is novel.
+    /// The 90th percentile of that ratio. Above it a row is novel.
     pub(crate) ceiling: f64,
 }
 
@@ -87,7 +86,7 @@ impl Spreads {
     }
 
     fn variance(self, noise: f64, function: f64) -> f64 {
-        // That rows near others are known better than the kernel says is no reason to trust it where there were no trials.
+        // The function's variance is not scaled down beyond the ratios that calibration saw.
         let untried =
             (function - self.ceiling * UNTRIED * noise).max(0.0) * (1.0 - self.function).max(0.0);
         self.noise * noise + self.function * function.max(self.floor * noise) + untried

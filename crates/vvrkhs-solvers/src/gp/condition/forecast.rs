@@ -66,7 +66,7 @@ impl Solver<'_> {
             );
         }
 
-        // The cells see what the drift leaves, and the drift then sees what they leave of each row without it.
+        // Backfitting: the cells on the targets less the drift, and then the drift on the cells' leave-one-out residuals.
         let (mut misses, observed) = (self.misses(&rounds, None)?, self.observations.gaussian());
         let mut fitted = residuals.misses.clone();
         for (i, [noise, stray]) in rounds.drift.noises(self.x.rows()).into_iter().enumerate() {

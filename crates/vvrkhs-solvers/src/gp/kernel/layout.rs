@@ -94,7 +94,7 @@ impl Layout {
         }
     }
 
-    /// Whether the axis is of an input. A group is none, nor are a number's values as levels or the days of a month: they have a main effect and no more.
+    /// False for the axes that have only a main effect: groups, a number's values as levels, and the days of a month.
     pub(super) fn is_input(&self, axis: usize) -> bool {
         self.is_input[axis]
     }

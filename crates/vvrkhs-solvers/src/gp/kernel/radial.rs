@@ -162,7 +162,7 @@ pub(super) fn embedded(layout: &Layout, weights: &[f64], terms: Vec<RadialTerm>)
 fn warps(layout: &Layout, weights: &[f64], first: Embedding) -> Embedding {
     let Embedding { mut maps, mut dimension, .. } = first;
     for (axis, weights) in weighted(layout, weights) {
-        // A new level's own scale is unknown. At a smaller one it would take after the levels that lie near the origin.
+        // An unseen level takes the largest scale, so that it is far from every known level.
         let unseen = weights.iter().copied().fold(0.0, f64::max);
         maps.push(layout.axes[axis].continued(dimension, weights, unseen));
         dimension += layout.axes[axis].dimension();

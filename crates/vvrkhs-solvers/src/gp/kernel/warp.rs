@@ -17,8 +17,8 @@ pub(super) struct Warps {
 }
 
 impl Warps {
-    /// If the likelihood `has_outliers`, they stretch the unit only as far as descent can come back from. Large values that
-    /// the inputs explain are then in reach, and not taken for outliers from the start.
+    /// If the likelihood `has_outliers`, they are winsorised far out before they set the initial scale. Descent can still
+    /// shrink that scale, and large values that the inputs explain do not start as outliers.
     pub(super) fn new(y: &[f64], weights: &[f64], has_outliers: bool) -> Self {
         let sorted = Sorted::new(y, weights);
         let (masses, mut bulk) = (sorted.masses(), sorted.clone());

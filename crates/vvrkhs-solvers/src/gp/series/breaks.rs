@@ -29,7 +29,7 @@ impl<'a> Search<'a> {
             here.take_while(|known| known.place == place).find(|known| known.change == change);
         // A known break is judged by what the series would say without it.
         let unexplained = known.map_or(1.0, |known| (1.0 - known.variance * precision).max(1e-9));
-        // A new slope goes on for ever, so it takes more proof in a series that often lurches.
+        // A new slope goes on for ever, so it takes more proof in a series with many breaks.
         let costs = match change {
             Change::Stray => 0,
             Change::Level | Change::Push | Change::Slot(_) => 1,

@@ -167,7 +167,7 @@ impl DriftFit {
     fn smooth(&self, member: &Member, misses: &Misses, searches: bool) -> (Smoothed, Vec<Break>) {
         let mut changes = vec![Change::Level];
         changes.extend((0..self.dynamics.seasons.len()).map(Change::Slot));
-        // The other likelihoods' sites allow for how far one observation can stray, and say too little to show a slope.
+        // The other likelihoods' sites are robust already, and too weak to show a change of slope.
         if self.scale == Scale::Amounts {
             changes.extend([Change::Slope, Change::Push, Change::Stray]);
         }
@@ -178,7 +178,7 @@ impl DriftFit {
             |_, _| (),
             if searches { &changes } else { &[] },
             |place, change, score| {
-                // Until then, a new slope cannot be told from a lurch.
+                // Until then, a new slope cannot be told from a transient.
                 if change != Change::Slope || place + SLOPE_ROWS <= member.rows.len() {
                     search.offer(place, change, score);
                 }

@@ -182,7 +182,7 @@ fn shared_shocks(errors: &[Vec<(f64, f64)>]) -> Vec<f64> {
             let (count, usual) = (errors[k].len() as f64, products / weights.max(1e-12));
             let own =
                 stats::between(usual, product / weight.max(1e-12), count / (count + SHOCK_PRIOR));
-            // If the others' loadings are too large, this one comes out too small. The geometric mean settles both.
+            // The alternating updates oscillate, so each is damped by a geometric mean.
             let size = (own * loadings[k]).abs().sqrt();
             loadings[k] = size.min(0.99).copysign(own);
         }

@@ -29,7 +29,7 @@ impl Cokriging {
         (settings, holdout): (&ProcessSettings, &Holdout),
         context: &Context<'_>,
     ) -> Result<Option<Self>> {
-        // At the edge of the data the factors are known far less well without a row, and its error is then theirs.
+        // Rows count less where the factors' leave-one-out variance is high, since the error there is the factors'.
         let variances = Vec::from_iter(
             (0..task.rows()).map(|i| factors.iter().map(|factor| factor.variances[i]).sum()),
         );

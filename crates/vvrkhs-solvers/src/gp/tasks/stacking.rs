@@ -13,7 +13,7 @@ pub(crate) type Weights = [f64; 3];
 
 pub(super) const ALONE: Weights = [1.0, 0.0, 0.0];
 
-/// What the experts say of a task at some rows.
+/// The experts' predictions of a task at some rows.
 #[derive(Clone)]
 pub(super) struct Experts {
     pub(super) own: Estimates,
@@ -61,7 +61,7 @@ impl Experts {
     }
 }
 
-/// A task's mapped targets, and what the experts say of each without it.
+/// A task's mapped targets, and the experts' leave-one-out predictions of them.
 pub(super) struct Trial<'a> {
     pub(super) experts: &'a Experts,
     pub(super) targets: &'a [f64],

@@ -71,7 +71,7 @@ pub(super) fn add(
     rules.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
     for Rule { conditions, jump, .. } in rules.into_iter().take(RULES) {
         let features = &mut patterns.features;
-        // Each condition takes 1 away where it fails, and the first also adds the 1 that is left where none does.
+        // The feature is 1 less the number of conditions that fail, clipped at 0. The first map carries the 1.
         let map = |(k, condition): (usize, &Condition)| {
             condition.map(orders, features.dimension, f64::from(k == 0))
         };
