@@ -31,6 +31,13 @@ impl Release {
             .map(Self)
     }
 
+    /// From format 3 on, spreads come from factors in single precision, which each processor rounds in its own way.
+    fn answers(&self) -> Compare {
+        let name = self.0.file_name().unwrap().to_str().unwrap();
+        let is_double = ["0.1.", "0.2."].iter().any(|version| name.starts_with(version));
+        if is_double { EXACT } else { Compare::Values(1e-4) }
+    }
+
     /// Whether `cargo xtask release` is making this folder now.
     fn is_freezing(&self) -> bool {
         env::var("VVRKHS_FREEZE").is_ok_and(|version| self.0.ends_with(version))
@@ -56,7 +63,7 @@ impl Release {
     fn keeps<T: Serialize + DeserializeOwned>(&self, name: &str, today: &T) {
         let stored = self.stored(name, today);
         let read = T::deserialize(&stored).expect(name);
-        assert_covers(&serde_json::to_value(read).unwrap(), &stored, Compare::Values, name);
+        assert_covers(&serde_json::to_value(read).unwrap(), &stored, EXACT, name);
     }
 
     /// Checks that the model which the release serialised gives the answers that it gave then.
@@ -68,40 +75,46 @@ impl Release {
     ) {
         let answers = ask(&T::deserialize(self.stored(name, today)).expect(name)).expect(name);
         let stored = self.stored(&format!("{name}-answers"), &answers);
-        assert_covers(&serde_json::to_value(answers).unwrap(), &stored, Compare::Values, name);
+        assert_covers(&serde_json::to_value(answers).unwrap(), &stored, self.answers(), name);
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Compare {
     Names,
-    Values,
+    /// Numbers within this tolerance, relative to 1 more than their size.
+    Values(f64),
 }
+
+const EXACT: Compare = Compare::Values(1e-9);
 
 /// Checks that `new` has all that `old` has. It may have more.
 fn assert_covers(new: &Value, old: &Value, compare: Compare, place: &str) {
-    match (new, old) {
-        (Value::Object(new), Value::Object(old)) => {
+    match (new, old, compare) {
+        (Value::Object(new), Value::Object(old), _) => {
             for (key, old) in old {
                 let place = format!("{place}.{key}");
                 let new = new.get(key).unwrap_or_else(|| panic!("{place} is gone"));
                 // The formula of a new fit's kernel is its own choice.
-                if compare == Compare::Values || !key.ends_with("kernel") {
+                if compare != Compare::Names || !key.ends_with("kernel") {
                     assert_covers(new, old, compare, &place);
                 }
             }
         }
         // What a new fit chooses may differ, and with it all that lies deeper.
-        _ if compare == Compare::Names => {}
-        (Value::Array(new), Value::Array(old)) => {
+        (_, _, Compare::Names) => {}
+        (Value::Array(new), Value::Array(old), _) => {
             assert_eq!(new.len(), old.len(), "{place}");
             for (index, (new, old)) in new.iter().zip(old).enumerate() {
                 assert_covers(new, old, compare, &format!("{place}[{index}]"));
             }
         }
-        (Value::Number(new), Value::Number(old)) => {
+        (Value::Number(new), Value::Number(old), Compare::Values(tolerance)) => {
             let (new, old) = (new.as_f64().unwrap(), old.as_f64().unwrap());
-            assert!((new - old).abs() <= 1e-9 * (1.0 + old.abs()), "{place} was {old}, not {new}");
+            assert!(
+                (new - old).abs() <= tolerance * (1.0 + old.abs()),
+                "{place} was {old}, not {new}"
+            );
         }
         _ => assert_eq!(new, old, "{place}"),
     }

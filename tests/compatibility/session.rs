@@ -75,17 +75,18 @@ fn replay(release: &Release) {
         let place = saved.join(name).display().to_string();
         assert_covers(&parse(name, &with_new_models), &old, Compare::Names, &place);
     }
-    assert_saved_models_answer(&session, &saved);
+    assert_saved_models_answer(&session, release);
 }
 
-/// Runs, among the files in `saved`, each step whose output was kept there.
-pub fn assert_saved_models_answer(session: &str, saved: &Path) {
+/// Runs, among a release's saved files, each step whose output was kept there.
+pub fn assert_saved_models_answer(session: &str, release: &Release) {
+    let saved = &release.saved();
     for (arguments, kept) in steps(session) {
         let Some(name) = kept else { continue };
         let old = parse(name, &fs::read_to_string(saved.join(name)).unwrap());
         let place = saved.join(name).display().to_string();
         assert_ne!(old, json!({}), "{place}");
-        assert_covers(&parse(name, &run(arguments, saved)), &old, Compare::Values, &place);
+        assert_covers(&parse(name, &run(arguments, saved)), &old, release.answers(), &place);
     }
 }
 

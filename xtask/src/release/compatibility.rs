@@ -33,7 +33,7 @@ pub fn last_release(checkout: &Path) -> Result<Option<(Version, String)>> {
     Ok(Some((version, commit.trim().to_owned())))
 }
 
-/// Makes the release's folder from `next`, and has the tests save its models and answers there.
+/// Makes the release's folder from `next`, and has the tests save its models, pickles and answers there.
 pub fn freeze(tree: &Tree, version: Version) -> Result<()> {
     let all = tree.path(FOLDER);
     let (earlier, frozen) = (releases(&all)?.pop(), all.join(version.to_string()));
@@ -62,6 +62,10 @@ pub fn freeze(tree: &Tree, version: Version) -> Result<()> {
     // Selecting the whole workspace gives the features, and so the build, of `cargo xtask test`.
     tree.cargo("test --workspace --all-features --test workspace compatibility")
         .env("VVRKHS_FREEZE", version.to_string())
+        .run()?;
+    tree.cargo("xtask test python")
+        .env("VVRKHS_FREEZE", version.to_string())
+        .env("PYTEST_ADDOPTS", "-k programs_written_against_each_release")
         .run()
 }
 
