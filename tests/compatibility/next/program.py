@@ -94,6 +94,12 @@ def quantiles():
     amounts = np.where(smooth + noise > 0.6, np.exp(smooth + np.sin(99 * noise)), 0)
     yield "quantiles-modes", Quantiles().fit(x, modes), distribution
     yield "quantiles-hurdle", Quantiles(monotonic_cst=[0, 1]).fit(x, amounts), distribution
+    flagged = np.c_[x[:, 0], x[:, 1] > 3.2]
+    yield (
+        "quantiles-noisy-flag",
+        Quantiles().fit(flagged, np.sin(x[:, 0]) + noise * np.where(flagged[:, 1], 30, 0.1)),
+        lambda model: distribution(model, np.array([[1.0, 0.0], [2.0, 1.0]])),
+    )
     yield "quantiles-joint", Quantiles().fit(x[:50], np.c_[smooth, modes][:50]), distribution
     yield (
         "expectiles",
@@ -133,13 +139,19 @@ def tables():
             model.importance(at=2),
         ],
     )
+    yield (
+        "survival-whole",
+        vvrkhs.SurvivalRegressor().fit(lives[["x"]], np.ceil(lives["years"]), event=lives["died"]),
+        lambda model: [model.predict_survival(SITES[["x"]], [1, 2.5]), model.predict(SITES[["x"]])],
+    )
     quotes = SITES.assign(weight=[0.1, 1, 5])
     yield (
         "exposure",
         Quantiles(exposure="weight").fit(policies[list(quotes)], policies["cost"]),
         lambda model: [*distribution(model, quotes), model.effect("x")["factors"]],
     )
-    titles = pd.DataFrame({"title": ["Chief Pilot", "senoir baker", "unheard of"]})
+    jobs = jobs.assign(title=jobs["title"].mask(jobs.index % 9 == 0, "head of the bakers"))
+    titles = pd.DataFrame({"title": ["Chief Pilot", "head of the bakers", "senoir nurse", "?"]})
     yield "text", Ridge().fit(jobs[["title"]], jobs["pay"]), lambda model: means(model, titles)
 
     sales = table("sales", parse_dates=["day"])
