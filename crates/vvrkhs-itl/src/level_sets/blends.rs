@@ -12,14 +12,9 @@ pub(super) struct Without {
     others: Vec<Vec<(usize, Vec<f64>)>>,
 }
 
-/// The blends of these `points`, which are the coordinates of the `members`. If it `keeps_spread`, each moves towards one
-/// partner and away from the other. Weighted means shrink the sample's spread, which only a nearest-neighbour score gains by.
-pub(super) fn blend(
-    blender: &Blender<'_>,
-    members: &Sample,
-    points: &Matrix,
-    keeps_spread: bool,
-) -> (Matrix, Without) {
+/// The blends of these `points`, which are the coordinates of the `members`. Each moves towards one partner and away from
+/// the other, since weighted means would shrink the sample's spread.
+pub(super) fn blend(blender: &Blender<'_>, members: &Sample, points: &Matrix) -> (Matrix, Without) {
     let (count, numbers) = (points.rows(), blender.of_coordinates(points, &members.x));
     let parts = bisect(points, Vec::from_iter(0..count), count.div_ceil(SEARCHED_ROWS));
     let near =
@@ -30,7 +25,7 @@ pub(super) fn blend(
             let with = |a: usize, b: usize| {
                 let (own, b) = (points.row(row), points.row(b));
                 let mirrored = Vec::from_iter(own.iter().zip(b).map(|(own, b)| 2.0 * own - b));
-                numbers.blend([own, points.row(a), if keeps_spread { &mirrored } else { b }], row)
+                numbers.blend([own, points.row(a), &mirrored], row)
             };
             blends.row_mut(row).copy_from_slice(&with(a, b));
             others[a].push((row, with(next, b)));

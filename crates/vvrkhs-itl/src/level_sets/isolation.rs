@@ -192,7 +192,7 @@ impl Isolation {
         );
         let without = Blender::new(rows).map(|blender| {
             let without;
-            (crowd.points, without) = blend(&blender, &members, &crowd.points, contaminated);
+            (crowd.points, without) = blend(&blender, &members, &crowd.points);
             without
         });
         let mut scores = Vec::new();
