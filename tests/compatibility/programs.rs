@@ -5,3 +5,6 @@ mod v0_1_0;
 
 #[path = "0.2.0/program.rs"]
 mod v0_2_0;
+
+#[path = "0.3.0/program.rs"]
+mod v0_3_0;
