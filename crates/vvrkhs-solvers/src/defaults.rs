@@ -60,7 +60,8 @@ pub(crate) const FORWARD_BLOCKS: [usize; 2] = [2, 5];
 pub(crate) mod weights {
     /// With fewer distinct inputs than this share of the rows, weights are taken for counts.
     pub(crate) const DISTINCT_SHARE: f64 = 0.8;
-    /// So are those of rows without a target or with one input, at this mean weight and at most so many values in each column.
+    /// So are those of rows without a target or whose inputs are all equal, at this mean weight and at most so many
+    /// values in each column.
     pub(crate) const HEAVY_CELL: f64 = 5.0;
     pub(crate) const COARSE_VALUES: usize = 30;
     /// With fewer distinct targets than this for each input, the lightest row is one observation.
@@ -280,7 +281,7 @@ pub(crate) mod blends {
     pub(crate) const PHASE_JITTER: f64 = 0.01;
     /// Those of a kernel that decide which rows are near.
     pub(crate) const LEADING_FEATURES: usize = 32;
-    /// The other cells' points that a cell keeps. With 128, tables of near twins lose up to a sixth; with 256, hardly less.
+    /// The other cells' points that a cell keeps. With 128, tables of near twins lose much more; 256 gain little over these.
     pub(crate) const NEAR_POINTS: usize = 192;
     /// The inducing points that a cell keeps for what is smooth. More gain nothing on real tables.
     pub(crate) const FAR_POINTS: usize = 32;

@@ -45,7 +45,8 @@ pub(super) fn unit_weight(sample: &Sample, distinct_inputs: usize) -> f64 {
         WeightKind::Survey => return stats::mean(&sample.weights, &sample.weights),
     }
     let repeats = (distinct_inputs as f64) < DISTINCT_SHARE * sample.rows() as f64;
-    // Without a target, or with one input, merging has left no repeats. Heavy rows on a coarse grid show that there were.
+    // Without a target, or where all inputs are equal, merging has left no repeats. Heavy rows on a coarse grid show that
+    // there were.
     let is_coarse = |cells: &Matrix| {
         (0..cells.cols())
             .all(|c| Sorted::new(&cells.column(c), &sample.weights).values.len() <= COARSE_VALUES)
